@@ -1,0 +1,304 @@
+/* tileweld: tile maps into groups, rectangles, chains and live terrain.
+ *
+ * Cells are (col, row). Cell (c, r) covers [c, c+1) x [r, r+1), and y points down. An outline has solid on
+ * the side that gives outer chains positive shoelace area and holes negative.
+ *
+ * No function prints, exits or touches a global. One that fails leaves its arguments as they were. A zeroed
+ * result is safe to free, and freeing zeroes it again. A grid shares memory with its copies and with the
+ * terrains made from it, so keep them all on one thread. */
+#ifndef TILEWELD_H
+#define TILEWELD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TW_VERSION "0.1.0"
+
+/* ---- Limits ---- */
+
+#define TW_MAX_TILE 0x0FFFFFFFu  /* the largest tile; also the mask that drops a cell's flips */
+#define TW_MAX_COORD (1 << 24)   /* |col| and |row| */
+#define TW_MAX_CELLS (1 << 28)   /* width x height of a grid, counted in whole 64 x 64 pages */
+#define TW_MAX_EDIT (1 << 24)    /* cells in one fill or box query, and under one object */
+#define TW_MAX_VERTICES 1024     /* in one shape */
+#define TW_MAX_CELL_EDGES 4096   /* edges in one cell, after cutting them where they cross */
+#define TW_MAX_OVERHANG 64       /* cells that a tile's shape may reach beyond its own */
+#define TW_MAX_FREE_DISTANCE 128 /* cells that tw_terrain_nearest_free searches */
+
+/* ---- Status and memory ---- */
+
+typedef enum tw_status {
+  TW_OK,
+  TW_NO_MEMORY,
+  TW_BAD_ARGUMENT,
+  TW_BAD_TILE,
+  TW_BAD_TEXT,
+  TW_NOT_FINITE,
+  TW_OUT_OF_RANGE,
+  TW_TOO_LARGE,
+  TW_DEGENERATE,
+  TW_SELF_CROSSING,
+  TW_TOO_COMPLEX
+} tw_status;
+
+const char *tw_strerror(tw_status status);
+
+/* The contract of Lua's lua_Alloc. Wherever an allocator is taken, NULL means realloc and free. */
+typedef struct tw_allocator {
+  void *(*resize)(void *user, void *block, size_t old_size, size_t new_size);
+  void *user;
+} tw_allocator;
+
+/* ---- Grids ---- */
+
+/* A cell is a tile (0 is empty) with Tiled's flip bits above it. The diagonal flip comes first. On hexagonal
+ * sheets TW_FLIP_D turns by 60 degrees and TW_FLIP_R by 120. */
+typedef uint32_t tw_cell;
+#define TW_FLIP_H 0x80000000u
+#define TW_FLIP_V 0x40000000u
+#define TW_FLIP_D 0x20000000u
+#define TW_FLIP_R 0x10000000u
+
+typedef struct tw_rect {
+  int32_t col, row, width, height;
+} tw_rect;
+
+typedef struct tw_grid tw_grid;
+
+tw_status tw_grid_new(const tw_allocator *allocator, tw_rect bounds, tw_grid **grid);
+/* One byte a cell, row by row. */
+tw_status tw_grid_from_bytes(const tw_allocator *allocator, tw_rect bounds, const uint8_t *bytes,
+                             tw_grid **grid);
+void tw_grid_free(tw_grid *grid);
+tw_rect tw_grid_bounds(const tw_grid *grid);
+/* 0 outside the grid. */
+tw_cell tw_grid_get(const tw_grid *grid, int32_t col, int32_t row);
+/* TW_OUT_OF_RANGE outside the grid. */
+tw_status tw_grid_set(tw_grid *grid, int32_t col, int32_t row, tw_cell cell);
+
+/* ---- Groups, rectangles and chains ---- */
+
+/* ---- Terrain ----
+ *
+ * A terrain holds cells and shapes, and turns them into pieces for a physics engine. Lengths are in the
+ * game's units. Sheets, shapes and objects are given in map space, where y points down; positions in queries
+ * and changes are in world space: (x + map x, y + map y), or (x + map x, y - map y) with y_up. */
+
+typedef struct tw_terrain tw_terrain;
+
+typedef struct tw_point {
+  double x, y;
+} tw_point;
+
+typedef struct tw_box {
+  double x1, y1, x2, y2;
+} tw_box;
+
+typedef struct tw_terrain_def {
+  double x, y; /* where the map's origin lies in the world */
+  bool y_up;
+  bool filled; /* convex polygons instead of chains */
+  /* The lattice that shapes are welded on, in map space. Sheets that coincide with it are the fastest. */
+  double lattice_x, lattice_y, cell_width, cell_height;
+  double weld;        /* gaps and steps up to this close; at most a quarter of a cell */
+  double min_segment; /* no segment is shorter; at most an eighth of a cell */
+  double notch;       /* how much lower a wall starts beside a one-way top */
+  double extent;      /* the largest |x| and |y| in the world; 0 for no limit */
+} tw_terrain_def;
+
+typedef enum tw_role { TW_SOLID, TW_ONE_WAY, TW_SENSOR } tw_role;
+
+/* Pieces are cut where the material changes. Materials with different filters get separate outlines, and each
+ * sensor material is a kind of region. The core reads neither friction nor restitution. */
+typedef struct tw_material {
+  tw_role role;
+  uint32_t category, mask;
+  double friction, restitution;
+} tw_material;
+
+/* A simple polygon of either winding, or an open line that is solid from both sides. */
+typedef struct tw_shape {
+  const tw_point *points;
+  size_t count;
+  bool open;
+  uint32_t material;
+} tw_shape;
+
+/* Shapes are relative to the cell's origin. Flips mirror them inside `frame`. A diagonal flip swaps the
+ * frame's width and height about its bottom left corner, as Tiled does, or with `stretch` keeps the frame.
+ * An empty frame means that flips change nothing. */
+typedef struct tw_tile_def {
+  const tw_shape *shapes;
+  size_t count;
+  tw_box frame;
+  bool stretch;
+} tw_tile_def;
+
+typedef enum tw_stagger { TW_STAGGER_NONE, TW_STAGGER_ROWS, TW_STAGGER_COLS } tw_stagger;
+
+/* A plane of cells with its own tile definitions. Cell (c, r) has its origin at
+ * origin + c * col_step + r * row_step, plus `shift` along every second row or column when staggered.
+ *
+ * Sheets with the same `layer` are read and edited as one. An edit goes to the latest sheet whose `room`
+ * holds all of it, or else to the layer's first sheet without a room, and clears the others there. */
+typedef struct tw_sheet_def {
+  uint32_t layer;
+  tw_point origin, col_step, row_step;
+  tw_stagger stagger;
+  int parity; /* the rows or columns that shift: 1 for odd, 0 for even */
+  double shift;
+  bool hexagonal;
+  tw_rect room; /* empty for none */
+} tw_sheet_def;
+
+tw_status tw_terrain_new(const tw_allocator *allocator, const tw_terrain_def *def, tw_terrain **terrain);
+void tw_terrain_free(tw_terrain *terrain);
+
+/* Materials, sheets and objects are numbered from 0 in the order of adding. */
+tw_status tw_terrain_add_material(tw_terrain *terrain, const tw_material *material, uint32_t *id);
+/* NULL for an unknown id. */
+const tw_material *tw_terrain_material(const tw_terrain *terrain, uint32_t id);
+
+/* What tw_terrain_define and tw_terrain_add_object would say of this shape's points. */
+tw_status tw_check_shape(const tw_shape *shape);
+
+tw_status tw_terrain_add_sheet(tw_terrain *terrain, const tw_sheet_def *def, uint32_t *id);
+/* Defines a tile once, before the sheet has cells; tile 0 stands for every tile without a definition.
+ * `welded`, if not NULL, receives the furthest that a vertex moved to meet a cell border. */
+tw_status tw_terrain_define(tw_terrain *terrain, uint32_t sheet, uint32_t tile, const tw_tile_def *def,
+                            double *welded);
+/* Snapshots the grid's non-empty cells into the sheet, moved by (cols, rows). */
+tw_status tw_terrain_load(tw_terrain *terrain, uint32_t sheet, const tw_grid *grid, int32_t cols,
+                          int32_t rows);
+tw_status tw_terrain_add_object(tw_terrain *terrain, const tw_shape *shapes, size_t count, uint32_t *id);
+/* Removes `sheets` sheets and `objects` objects, each counted from the given id, all or none. */
+tw_status tw_terrain_remove(tw_terrain *terrain, uint32_t first_sheet, uint32_t sheets, uint32_t first_object,
+                            uint32_t objects);
+
+/* Edits. Queries see them at once, the engine after the next changes are drained. */
+tw_cell tw_terrain_get(const tw_terrain *terrain, uint32_t layer, int32_t col, int32_t row);
+tw_status tw_terrain_fill(tw_terrain *terrain, uint32_t layer, tw_rect rect, tw_cell cell);
+/* Copies the grid, moved by (cols, rows). With `transparent`, its empty cells change nothing. */
+tw_status tw_terrain_stamp(tw_terrain *terrain, uint32_t layer, const tw_grid *grid, int32_t cols,
+                           int32_t rows, bool transparent);
+/* Every cell that was loaded or filled lies inside. */
+tw_rect tw_terrain_bounds(const tw_terrain *terrain, uint32_t layer);
+tw_status tw_terrain_to_grid(const tw_terrain *terrain, uint32_t layer, tw_rect rect, tw_grid **grid);
+
+typedef struct tw_edit {
+  uint32_t layer;
+  int32_t col, row;
+  tw_cell before, after;
+} tw_edit;
+
+/* Empties the journal of changed cells, and says whether to keep one from now on. */
+void tw_terrain_reset_journal(tw_terrain *terrain, bool keep);
+/* Oldest first. Valid until the next edit. */
+const tw_edit *tw_terrain_journal(const tw_terrain *terrain, size_t *count);
+
+/* Keeps only the chunks that meet these boxes in the engine; NULL for all of them, as at first. */
+tw_status tw_terrain_stream(tw_terrain *terrain, const tw_box *boxes, size_t count);
+
+typedef enum tw_change_type {
+  TW_NO_CHANGE,    /* the engine is up to date */
+  TW_WAKE,         /* wake the bodies that meet `box` */
+  TW_ADD_CHUNK,    /* create a static body `chunk` at `origin` */
+  TW_ADD_CHAIN,    /* add the open chain `piece` to it */
+  TW_ADD_POLYGON,  /* add the convex polygon `piece`, of 3 or 4 points and positive area */
+  TW_REMOVE_PIECE, /* destroy `piece` */
+  TW_REMOVE_CHUNK  /* destroy the body `chunk`, which has no pieces left */
+} tw_change_type;
+
+/* Chunks and pieces have small ids from 0, which are reused after their removal. */
+typedef struct tw_change {
+  tw_change_type type;
+  uint32_t chunk, piece, material;
+  tw_point origin; /* of the chunk, in the world */
+  /* Relative to `origin`. A chain's first and last points are its ghosts, so it has count - 3 segments, with
+   * solid on the side of positive area. A closed outline is a chain that ends where it began. */
+  const tw_point *points;
+  size_t count;
+  tw_box box;
+} tw_change;
+
+/* The next thing that the engine must do. It is repeated until tw_terrain_change_done, so a failure on either
+ * side loses nothing. `points` is valid until the next call on the terrain. */
+tw_status tw_terrain_next_change(tw_terrain *terrain, tw_change *change);
+void tw_terrain_change_done(tw_terrain *terrain);
+/* Whether tw_terrain_next_change has anything to look at. */
+bool tw_terrain_pending(const tw_terrain *terrain);
+
+/* What is in the engine, and how often a chunk has been traced for it. */
+typedef struct tw_terrain_stats {
+  size_t chunks, pieces, segments, polygons, rebuilds;
+} tw_terrain_stats;
+
+tw_terrain_stats tw_terrain_get_stats(const tw_terrain *terrain);
+
+typedef enum tw_owner_type { TW_NO_OWNER, TW_CELL_OWNER, TW_OBJECT_OWNER } tw_owner_type;
+
+/* The cell or object that a shape belongs to. */
+typedef struct tw_owner {
+  tw_owner_type type;
+  uint32_t id; /* of the sheet or the object */
+  int32_t col, row;
+  tw_cell cell;
+  uint32_t material;
+} tw_owner;
+
+#define TW_ANY_MATERIAL UINT32_MAX
+
+/* The owner of the shape of this material that is nearest to the point, if there is one within a cell.
+ * `normal` points out of the surface, and settles which side of it is meant; it may be zero. Never allocates.
+ */
+tw_owner tw_terrain_owner(const tw_terrain *terrain, tw_point point, tw_point normal, uint32_t material);
+/* Whether the cells at two points are joined by this sensor material, within 32 cells of the first. */
+tw_status tw_terrain_same_region(tw_terrain *terrain, uint32_t material, tw_point a, tw_point b, bool *same);
+/* Whether the point is inside solid. One-way platforms and sensors are not solid. */
+tw_status tw_terrain_contains(tw_terrain *terrain, tw_point point, bool *inside);
+
+typedef struct tw_owners {
+  tw_owner *items;
+  size_t count;
+  tw_allocator allocator;
+} tw_owners;
+
+/* The cells and objects with a solid shape in the box: sheet by sheet in row-major order, then objects. */
+tw_status tw_terrain_solids_in(const tw_terrain *terrain, tw_box box, tw_owners *owners);
+void tw_owners_free(tw_owners *owners);
+
+/* The shortest move that takes the box out of all solid that collides with this filter. */
+tw_status tw_terrain_nearest_free(tw_terrain *terrain, tw_box box, uint32_t category, uint32_t mask,
+                                  tw_point *move, bool *found);
+
+/* A cell's origin in the world, plus an offset in map space. */
+tw_point tw_terrain_position(const tw_terrain *terrain, uint32_t sheet, int32_t col, int32_t row,
+                             tw_point offset);
+
+typedef struct tw_outline {
+  size_t first, count; /* in `points` */
+  uint32_t group;      /* from 0; a hole has the group of the outline around it */
+  bool hole;
+} tw_outline;
+
+typedef struct tw_outlines {
+  tw_outline *items;
+  size_t count;
+  tw_point *points;
+  tw_allocator allocator;
+} tw_outlines;
+
+/* All the solid as closed, uncut chains in the world, in the row-major order of their first points. */
+tw_status tw_terrain_outlines(tw_terrain *terrain, tw_outlines *outlines);
+void tw_outlines_free(tw_outlines *outlines);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

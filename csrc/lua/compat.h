@@ -1,0 +1,41 @@
+/* The differences between Lua 5.1, 5.2, 5.3, 5.4 and LuaJIT. */
+#ifndef TWL_COMPAT_H
+#define TWL_COMPAT_H
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#if defined(_WIN32)
+#define TWL_EXPORT __declspec(dllexport)
+#elif defined(__GNUC__)
+#define TWL_EXPORT __attribute__((visibility("default")))
+#else
+#define TWL_EXPORT
+#endif
+
+static inline size_t twl_rawlen(lua_State *L, int index) {
+#if LUA_VERSION_NUM == 501
+  return lua_objlen(L, index);
+#else
+  return (size_t)lua_rawlen(L, index);
+#endif
+}
+
+/* Sets the functions in the table on top of the stack. */
+static inline void twl_set_functions(lua_State *L, const luaL_Reg *functions) {
+  for (; functions->name; functions++) {
+    lua_pushcfunction(L, functions->func);
+    lua_setfield(L, -2, functions->name);
+  }
+}
+
+/* The userdata at `index` if its metatable is the one registered under `name`, or else NULL. */
+static inline void *twl_test_userdata(lua_State *L, int index, const char *name) {
+  if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index)) return NULL;
+  luaL_getmetatable(L, name);
+  int same = lua_rawequal(L, -1, -2);
+  lua_pop(L, 2);
+  return same ? lua_touserdata(L, index) : NULL;
+}
+
+#endif

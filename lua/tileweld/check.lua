@@ -1,0 +1,143 @@
+-- Argument checks, and errors that point at the caller's line however deep inside tileweld they arise.
+local check = {}
+
+local ROOT = debug.getinfo(1, "S").source:match("^(.*)check%.lua$")
+
+---@param source string
+---@return boolean
+local function is_ours(source)
+  return source == "=[C]" or source == "=(tail call)" or (ROOT ~= nil and source:sub(1, #ROOT) == ROOT)
+end
+
+---Raises at the nearest line outside tileweld.
+---@param format string
+---@param ... any
+function check.fail(format, ...)
+  local level = 2
+  local info = debug.getinfo(level, "S")
+  while info and is_ours(info.source) do
+    level = level + 1
+    info = debug.getinfo(level, "S")
+  end
+  error(format:format(...), info and level or 0)
+end
+
+---A value as a message shows it. Runs none of its metamethods.
+---@param value any
+---@return string
+function check.show(value)
+  local kind = type(value)
+  if kind == "string" then
+    return '"' .. (#value > 60 and value:sub(1, 60) .. "..." or value) .. '"'
+  elseif kind == "number" then
+    return value ~= value and "NaN" or ("%.14g"):format(value)
+  elseif kind == "nil" or kind == "boolean" then
+    return tostring(value)
+  end
+  return "a " .. kind
+end
+
+---@param name string
+---@param expected string
+---@param value any
+function check.refuse(name, expected, value)
+  check.fail("%s: expected %s, got %s", name, expected, check.show(value))
+end
+
+---@param value any
+---@param name string
+---@param kind type
+---@return any value
+function check.type(value, name, kind)
+  if type(value) ~= kind then
+    check.refuse(name, "a " .. kind, value)
+  end
+  return value
+end
+
+---A finite number, from `low` to `high` if they are given.
+---@param value any
+---@param name string
+---@param low? number
+---@param high? number
+---@return number
+function check.number(value, name, low, high)
+  if type(value) ~= "number" or value - value ~= 0 then
+    check.refuse(name, "a finite number", value)
+  elseif low and (value < low or value > (high or value)) then
+    local range = high and ("from %.14g to %.14g"):format(low, high) or ("of at least %.14g"):format(low)
+    check.refuse(name, "a number " .. range, value)
+  end
+  return value
+end
+
+---@param value any
+---@param name string
+---@param low integer
+---@param high integer
+---@return integer
+function check.integer(value, name, low, high)
+  if type(value) ~= "number" or not (value >= low and value <= high) or value % 1 ~= 0 then
+    check.refuse(name, ("an integer from %.14g to %.14g"):format(low, high), value)
+  end
+  return math.floor(value)
+end
+
+---A boolean, or `default` for nil.
+---@param value any
+---@param name string
+---@param default? boolean
+---@return boolean
+function check.flag(value, name, default)
+  if value == nil then
+    return default or false
+  end
+  check.type(value, name, "boolean")
+  return value
+end
+
+---One of the strings; nil means the first.
+---@param value any
+---@param name string
+---@param choices string[]
+---@return string
+function check.choice(value, name, choices)
+  for _, choice in ipairs(choices) do
+    if value == choice or value == nil then
+      return choice
+    end
+  end
+  check.refuse(name, 'one of "' .. table.concat(choices, '", "') .. '"', value)
+  return choices[1]
+end
+
+---Makes a check for an options table. It returns a plain copy, empty for nil, and raises on an unknown key.
+---@param name string
+---@param keys string[]
+---@return fun(options: any, label?: string): table
+function check.options(name, keys)
+  local known = {}
+  for _, key in ipairs(keys) do
+    known[key] = true
+  end
+  return function(options, label)
+    local copy, unknown = {}, nil
+    if options ~= nil then
+      check.type(options, label or name, "table")
+      for key in next, options do
+        if not known[key] and (not unknown or check.show(key) < unknown) then
+          unknown = check.show(key)
+        end
+      end
+      for _, key in ipairs(keys) do
+        copy[key] = options[key]
+      end
+    end
+    if unknown then
+      check.fail("%s: unknown option %s (known: %s)", label or name, unknown, table.concat(keys, ", "))
+    end
+    return copy
+  end
+end
+
+return check
