@@ -1,0 +1,181 @@
+-- The link between a terrain and an engine table: the few functions that a game with its own physics supplies.
+local check = require("tileweld.check")
+
+---@class tileweld.Piece
+---@field type "chain"|"polygon" An open chain, or a convex polygon of 3 or 4 points.
+---@field chunk integer Pieces of one chunk share `x` and `y`, and can share a static body.
+---@field x number The chunk's position in the world.
+---@field y number
+---@field points number[] x1, y1, x2, y2, ... relative to `x` and `y`.
+---@field before? number[] A chain's ghost vertex before its first point.
+---@field after? number[] A chain's ghost vertex after its last point.
+---@field friction number
+---@field restitution number
+---@field category integer
+---@field mask integer
+---@field one_way boolean
+---@field sensor boolean
+
+---@class tileweld.Engine
+---@field meter? number Units per metre; 1 by default.
+---@field create fun(piece: tileweld.Piece): any Adds the piece and returns a handle for it.
+---@field destroy fun(handle: any) Removes that piece.
+---@field wake? fun(x1: number, y1: number, x2: number, y2: number) Wakes the bodies in the box. Edits need it.
+---@field one_way? fun(handle: any, rule: function) Receives each one-way piece. One-way tiles need it.
+
+---@class tileweld.HostLink
+---@field meter number
+---@field private engine tileweld.Engine
+---@field private terrain table
+---@field private chunks table<integer, number[]>
+---@field private pieces table<integer, { handle: any, material: integer }>
+---@field private last_id integer
+---@field private busy boolean Whether one of the host's functions is running.
+---@field private closed boolean
+local Link = {}
+Link.__index = Link
+
+local check_engine = check.options("engine", { "meter", "create", "destroy", "wake", "one_way" })
+
+---@param _ integer
+---@param material table
+function Link:material(_, material)
+  if material.role == "one_way" and not self.engine.one_way then
+    check.fail("this engine has no one_way function, which one-way tiles need")
+  end
+end
+
+function Link:before_edit()
+  if not self.engine.wake then
+    check.fail("this engine has no wake function, which edits need")
+  end
+end
+
+---@private
+function Link:add_piece(kind, points, id, chunk, material_id, x0, y0, x3, y3)
+  local material, origin = self.terrain._materials[material_id], self.chunks[chunk]
+  local handle = self.engine.create({
+    type = kind,
+    chunk = chunk,
+    x = origin[1],
+    y = origin[2],
+    points = points,
+    before = kind == "chain" and { x0, y0 } or nil,
+    after = kind == "chain" and { x3, y3 } or nil,
+    friction = material.friction,
+    restitution = material.restitution,
+    category = material.category,
+    mask = material.mask,
+    one_way = material.role == "one_way",
+    sensor = material.role == "sensor",
+  })
+  self.pieces[id] = { handle = handle, material = material_id }
+  self.last_id = math.max(self.last_id, id)
+end
+
+---@private
+---@param id integer
+function Link:remove_piece(id)
+  self.engine.destroy(self.pieces[id].handle)
+  self.pieces[id] = nil
+end
+
+---Hands one change to the host. The core repeats it until told that it is done, so an error loses nothing.
+---@private
+---@return boolean more
+function Link:apply_one()
+  local points = {}
+  local kind, id, a, b, c, d, e, f = self.terrain._native:next_change(points)
+  if kind == "chunk" then
+    self.chunks[id] = { a, b }
+  elseif kind == "chain" or kind == "polygon" then
+    self:add_piece(kind, points, id, a, b, c, d, e, f)
+  elseif kind == "remove_piece" then
+    self:remove_piece(id)
+  elseif kind == "wake" and self.engine.wake then
+    self.engine.wake(a, b, c, d)
+  end
+  if not kind or self.closed then
+    return false
+  end
+  self.terrain._native:change_done()
+  return true
+end
+
+---Calls `work` as pcall does, but from C, so that a yield inside it raises instead of leaving it half done.
+---@param work function
+---@return boolean ok
+---@return any message
+local function protect(work)
+  return pcall(string.gsub, ".", ".", function()
+    work()
+  end)
+end
+
+---Offers every piece to the host's `destroy`, even after one of them has failed.
+---@private
+---@return boolean ok
+---@return any message The first error.
+function Link:remove_all()
+  local all_ok, first = true, nil
+  for id = 0, self.last_id do
+    if self.pieces[id] then
+      local ok, message = protect(function()
+        self:remove_piece(id)
+      end)
+      if all_ok and not ok then
+        all_ok, first = false, message
+      end
+    end
+  end
+  return all_ok, first
+end
+
+---Brings the engine up to date. What the host's functions ask of the terrain meanwhile is done before it returns.
+function Link:apply()
+  if self.busy then
+    return
+  end
+  self.busy = true
+  local ok, message = protect(function()
+    repeat
+    until self.closed or not self:apply_one()
+  end)
+  if self.closed then
+    local removed, problem = self:remove_all()
+    ok, message = ok and removed, ok and problem or message
+  end
+  self.busy = false
+  if not ok then
+    error(message, 0)
+  end
+end
+
+function Link:destroy()
+  self.closed = true
+  self:apply()
+end
+
+---@param engine any
+---@param terrain table
+---@return tileweld.HostLink
+return function(engine, terrain)
+  engine = check_engine(engine)
+  check.type(engine.create, "engine.create", "function")
+  check.type(engine.destroy, "engine.destroy", "function")
+  for _, name in ipairs({ "wake", "one_way" }) do
+    if engine[name] ~= nil then
+      check.type(engine[name], "engine." .. name, "function")
+    end
+  end
+  return setmetatable({
+    meter = engine.meter == nil and 1 or check.number(engine.meter, "engine.meter", 1e-6, 1e6),
+    engine = engine,
+    terrain = terrain,
+    chunks = {},
+    pieces = {},
+    last_id = -1,
+    busy = false,
+    closed = false,
+  }, Link)
+end
