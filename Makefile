@@ -6,13 +6,14 @@ LUA_CFLAGS ?= $(shell pkg-config --cflags lua$(LUA_VERSION))
 COMMON_FLAGS = -fPIC -fvisibility=hidden -ffp-contract=off -Wall -Wextra -MMD -MP
 SHARED = -shared
 
-CORE_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard csrc/core/*.c))
+CORE_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard csrc/core/*.c csrc/core/terrain/*.c))
 BINDING_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard csrc/lua/*.c))
 MODULES = $(BUILD)/tileweld/core.so
 WITH_LUA = LUA_PATH='$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;$(CURDIR)/?.lua;;' LUA_CPATH='$(abspath $(BUILD))/?.so;;'
 
 .DEFAULT_GOAL := all
 -include csrc/box2d/module.mk csrc/formats/module.mk bench/bench.mk
+include .make/lint.mk
 
 all: $(MODULES)
 
