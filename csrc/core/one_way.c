@@ -1,0 +1,119 @@
+#include "one_way.h"
+
+#include <math.h>
+
+#define FEET_MARGIN 0.02 /* how far under a face the feet may be */
+#define UPWARD 0.7       /* a normal's upward part, just under that of a 45 degree slope */
+#define SQUARE_ON 0.99   /* the cosine within which a normal is a steeper face's own */
+#define SAME_LINE 0.01
+#define STANDING 0.05 /* a drop passes the faces that were this close under the feet */
+#define DROP_DEPTH 0.25
+#define DROP_STEPS 8
+
+/* A face with y pointing up and `a` on the left. */
+typedef struct ledge {
+  tw_point a, b, normal;
+  double up; /* what turns the world's y into this one */
+} ledge;
+
+static ledge make_ledge(tw_face face, double up) {
+  tw_point a = {face.a.x, face.a.y * up}, b = {face.b.x, face.b.y * up};
+  ledge made = {a.x < b.x ? a : b, a.x < b.x ? b : a, {0, 1}, up};
+  double dx = made.b.x - made.a.x, dy = made.b.y - made.a.y, length = sqrt(dx * dx + dy * dy);
+  if (length > 0) made.normal = (tw_point){-dy / length, dx / length};
+  return made;
+}
+
+static double height_over(const ledge *face, tw_point point) {
+  return (point.x - face->a.x) * face->normal.x + (point.y - face->a.y) * face->normal.y;
+}
+
+static double height_at(const ledge *face, double x) {
+  if (x <= face->a.x) return face->a.y;
+  if (x >= face->b.x) return face->b.y;
+  return face->a.y + (face->b.y - face->a.y) * (x - face->a.x) / (face->b.x - face->a.x);
+}
+
+/* How far a body's feet and its centre are above a face. */
+typedef struct heights {
+  double feet, centre;
+} heights;
+
+/* A box on the upper end of a slope hangs below the slope's line, so the feet count as above if they clear
+ * either the line or the highest point under the body.
+ *
+ *      +---+
+ *      +-.-+
+ *       /       */
+static heights measure(const tw_one_way *body, tw_pose pose, const ledge *face) {
+  tw_box box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+  double over_line = INFINITY;
+  for (size_t i = 0; i < body->count; i++) {
+    tw_disc disc = body->outline[i];
+    tw_point at = {pose.x + pose.cos * disc.x - pose.sin * disc.y,
+                   (pose.y + pose.sin * disc.x + pose.cos * disc.y) * face->up};
+    over_line = fmin(over_line, height_over(face, at) - disc.radius);
+    box = (tw_box){fmin(box.x1, at.x - disc.radius), fmin(box.y1, at.y - disc.radius),
+                   fmax(box.x2, at.x + disc.radius), fmax(box.y2, at.y + disc.radius)};
+  }
+  double top = fmax(height_at(face, box.x1), height_at(face, box.x2));
+  tw_point centre = {(box.x1 + box.x2) / 2, (box.y1 + box.y2) / 2};
+  return (heights){fmax(over_line, box.y1 - top), fmax(height_over(face, centre), centre.y - top)};
+}
+
+static bool is_held(const tw_held *held, const ledge *face) {
+  for (int i = 0; i < held->count; i++) {
+    ledge old = make_ledge(held->faces[i], face->up);
+    if (fabs(height_over(face, old.a)) < SAME_LINE && fabs(height_over(face, old.b)) < SAME_LINE) return true;
+  }
+  return false;
+}
+
+/* Slow steps and weak gravity need more than the usual steps, so a drop lasts while the body is on its way.
+ */
+static bool drop_goes_on(const tw_one_way *body) {
+  double fallen = fabs(body->now.y - body->drop_from.y), earlier = fabs(body->before.y - body->drop_from.y);
+  return body->drop_steps > 0 || (fallen > earlier && earlier < DROP_DEPTH);
+}
+
+void tw_one_way_step(tw_one_way *body, tw_pose pose) {
+  body->before = body->placed ? body->now : pose;
+  body->now = pose;
+  body->placed = true;
+  body->held_before = body->held_now;
+  body->held_now.count = 0;
+  if (body->drop_steps > 0) body->drop_steps--;
+  if (body->drop_asked) {
+    body->drop_steps = DROP_STEPS;
+    body->drop_from = pose;
+  }
+  body->dropping = (body->dropping || body->drop_asked) && drop_goes_on(body);
+  body->drop_asked = false;
+}
+
+void tw_one_way_reset(tw_one_way *body) {
+  *body = (tw_one_way){.outline = body->outline, .count = body->count, .drop_asked = body->drop_asked};
+}
+
+void tw_one_way_drop(tw_one_way *body) {
+  body->drop_asked = true;
+}
+
+static bool came_from_above(const tw_one_way *body, const ledge *face) {
+  heights now = measure(body, body->now, face);
+  if (now.feet >= -FEET_MARGIN) return true;
+  if (now.centre > 0 && is_held(&body->held_before, face)) return true;
+  return measure(body, body->before, face).feet >= -FEET_MARGIN;
+}
+
+bool tw_one_way_accepts(tw_one_way *body, tw_face face, tw_point normal, bool y_up) {
+  if (!body->placed || body->count == 0) return false;
+  ledge top = make_ledge(face, y_up ? 1 : -1);
+  normal.y *= top.up;
+  if (!(normal.y > UPWARD || normal.x * top.normal.x + normal.y * top.normal.y > SQUARE_ON)) return false;
+  if (body->dropping && measure(body, body->drop_from, &top).feet < STANDING) return false;
+  if (!came_from_above(body, &top)) return false;
+  tw_held *held = &body->held_now;
+  if (held->count < TW_HELD_FACES && !is_held(held, &top)) held->faces[held->count++] = face;
+  return true;
+}

@@ -1,0 +1,52 @@
+/* The one-way rule: which contacts between a body and one-way faces hold.
+ *
+ * A contact holds when it pushes up, and the body came from above: its feet were no more than 2 cm under the
+ * face when this step or the last one started, or it stood on the same line in the last step and its centre
+ * is still above. The last step counts because an engine may see a falling body only once it has sunk in. */
+#ifndef TW_ONE_WAY_H
+#define TW_ONE_WAY_H
+
+#include "tileweld.h"
+
+/* A circle, or a vertex with radius 0. A body's outline is a list of these in its own frame. */
+typedef struct tw_disc {
+  double x, y, radius;
+} tw_disc;
+
+typedef struct tw_pose {
+  double x, y, cos, sin;
+} tw_pose;
+
+typedef struct tw_face {
+  tw_point a, b;
+} tw_face;
+
+enum { TW_HELD_FACES = 4 };
+
+typedef struct tw_held {
+  tw_face faces[TW_HELD_FACES];
+  int count;
+} tw_held;
+
+/* The memory of one body. It starts zeroed; the caller sets and owns the outline. Lengths are metres. */
+typedef struct tw_one_way {
+  const tw_disc *outline;
+  size_t count;
+  bool placed; /* whether the poses are known */
+  tw_pose now, before;
+  tw_held held_now, held_before;
+  bool drop_asked, dropping;
+  int drop_steps;
+  tw_pose drop_from;
+} tw_one_way;
+
+/* Gives the body's pose before a step in which it is awake. */
+void tw_one_way_step(tw_one_way *body, tw_pose pose);
+/* Forgets where the body has been, as after a teleport. */
+void tw_one_way_reset(tw_one_way *body);
+/* Lets the body fall through what it stands on at the next step. */
+void tw_one_way_drop(tw_one_way *body);
+/* Whether a contact holds. The face is in the world, and `normal` points from it towards the body. */
+bool tw_one_way_accepts(tw_one_way *body, tw_face face, tw_point normal, bool y_up);
+
+#endif

@@ -1,0 +1,165 @@
+---@meta
+
+---What a world needs from a physics engine. The world checks every argument first and holds the rules, so a
+---driver only translates.
+---
+---Lengths are metres, except inside a native terrain, which speaks the game's units. The world chooses the ids
+---of bodies, shapes and terrains: positive integers from one counter, never reused. No method is called during
+---another, or with an id that has been destroyed.
+---@class tileweld.Driver
+local Driver = {}
+
+---Makes a driver. Gravity is in metres a second squared, and `meter` is the game's units per metre.
+---@alias tileweld.DriverFactory fun(gravity_x: number, gravity_y: number, meter: number): tileweld.Driver
+
+---@class tileweld.DriverBody
+---@field type "static"|"kinematic"|"dynamic"
+---@field x number
+---@field y number
+---@field angle number
+---@field fixed_rotation boolean
+---@field bullet boolean
+---@field gravity_scale number
+---@field linear_damping number
+---@field angular_damping number
+
+---A shape in its body's frame. It has density 0 in the engine: mass comes from `set_mass`.
+---
+---A polygon has 3 to 8 points and positive area. A chain's first and last points are its ghosts, a loop ends
+---where it began, and solid lies on the side of positive area. Chains are never sensors or on dynamic bodies.
+---@class tileweld.DriverShape
+---@field kind "circle"|"polygon"|"chain"
+---@field points number[] x1, y1, x2, y2, ...; a circle's centre.
+---@field radius number 0 unless a circle.
+---@field box? { x: number, y: number, width: number, height: number, angle: number } The same polygon, if a box.
+---@field friction number
+---@field restitution number
+---@field sensor boolean
+---@field category integer
+---@field mask integer
+
+---@param id integer
+---@param def tileweld.DriverBody
+function Driver:add_body(id, def) end
+
+---Removes its shapes too.
+---@param body integer
+function Driver:remove_body(body) end
+
+---@param id integer
+---@param body integer
+---@param def tileweld.DriverShape Not to be changed.
+function Driver:add_shape(id, body, def) end
+
+---@param shape integer
+function Driver:remove_shape(shape) end
+
+---Also for the contacts that exist already.
+---@param shape integer
+---@param friction number
+function Driver:set_friction(shape, friction) end
+
+---Called for a dynamic body when it is made and after each change of its shapes.
+---@param body integer
+---@param mass number
+---@param x number The centre of mass, in the body's frame.
+---@param y number
+---@param inertia number About the centre of mass; 0 for fixed rotation.
+---@param outline number[] For tileweld.OneWay's `outline`.
+function Driver:set_mass(body, mass, x, y, inertia, outline) end
+
+---@param body integer
+---@return number x
+---@return number y
+---@return number angle In any turn.
+function Driver:pose(body) end
+
+---Also resets the body's one-way state.
+---@param body integer
+---@param x number
+---@param y number
+---@param angle number
+function Driver:set_pose(body, x, y, angle) end
+
+---@param body integer
+---@return number vx
+---@return number vy
+---@return number spin
+function Driver:velocity(body) end
+
+---Never for a static body. Wakes the body unless all three are 0.
+---@param body integer
+---@param vx number
+---@param vy number
+---@param spin number
+function Driver:set_velocity(body, vx, vy, spin) end
+
+---At the centre of mass of a dynamic body, for the next step. Wakes it.
+---@param body integer
+---@param fx number
+---@param fy number
+---@param torque number
+function Driver:apply_force(body, fx, fy, torque) end
+
+---@param body integer
+---@param scale number
+function Driver:set_gravity_scale(body, scale) end
+
+---Never for a static body.
+---@param body integer
+---@return boolean
+function Driver:is_awake(body) end
+
+---Never for a static body.
+---@param body integer
+function Driver:wake(body) end
+
+---Calls `drop` on a dynamic body's one-way state.
+---@param body integer
+function Driver:drop_through(body) end
+
+---Drains a terrain's changes into the engine. The first call for an id adds the terrain.
+---@param id integer
+---@param native any The terrain's `_native`.
+---@param y_up boolean
+---@param materials table<integer, table> The terrain's `_materials`.
+function Driver:apply(id, native, y_up, materials) end
+
+---Does nothing for an id that was never applied.
+---@param id integer
+function Driver:remove_terrain(id) end
+
+---Steps the engine (8 velocity and 3 position iterations, or 4 sub-steps), with one-way pieces ruled by a
+---tileweld.OneWay for each dynamic body. Tells `touches` of everything that touched in this step, sleepers
+---included, where at least one of the two bodies is dynamic. Repeats do no harm; rejected one-way contacts are
+---left out. The world calls `start` before and `finish` after.
+---@param dt number From 1e-6 to 1.
+---@param touches tileweld.Touches
+---@param natives table<integer, any> Each terrain's `_native`, by id.
+function Driver:step(dt, touches, natives) end
+
+---The nearest front face on a ray of at least 1 mm. Skips sensors, a shape that the ray starts in, categories
+---outside `mask`, and the shapes of the body `ignore`.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param mask integer
+---@param ignore integer A body, a terrain, or 0.
+---@return number? fraction
+---@return number nx
+---@return number ny
+---@return integer id A shape or a terrain.
+---@return integer? material On a terrain.
+function Driver:raycast(x1, y1, x2, y2, mask, ignore) end
+
+---The shapes that may meet the box, in any order and with repeats allowed. Terrain is left out.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@return integer[]
+function Driver:query(x1, y1, x2, y2) end
+
+---Frees everything. A driver that is collected without this call must not leak.
+function Driver:destroy() end
