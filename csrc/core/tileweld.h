@@ -74,6 +74,28 @@ tw_status tw_grid_new(const tw_allocator *allocator, tw_rect bounds, tw_grid **g
 /* One byte a cell, row by row. */
 tw_status tw_grid_from_bytes(const tw_allocator *allocator, tw_rect bounds, const uint8_t *bytes,
                              tw_grid **grid);
+/* Whole cells, row by row. */
+tw_status tw_grid_from_rows(const tw_allocator *allocator, tw_rect bounds, const tw_cell *cells,
+                            tw_grid **grid);
+
+/* UTF-8 with a line for each row. A character is the tile of its code point, and "." and " " are empty. Lines
+ * end in LF, CRLF or CR, and short ones are padded. A byte order mark and blank lines at the end are dropped.
+ */
+typedef struct tw_text_def {
+  const char *text;
+  size_t length;
+  int32_t col, row; /* of the first character */
+  bool dedent;      /* also drop blank lines at the start, and the indentation that all lines share */
+} tw_text_def;
+
+typedef struct tw_text_fault {
+  size_t offset;       /* in bytes, from 0 */
+  size_t line, column; /* in characters, from 1 */
+} tw_text_fault;
+
+/* TW_BAD_TEXT for invalid UTF-8, a NUL or a tab among the cells; `fault`, if not NULL, then says where. */
+tw_status tw_grid_from_text(const tw_allocator *allocator, const tw_text_def *def, tw_grid **grid,
+                            tw_text_fault *fault);
 void tw_grid_free(tw_grid *grid);
 tw_rect tw_grid_bounds(const tw_grid *grid);
 /* 0 outside the grid. */

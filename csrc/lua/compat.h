@@ -21,6 +21,16 @@ static inline size_t twl_rawlen(lua_State *L, int index) {
 #endif
 }
 
+/* 1 or 0, or -1 on Lua 5.1, which cannot tell. LuaJIT can, even when built against Lua 5.1's headers. */
+static inline int twl_collector_running(lua_State *L) {
+#if LUA_VERSION_NUM == 501
+  enum { LUAJIT_GCISRUNNING = 9 };
+  return lua_gc(L, LUAJIT_GCISRUNNING, 0);
+#else
+  return lua_gc(L, LUA_GCISRUNNING, 0) > 0;
+#endif
+}
+
 /* Sets the functions in the table on top of the stack. */
 static inline void twl_set_functions(lua_State *L, const luaL_Reg *functions) {
   for (; functions->name; functions++) {

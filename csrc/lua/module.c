@@ -1,0 +1,12 @@
+/* tileweld.core: the core as a private Lua module. */
+#include "grid.h"
+
+TWL_EXPORT int luaopen_tileweld_core(lua_State *L);
+
+int luaopen_tileweld_core(lua_State *L) {
+  lua_newtable(L);
+  lua_pushliteral(L, TW_VERSION);
+  lua_setfield(L, -2, "version");
+  twl_open_grid(L);
+  return 1;
+}
