@@ -8,11 +8,13 @@ LUA_FILES = $(filter %.lua,$(SOURCES))
 ANALYSED = $(filter-out $(UNBUILT),$(filter %.c %.cpp,$(SOURCES)))
 ANALYSIS_FLAGS = -Wall -Wextra -Werror -Icsrc/core $(patsubst -I%,-isystem %,$(LUA_CFLAGS) $(LINT_FLAGS))
 
+LINT_TOOLS = PATH="$(TOOLS)/bin:$$PATH"
+
 lint: lint-format lint-luacheck lint-types lint-c
 
 lint-format:
 	@$(if $(C_FILES),clang-format --dry-run --Werror $(C_FILES))
-	@$(if $(LUA_FILES),stylua --check $(LUA_FILES))
+	@$(if $(LUA_FILES),$(LINT_TOOLS) stylua --check $(LUA_FILES))
 
 lint-luacheck:
 	@$(if $(LUA_FILES),luacheck --quiet --no-color $(LUA_FILES))
@@ -21,7 +23,7 @@ lint-luacheck:
 lint-types:
 ifneq ($(filter lua/% examples/%,$(LUA_FILES)),)
 	@rm -rf build/types && mkdir -p build/types
-	@lua-language-server --check=. --checklevel=Warning --check_format=json --logpath=build/types \
+	@$(LINT_TOOLS) lua-language-server --check=. --checklevel=Warning --check_format=json --logpath=build/types \
 	  --metapath="$(CURDIR)/build/types/meta" --check_out_path=build/types/report.json >build/types/output || true
 	@$(LUA) .make/types.lua build/types $(LUA_FILES)
 endif
@@ -37,7 +39,7 @@ build/lint/%.ok: % .clang-tidy
 
 format:
 	@$(if $(C_FILES),clang-format -i $(C_FILES))
-	@$(if $(LUA_FILES),stylua $(LUA_FILES))
+	@$(if $(LUA_FILES),$(LINT_TOOLS) stylua $(LUA_FILES))
 
 .PHONY: lint lint-format lint-luacheck lint-types lint-c format
 -include $(shell find build/lint -name '*.d' 2>/dev/null)
