@@ -103,7 +103,89 @@ tw_cell tw_grid_get(const tw_grid *grid, int32_t col, int32_t row);
 /* TW_OUT_OF_RANGE outside the grid. */
 tw_status tw_grid_set(tw_grid *grid, int32_t col, int32_t row, tw_cell cell);
 
-/* ---- Groups, rectangles and chains ---- */
+/* ---- Groups, rectangles and chains ----
+ *
+ * Results use the grid's allocator, outlive the grid, and come in the row-major order of their first cell or
+ * point. Flips are ignored. */
+
+/* Which cells count. NULL, or zeroed, means every cell that is not empty. */
+typedef struct tw_selection {
+  const uint32_t *only; /* if not NULL, just these tiles; 0 stands for the empty cells inside the bounds */
+  size_t only_count;
+  bool by_tile; /* different tiles do not merge */
+} tw_selection;
+
+typedef enum tw_grouping {
+  TW_CONNECTED, /* through sides */
+  TW_DIAGONAL,  /* through sides and corners */
+  TW_SIMPLE     /* whole runs, stacked only where the rows look alike */
+} tw_grouping;
+
+#define TW_NO_RUN UINT32_MAX
+
+/* Cells side by side in one row. */
+typedef struct tw_run {
+  int32_t col, row, width;
+  uint32_t next; /* the group's next run in row-major order, or TW_NO_RUN */
+} tw_run;
+
+typedef struct tw_group {
+  tw_rect bounds;
+  uint32_t count; /* of cells */
+  uint32_t first_run;
+} tw_group;
+
+typedef struct tw_groups {
+  tw_group *items;
+  size_t count;
+  tw_run *runs; /* of all groups, in row-major order */
+  size_t run_count;
+  tw_allocator allocator;
+} tw_groups;
+
+tw_status tw_find_groups(const tw_grid *grid, const tw_selection *selection, tw_grouping grouping,
+                         tw_groups *groups);
+void tw_groups_free(tw_groups *groups);
+
+typedef enum tw_meshing {
+  TW_HORIZONTAL, /* whole runs, stacked where they are equal */
+  TW_GREEDY,     /* as wide as possible, then as tall */
+  TW_MINIMAL     /* the fewest possible */
+} tw_meshing;
+
+typedef struct tw_rects {
+  tw_rect *items;
+  size_t count;
+  tw_allocator allocator;
+} tw_rects;
+
+/* Covers each selected cell once. */
+tw_status tw_find_rectangles(const tw_grid *grid, const tw_selection *selection, tw_meshing meshing,
+                             tw_rects *rects);
+void tw_rects_free(tw_rects *rects);
+
+typedef struct tw_corner {
+  int32_t x, y;
+} tw_corner;
+
+/* A closed outline. It starts at the leftmost of its top corners, which is not repeated, and turns at every
+ * point. It may touch itself or another at a corner, and never crosses. */
+typedef struct tw_chain {
+  uint32_t first, count; /* in `points` */
+  uint32_t group;        /* from 0, among the TW_CONNECTED groups of the same selection */
+  bool hole;
+} tw_chain;
+
+typedef struct tw_chains {
+  tw_chain *items;
+  size_t count;
+  tw_corner *points;
+  size_t point_count;
+  tw_allocator allocator;
+} tw_chains;
+
+tw_status tw_trace_chains(const tw_grid *grid, const tw_selection *selection, tw_chains *chains);
+void tw_chains_free(tw_chains *chains);
 
 /* ---- Terrain ----
  *
