@@ -1,0 +1,39 @@
+---@meta tileweld.formats
+-- Private: the native parsers behind the map loaders. A refusal's message is "depth", "tables" or "values" when that
+-- limit was passed.
+local formats = {}
+
+---@type string
+formats.version = ""
+
+---An element holds its attributes by name and its children by position, with "#tag", "#line" and, if it has no
+---children, "#text".
+---@param text string UTF-8, whatever its declaration says.
+---@param depth integer
+---@param tables integer
+---@return table? root, string? message, integer? line
+function formats.xml(text, depth, tables) end
+
+---A null is left out of an object, and is false in an array.
+---@param text string
+---@param depth integer
+---@param tables integer
+---@param values integer
+---@return table? root, string? message, integer? line
+function formats.json(text, depth, tables, values) end
+
+---@param data string A zlib or gzip stream.
+---@param most integer The longest output to accept.
+---@return string? bytes, string? message
+function formats.inflate(data, most) end
+
+---@param data string
+---@param most integer The longest output to accept.
+---@return string? bytes, string? message
+function formats.zstd(data, most) end
+
+---@param folder string
+---@return string[]? names, string? message
+function formats.list(folder) end
+
+return formats
