@@ -10,6 +10,7 @@
 ---@field world? string One world of an LDtk project that has several.
 ---@field empty? integer CSV: the number that marks an empty cell, 0 or -1. With -1, the number n is tile n + 1.
 ---@field read? fun(path: string): string?, string? Returns a file's bytes, or nil and a message.
+---@field list? fun(folder: string): string[]?, string? Returns the names in a folder, for worlds with patterns.
 ---@field path? string Where a Tiled export given as a table came from, so that its tilesets are found.
 
 ---@class tileweld.Layer

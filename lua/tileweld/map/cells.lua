@@ -1,0 +1,217 @@
+-- The cells of a layer, from any of the ways that files store them, into a grid.
+local check = require("tileweld.check")
+local core = require("tileweld.core")
+local limits = require("tileweld.map.limits")
+local native = require("tileweld.map.native")
+
+local cells = {}
+
+cells.MAX_COORD = 16777216
+cells.MAX_TILE = 0x0FFFFFFF
+cells.MAX_CELL = 4294967295
+cells.FLIP_H, cells.FLIP_V = 2147483648, 1073741824
+
+-- However few its cells are, a grid takes about as much memory as this many.
+local SMALLEST_GRID = 1024
+local LARGEST_GRID, PAGE = 268435456, 64
+
+---@class tileweld.map.Rect
+---@field col integer
+---@field row integer
+---@field width integer
+---@field height integer
+
+---@param node tileweld.map.Node
+---@param col integer
+---@param row integer
+---@param width integer
+---@param height integer
+function cells.check_range(node, col, row, width, height)
+  if math.max(-col, -row, col + width, row + height) > cells.MAX_COORD then
+    node:fail("it has cells more than %d from the origin, which is the limit", cells.MAX_COORD)
+  end
+end
+
+---Refuses a rectangle of cells that is out of range, or that takes the load past its limit.
+---@param node tileweld.map.Node
+---@param col integer
+---@param row integer
+---@param width integer
+---@param height integer
+---@return tileweld.map.Rect
+function cells.reserve(node, col, row, width, height)
+  cells.check_range(node, col, row, width, height)
+  -- Grids are stored in square pages, so a thin one costs as much as a thicker one.
+  node:spend("cells", math.max(math.max(width, 16) * math.max(height, 16), SMALLEST_GRID))
+  return { col = col, row = row, width = width, height = height }
+end
+
+---@param cell integer
+---@return integer tile
+---@return string flip
+function cells.split(cell)
+  local flip, bit = "", cells.FLIP_H
+  for letter in ("hvdr"):gmatch(".") do
+    if cell >= bit then
+      flip, cell = flip .. letter, cell - bit
+    end
+    bit = math.floor(bit / 2)
+  end
+  return cell, flip
+end
+
+---@param node tileweld.map.Node
+---@param rect tileweld.map.Rect
+---@param count number
+local function check_count(node, rect, count)
+  if count ~= rect.width * rect.height then
+    node:fail("its data has %.14g cells, but its size is %d x %d", count, rect.width, rect.height)
+  end
+end
+
+---@param node tileweld.map.Node
+---@param rect tileweld.map.Rect
+---@param list any[]
+---@param most number The largest value that a cell may have.
+---@return tileweld.Grid
+function cells.from_list(node, rect, list, most)
+  local count = 0
+  local cell = rawget(list, 1)
+  while cell ~= nil do
+    if type(cell) ~= "number" or not (cell >= 0 and cell <= most) or cell % 1 ~= 0 then
+      local width = math.max(rect.width, 1)
+      local col, row = rect.col + count % width, rect.row + math.floor(count / width)
+      node:fail("cell (%d, %d): expected an integer from 0 to %.14g, got %s", col, row, most, check.show(cell))
+    end
+    count = count + 1
+    cell = rawget(list, count + 1)
+  end
+  check_count(node, rect, count)
+  return core.grid_from_cells(rect.width, rect.height, list, rect.col, rect.row)
+end
+
+---@param node tileweld.map.Node
+---@param rect tileweld.map.Rect
+---@param text string
+---@return tileweld.Grid
+function cells.from_csv(node, rect, text)
+  local list, count, most = {}, 0, rect.width * rect.height
+  for field in text:gmatch("[^,%s]+") do
+    count = count + 1
+    if count > most then
+      node:fail("its data has more cells than its size of %d x %d", rect.width, rect.height)
+    end
+    list[count] = not field:find("%D") and tonumber(field) or field
+  end
+  return cells.from_list(node, rect, list, cells.MAX_CELL)
+end
+
+local SEXTETS = { [("="):byte()] = 0 }
+for index = 1, 64 do
+  SEXTETS[("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"):byte(index)] = index - 1
+end
+
+---@param node tileweld.map.Node
+---@param text string
+---@return string
+local function from_base64(node, text)
+  text = text:gsub("%s+", "")
+  local length = text:match("^[A-Za-z0-9+/]*()") - 1
+  if not text:find("^=?=?$", length + 1) or length % 4 == 1 then
+    node:fail("its base64 data is damaged or cut off at character %d", length + 1)
+  end
+  -- A layer repeats few groups, and gsub looks those up without calling Lua.
+  local known = 0
+  local groups = setmetatable({}, {
+    __index = function(self, group)
+      local a, b, c, d = group:byte(1, 4)
+      local bits = ((SEXTETS[a] * 64 + SEXTETS[b]) * 64 + SEXTETS[c]) * 64 + SEXTETS[d]
+      local bytes = string.char(math.floor(bits / 65536), math.floor(bits / 256) % 256, bits % 256)
+      if known < 4096 then
+        known, self[group] = known + 1, bytes
+      end
+      return bytes
+    end,
+  })
+  local bytes = (text .. ("="):rep(-#text % 4)):gsub("....", groups)
+  return bytes:sub(1, math.floor(length * 3 / 4))
+end
+
+---@param node tileweld.map.Node
+---@param data string
+---@param compression string
+---@param size integer
+---@return string
+local function decompress(node, data, compression, size)
+  local formats, missing = native.formats(compression .. " data")
+  local bytes, message
+  if formats then
+    bytes, message = formats[compression == "zstd" and "zstd" or "inflate"](data, size)
+  elseif compression == "zstd" or type(love) ~= "table" or not love.data or #data > limits.love_inflate_bytes then
+    node:fail("%s", missing)
+  elseif #data > size + size / 8 + 256 then
+    message = "it is longer than the layer's size allows"
+  else
+    local ok, result = pcall(love.data.decompress, "string", compression, data)
+    bytes, message = ok and result, result
+  end
+  if not bytes then
+    node:fail("cannot decompress its %s data: %s", compression, message)
+  end
+  return bytes
+end
+
+---@param node tileweld.map.Node
+---@param rect tileweld.map.Rect
+---@param text string
+---@param compression string
+---@return tileweld.Grid
+function cells.from_base64(node, rect, text, compression)
+  local bytes = from_base64(node, text)
+  if compression ~= "" then
+    bytes = decompress(node, bytes, compression, rect.width * rect.height * 4)
+  end
+  check_count(node, rect, #bytes / 4)
+  return core.grid_from_words(rect.width, rect.height, bytes, rect.col, rect.row)
+end
+
+---The rectangle around another and a moved grid.
+---@param rect tileweld.map.Rect?
+---@param grid tileweld.Grid
+---@param cols integer
+---@param rows integer
+---@return tileweld.map.Rect
+function cells.enclose(rect, grid, cols, rows)
+  local col, row, width, height = grid:bounds()
+  local left, top, right, bottom = col + cols, row + rows, col + cols + width, row + rows + height
+  if rect then
+    left, top = math.min(left, rect.col), math.min(top, rect.row)
+    right, bottom = math.max(right, rect.col + rect.width), math.max(bottom, rect.row + rect.height)
+  end
+  return { col = left, row = top, width = right - left, height = bottom - top }
+end
+
+---One grid with the cells of them all, later ones on top.
+---@param pieces { grids: tileweld.Grid[], cols: integer, rows: integer }[]
+---@return tileweld.Grid? grid nil if they lie too far apart for one.
+function cells.unite(pieces)
+  local rect
+  for _, piece in ipairs(pieces) do
+    for _, grid in ipairs(piece.grids) do
+      rect = cells.enclose(rect, grid, piece.cols, piece.rows)
+    end
+  end
+  rect = rect or { col = 0, row = 0, width = 0, height = 0 }
+  if (rect.width + 2 * PAGE) * (rect.height + 2 * PAGE) > LARGEST_GRID then
+    return nil
+  end
+  local result = core.grid_new(rect.width, rect.height, { col = rect.col, row = rect.row })
+  for _, piece in ipairs(pieces) do
+    for _, grid in ipairs(piece.grids) do
+      core.grid_paste(result, grid, piece.cols, piece.rows)
+    end
+  end
+  return result
+end
+
+return cells

@@ -1,0 +1,92 @@
+-- Loads a map of any format.
+local Files = require("tileweld.map.files")
+local Map = require("tileweld.map.map")
+local Node = require("tileweld.map.node")
+local check = require("tileweld.check")
+local content = require("tileweld.map.content")
+local csv = require("tileweld.map.csv")
+local ldtk = require("tileweld.map.ldtk.project")
+local problem = require("tileweld.map.problem")
+local read_tiled = require("tileweld.map.tiled.map")
+local text = require("tileweld.map.text")
+local world = require("tileweld.map.tiled.world")
+
+local load_options = check.options("tileweld.load", { "format", "level", "world", "empty", "read", "list", "path" })
+
+local OPTION_TYPES = { { "level", "string" }, { "world", "string" }, { "path", "string" } }
+OPTION_TYPES[4], OPTION_TYPES[5] = { "read", "function" }, { "list", "function" }
+
+---@param options any
+---@return tileweld.LoadOptions
+local function check_options(options)
+  options = load_options(options)
+  for _, option in ipairs(OPTION_TYPES) do
+    if options[option[1]] ~= nil then
+      check.type(options[option[1]], option[1], option[2])
+    end
+  end
+  if options.format ~= nil then
+    check.choice(options.format, "format", { "tiled", "ldtk", "text", "csv" })
+  end
+  options.empty = options.empty ~= nil and check.integer(options.empty, "empty", -1, 0) or nil
+  return options
+end
+
+---@param root tileweld.map.Node
+---@param options tileweld.LoadOptions
+---@return tileweld.map.Content
+local function read_tree(root, options)
+  if options.format == "ldtk" or (options.format ~= "tiled" and ldtk.is_ldtk(root)) then
+    return ldtk.read(root, options)
+  elseif world.is_world(root) then
+    return world.read(root, options.level)
+  end
+  local result = content.new("tiled")
+  read_tiled(root, result)
+  return result
+end
+
+---@param files tileweld.map.Files
+---@param path string
+---@return tileweld.map.Content
+local function read_file(files, path)
+  local source, format = files:text(path), files.options.format
+  local syntax, root = Files.syntax(path, source), Node.root(files, path, {})
+  if format == "csv" or (not format and (syntax == "csv" or (not syntax and csv.recognise(source)))) then
+    return csv.read(root, source, files.options.empty)
+  elseif format == "text" or not (format or syntax) then
+    return text.read(root, source)
+  end
+  return read_tree(files:parse(path, source), files.options)
+end
+
+---@param source string|table
+---@param options tileweld.LoadOptions
+---@return tileweld.Map
+local function read(source, options)
+  local files, path = Files.new(options), type(source) == "string" and source or options.path or "(table)"
+  local loaded = type(source) == "table" and read_tree(Node.root(files, path, source), options) or read_file(files, path)
+  if options.level and not loaded.levels[1] then
+    problem.raise(path, nil, "there is no level %s: this file is a single map", check.show(options.level))
+  elseif options.world and loaded.format ~= "ldtk" then
+    problem.raise(path, nil, "there is no world %s: this file is not an LDtk project", check.show(options.world))
+  end
+  return Map.new(path, loaded, files.warnings)
+end
+
+local map = { is_map = Map.is_map }
+
+---Loads a Tiled, LDtk, CSV or text map.
+---@param source string|table A path, or the table of a Tiled export.
+---@param options? tileweld.LoadOptions
+---@return tileweld.Map? map
+---@return string? message The file, the place and the cause.
+function map.load(source, options)
+  if (type(source) ~= "string" and type(source) ~= "table") or Map.is_map(source) then
+    check.fail("tileweld.load: expected a path or a Tiled export, got %s", Map.is_map(source) and "a map" or check.show(source))
+  end
+  local result, message = problem.catch(read, source, check_options(options))
+  return result, message
+end
+
+return map

@@ -1,0 +1,303 @@
+-- LDtk projects: worlds, levels, their layers and their entities.
+local Node = require("tileweld.map.node")
+local cells = require("tileweld.map.cells")
+local check = require("tileweld.check")
+local content = require("tileweld.map.content")
+local definitions = require("tileweld.map.ldtk.definitions")
+local disk = require("tileweld.map.disk")
+local limits = require("tileweld.map.limits")
+local plane = require("tileweld.map.plane")
+local points = require("tileweld.map.points")
+
+local ldtk = {}
+
+local LAYOUTS = { "Free", "GridVania", "LinearHorizontal", "LinearVertical" }
+local FLIPS = { [0] = 0, cells.FLIP_H, cells.FLIP_V, cells.FLIP_H + cells.FLIP_V }
+
+---Where the cells of a layer start in the map, their size, and the file that paths start from.
+---@alias tileweld.map.LdtkGrid { x: number, y: number, size: number, project: string }
+
+---@param node tileweld.map.Node
+---@param key string
+---@param default? number[]
+---@return number
+---@return number
+local function read_pair(node, key, default)
+  local pair = node:get(key) == nil and default or node:table(key)
+  local x, y = Node.to_number(rawget(pair, 1)), Node.to_number(rawget(pair, 2))
+  if not (x and y) or math.max(x, y, -x, -y) > limits.map_pixels then
+    node:refuse(key, "two numbers")
+  end
+  return x or 0, y or 0
+end
+
+---A point also gets the centre of its cell, and a path is resolved like those of Tiled.
+---@param field tileweld.map.Node
+---@param value any
+---@param grid tileweld.map.LdtkGrid
+---@return any
+local function finish_value(field, value, grid)
+  local kind = field:string("__type", "")
+  if type(value) == "table" and kind:find("Point>?$") then
+    local point = field:wrap(value, "__value")
+    value.x = points.tidy(grid.x + (point:number("cx") + 0.5) * grid.size)
+    value.y = points.tidy(grid.y + (point:number("cy") + 0.5) * grid.size)
+  elseif type(value) == "string" and kind:find("FilePath>?$") then
+    return disk.resolve(grid.project, value)
+  end
+  return value
+end
+
+---@param node tileweld.map.Node
+---@param grid tileweld.map.LdtkGrid
+---@return tileweld.Properties
+local function read_fields(node, grid)
+  local properties = {}
+  for field in node:each("fieldInstances") do
+    local value = field:copy(field:get("__value"), "__value")
+    if type(value) == "table" and field:string("__type", ""):find("^Array") then
+      for index, item in ipairs(value) do
+        value[index] = finish_value(field, item, grid)
+      end
+    else
+      value = finish_value(field, value, grid)
+    end
+    properties[field:string("__identifier")] = value
+  end
+  return properties
+end
+
+---@param node tileweld.map.Node
+---@param part tileweld.map.Part
+---@param grid tileweld.map.LdtkGrid
+---@param defs tileweld.map.Definitions
+---@return tileweld.map.Thing
+local function read_entity(node, part, grid, defs)
+  local def = defs:find("entities", node:get("defUid"))
+  local width, height = node:number("width", def:number("width", 0)), node:number("height", def:number("height", 0))
+  local pivot_x, pivot_y = read_pair(node, "__pivot", { def:number("pivotX", 0), def:number("pivotY", 0) })
+  local x, y = read_pair(node, "px")
+  local box = points.rectangle(-pivot_x * width, -pivot_y * height, width, height)
+  local outline = points.place(box, 0, grid.x + x, grid.y + y)
+  local object = { id = node:string("iid", ""), name = "", class = node:string("__identifier"), layer = part.name }
+  object.level, object.shape, object.angle, object.visible = part.level.name, "rectangle", 0, true
+  object.x, object.y, object.width, object.height = points.box(outline)
+  object.points, object.properties = points.place(outline, 0, 0, 0), read_fields(node, grid)
+  object.image = defs:rectangle(node:child("__tile"))
+  return { object = object, outline = { points = outline } }
+end
+
+---@param rect tileweld.map.Rect
+---@return integer[]
+local function blank(rect)
+  local list = {}
+  for index = 1, rect.width * rect.height do
+    list[index] = 0
+  end
+  return list
+end
+
+---Before LDtk 0.8 only the filled cells were listed, with values from 0.
+---@param node tileweld.map.Node
+---@param rect tileweld.map.Rect
+---@return table
+local function int_grid_cells(node, rect)
+  if node:get("intGridCsv") or not node:get("intGrid") then
+    return node:table("intGridCsv")
+  end
+  local list = blank(rect)
+  for cell in node:each("intGrid") do
+    list[cell:integer("coordId", 0, #list - 1) + 1] = cell:integer("v", -1, cells.MAX_TILE - 1) + 1
+  end
+  return list
+end
+
+---A cell keeps the top one of its tiles, and the part's stack keeps them all.
+---@param node tileweld.map.Node
+---@param part tileweld.map.Part
+---@param rect tileweld.map.Rect
+---@param size number
+---@return table
+local function tile_cells(node, part, rect, size)
+  local list, stack = blank(rect), {}
+  for tile in node:each(part.kind == "Tiles" and "gridTiles" or "autoLayerTiles") do
+    local x, y = read_pair(tile, "px")
+    local col, row = math.floor(x / size), math.floor(y / size)
+    if col >= 0 and row >= 0 and col < rect.width and row < rect.height then
+      local cell = tile:integer("t", 0, cells.MAX_TILE - 1, 0) + 1 + FLIPS[tile:integer("f", 0, 3, 0)]
+      list[row * rect.width + col + 1] = cell
+      stack[#stack + 1], stack[#stack + 2], stack[#stack + 3] = col, row, cell
+    end
+  end
+  part.stack = stack
+  return list
+end
+
+---@param node tileweld.map.Node
+---@param level tileweld.Level
+---@param defs tileweld.map.Definitions
+---@param in_world boolean
+---@return tileweld.map.Part
+local function read_layer(node, level, defs, in_world)
+  node:spend("layers", 1)
+  local name, kind = node:string("__identifier"), node:choice("__type", { "IntGrid", "Tiles", "AutoLayer", "Entities" })
+  local part = { name = name, path = name, groups = {}, type = "tiles", kind = kind, class = "", level = level }
+  part.visible, part.properties = node:flag("visible", true), {}
+  local def = defs:find("layers", node:get("layerDefUid"))
+  part.parallax = def:number("parallaxFactorX", 0) ~= 0 or def:number("parallaxFactorY", 0) ~= 0
+  local size = node:integer("__gridSize", 1, limits.map_pixels)
+  local x, y = node:number("__pxTotalOffsetX", 0), node:number("__pxTotalOffsetY", 0)
+  if kind == "Entities" then
+    local grid = { x = level.x + x, y = level.y + y, size = size, project = defs.root.file }
+    part.type, part.things = "objects", {}
+    for entity in node:each("entityInstances") do
+      part.things[#part.things + 1] = read_entity(entity, part, grid, defs)
+    end
+    return part
+  end
+  local width, height = node:integer("__cWid", 0, cells.MAX_COORD), node:integer("__cHei", 0, cells.MAX_COORD)
+  local rect, grid = cells.reserve(node, 0, 0, width, height), nil
+  if kind == "IntGrid" then
+    part.palette, grid = defs:values(def), cells.from_list(node, rect, int_grid_cells(node, rect), cells.MAX_TILE)
+  else
+    part.palette = defs:tiles(defs:find("tilesets", node:get("__tilesetDefUid")))
+    grid = cells.from_list(node, rect, tile_cells(node, part, rect, size), cells.MAX_CELL)
+  end
+  content.place(node, part, { grid }, plane.moved(plane.orthogonal(size, size), x, y), in_world)
+  return part
+end
+
+---@class tileweld.map.LdtkEntry
+---@field level tileweld.Level
+---@field node tileweld.map.Node
+
+---A linear layout stores no positions, and its levels follow each other without a gap.
+---@param world tileweld.map.Node
+---@return tileweld.map.LdtkEntry[]
+local function lay_out(world)
+  local layout, entries, along = world:choice("worldLayout", LAYOUTS), {}, 0
+  for node in world:each("levels") do
+    node:spend("layers", 1)
+    local width, height = node:number("pxWid"), node:number("pxHei")
+    local x, y = node:number("worldX", 0), node:number("worldY", 0)
+    if layout == "LinearHorizontal" or node:get("worldX") == nil and layout == "Free" then
+      x, y, along = along, 0, along + width
+    elseif layout == "LinearVertical" then
+      x, y, along = 0, along, along + height
+    end
+    local level = { name = node:string("identifier"), x = x, y = y, width = width, height = height }
+    level.world_x, level.world_y = x, y
+    entries[#entries + 1] = { level = level, node = node }
+  end
+  return entries
+end
+
+---@param a tileweld.Level
+---@param b tileweld.Level
+---@return boolean
+local function overlap(a, b)
+  return a.x < b.x + b.width and b.x < a.x + a.width and a.y < b.y + b.height and b.y < a.y + a.height
+end
+
+---Levels at different depths can lie on top of each other, and a flat world has room only for the nearest to depth 0.
+---@param entries tileweld.map.LdtkEntry[]
+---@return tileweld.map.LdtkEntry[]
+local function flatten(entries)
+  local kept = {}
+  local function distance(entry)
+    local depth = entry.node:number("worldDepth", 0)
+    return depth < 0 and 0.5 - depth or depth
+  end
+  for _, entry in ipairs(entries) do
+    local cover
+    for _, other in ipairs(distance(entry) > 0 and entries or {}) do
+      entry.node:spend("items", 1 / 16)
+      cover = cover or overlap(entry.level, other.level) and distance(other) < distance(entry) and other
+    end
+    if cover then
+      local message = "level %s is left out, since it overlaps %s at another depth: load it with the option `level`"
+      entry.node.files:warn(message:format(check.show(entry.level.name), check.show(cover.level.name)))
+    else
+      kept[#kept + 1] = entry
+    end
+  end
+  return kept
+end
+
+---@param root tileweld.map.Node
+---@param options tileweld.LoadOptions
+---@return tileweld.map.Node[]
+local function choose_worlds(root, options)
+  local worlds, names = {}, {}
+  for world in root:each("worlds") do
+    worlds[#worlds + 1], names[#names + 1] = world, world:string("identifier")
+  end
+  if #worlds == 0 then
+    worlds, names = { root }, { "World" }
+  end
+  if options.world then
+    return { content.pick(root, "world", options.world, names, worlds) }
+  elseif #worlds > 1 and not options.level then
+    root.files:warn(("only the first world is loaded: choose with the option `world` (%s)"):format(content.listing(names)))
+    return { worlds[1] }
+  end
+  return worlds
+end
+
+---@param root tileweld.map.Node
+---@param options tileweld.LoadOptions
+---@return tileweld.map.LdtkEntry[]
+local function choose_levels(root, options)
+  local entries, names = {}, {}
+  for _, world in ipairs(choose_worlds(root, options)) do
+    for _, entry in ipairs(lay_out(world)) do
+      entries[#entries + 1], names[#names + 1] = entry, entry.level.name
+    end
+  end
+  if not options.level then
+    return flatten(entries)
+  end
+  local entry = content.pick(root, "level", options.level, names, entries)
+  entry.level.x, entry.level.y = 0, 0
+  return { entry }
+end
+
+---@param root tileweld.map.Node
+---@return boolean
+function ldtk.is_ldtk(root)
+  return (root:get("defs") or root:get("levels") or root:get("layerInstances")) ~= nil and not root:get("layers")
+end
+
+---@param root tileweld.map.Node
+---@param options tileweld.LoadOptions
+---@return tileweld.map.Content
+function ldtk.read(root, options)
+  if root:get("layerInstances") then -- a level's own file, without the project's definitions
+    root = Node.root(root.files, root.file, { levels = { root.data } })
+    options = { level = options.level or root:each("levels")():string("identifier"), world = options.world }
+  elseif not (root:get("levels") or root:get("worlds")) then
+    root:fail("not an LDtk project: it has no levels")
+  end
+  local result, defs = content.new("ldtk"), definitions.read(root)
+  local size = root:integer("defaultGridSize", 1, limits.map_pixels, 16)
+  result.tile_width, result.tile_height = size, size
+  for index, entry in ipairs(choose_levels(root, options)) do
+    local node, level = entry.node, entry.level
+    if not node:get("layerInstances") then
+      node = root.files:follow(node, node:get("externalRelPath") and "externalRelPath" or "layerInstances")
+    end
+    if not node:get("layerInstances") then
+      node:fail("expected an LDtk level, but it has no layers")
+    end
+    level.properties = read_fields(node, { x = level.x, y = level.y, size = size, project = root.file })
+    result.levels[index] = level
+    local bottom = #result.parts + 1
+    for layer in node:each("layerInstances") do -- LDtk lists the top layer first
+      table.insert(result.parts, bottom, read_layer(layer, level, defs, not options.level))
+    end
+  end
+  result.properties = options.level and content.merge(result.levels[1].properties) or {}
+  return result
+end
+
+return ldtk

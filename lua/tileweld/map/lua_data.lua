@@ -1,0 +1,213 @@
+-- Reads `return { ... }` as data. Nothing is compiled or run, so a file can neither loop nor reach a function.
+local check = require("tileweld.check")
+local encoding = require("tileweld.map.encoding")
+local limits = require("tileweld.map.limits")
+local problem = require("tileweld.map.problem")
+
+---@class tileweld.map.LuaParser
+---@field file string
+---@field text string
+---@field tables integer
+---@field values integer
+local Parser = {}
+Parser.__index = Parser
+
+local ESCAPES = { a = "\a", b = "\b", f = "\f", n = "\n", r = "\r", t = "\t", v = "\v" }
+ESCAPES["\\"], ESCAPES['"'], ESCAPES["'"], ESCAPES["\n"] = "\\", '"', "'", "\n"
+
+---@param at integer
+---@param message string?
+function Parser:fail(at, message)
+  problem.raise(self.file, problem.line_at(self.text, at), "%s", at > #self.text and "the file is cut off" or message)
+end
+
+---@param at integer
+---@param expected string
+function Parser:unexpected(at, expected)
+  local found = check.show(self.text:sub(at, at + 20):match("^[^\r\n]*"))
+  self:fail(at, ("expected %s, got %s (a Lua map may hold only data, and no code)"):format(expected, found))
+end
+
+---@param at integer
+---@return string? content nil if no long bracket opens here
+---@return integer after
+function Parser:long_bracket(at)
+  local level, first = self.text:match("^%[(=*)%[\r?\n?()", at)
+  if not level then
+    return nil, at
+  elseif #level > 16 then
+    self:unexpected(at, "a shorter bracket")
+  end
+  local close = self.text:find("]" .. level .. "]", first, true)
+  if not close then
+    self:fail(#self.text + 1)
+  end
+  return self.text:sub(first, close - 1), close + #level + 2
+end
+
+---Skips spaces and comments.
+---@param at integer
+---@return integer
+function Parser:skip(at)
+  local text = self.text
+  at = text:match("^%s*()", at)
+  while text:find("^%-%-", at) do
+    local comment, after = self:long_bracket(at + 2)
+    at = text:match(comment and "^%s*()" or "^[^\r\n]*%s*()", after)
+  end
+  return at
+end
+
+---@param at integer
+---@param token string
+---@return integer after
+function Parser:expect(at, token)
+  if self.text:sub(at, at + #token - 1) ~= token then
+    self:unexpected(at, token)
+  end
+  return self:skip(at + #token)
+end
+
+---@param at integer Just after the backslash.
+---@return string
+---@return integer after
+function Parser:escape(at)
+  local text = self.text
+  local simple = ESCAPES[text:sub(at, at)]
+  local decimal, hex = text:match("^%d%d?%d?", at), text:match("^x(%x%x)", at)
+  local code = text:match("^u{(%x%x?%x?%x?%x?)}", at)
+  if simple then
+    return simple, at + 1
+  elseif decimal and tonumber(decimal) < 256 then
+    return string.char(tonumber(decimal, 10)), at + #decimal
+  elseif hex then
+    return string.char(tonumber(hex, 16)), at + 3
+  elseif code then
+    return encoding.character(tonumber(code, 16)), at + #code + 3
+  end
+  self:unexpected(at, "an escape sequence")
+  return "", at
+end
+
+---@param at integer
+---@return string
+---@return integer after
+function Parser:quoted(at)
+  local quote, pieces = self.text:sub(at, at), {}
+  local pattern = "^([^\\\n" .. quote .. "]*)(.?)()"
+  at = at + 1
+  while true do
+    local plain, stop, after = self.text:match(pattern, at)
+    pieces[#pieces + 1] = plain
+    if stop == quote then
+      return table.concat(pieces), after
+    elseif stop ~= "\\" then
+      self:fail(after - #stop, "a string is not closed")
+    end
+    pieces[#pieces + 1], at = self:escape(after)
+  end
+end
+
+---@param at integer
+---@return any key nil for an item of the list
+---@return integer after
+function Parser:key(at)
+  local name, after = self.text:match("^([%a_][%w_]*)()", at)
+  if name then
+    after = self:skip(after)
+    if self.text:sub(after, after) == "=" then
+      return name, self:skip(after + 1)
+    end
+  elseif self.text:find("^%[[^%[=]", at) then
+    name, after = self:scalar(self:skip(at + 1))
+    if name == nil then
+      self:unexpected(at, "a key")
+    end
+    return name, self:expect(self:expect(self:skip(after), "]"), "=")
+  end
+  return nil, at
+end
+
+---@param at integer
+---@return any
+---@return integer after
+function Parser:scalar(at)
+  local text = self.text
+  if text:find("^[\"']", at) then
+    return self:quoted(at)
+  end
+  local long, after = self:long_bracket(at)
+  if long then
+    return long, after
+  end
+  local word = text:match("^%-?[%d.]+[eE][+-]%d+", at) or text:match("^%-?[%w_.]*", at)
+  if word == "true" or word == "false" then
+    return word == "true", at + #word
+  end
+  local number = word:find("^%-?[%d.]") and tonumber(word) or nil
+  if not number and word ~= "nil" then
+    self:unexpected(at + #word > #text and at + #word or at, "a value")
+  end
+  return number, at + #word
+end
+
+---@param at integer
+---@param depth integer
+---@return any
+---@return integer after
+function Parser:value(at, depth)
+  if self.text:byte(at) ~= 123 then -- {
+    return self:scalar(at)
+  end
+  self.tables = self.tables + 1
+  if depth >= limits.map_depth or self.tables > limits.map_tables then
+    self:fail(at, problem.excess(depth >= limits.map_depth and "depth" or "tables"))
+  end
+  return self:fields(self:skip(at + 1), depth + 1)
+end
+
+---@param at integer
+---@param depth integer
+---@return table
+---@return integer after
+function Parser:fields(at, depth)
+  local text, result, count = self.text, {}, 0
+  while text:byte(at) ~= 125 do -- }
+    local key, value
+    local digits, after = text:match("^(%d+),%s*()", at) -- nearly all of a map
+    if digits then
+      value, at = tonumber(digits), text:byte(after) == 45 and self:skip(after) or after
+    else
+      key, at = self:key(at)
+      value, at = self:value(at, depth)
+      at = self:skip(at)
+      at = text:byte(at) == 125 and at or self:expect(at, text:byte(at) == 59 and ";" or ",")
+    end
+    if key == nil then
+      count = count + 1
+      key, value = count, value or false
+    end
+    result[key] = value
+    self.values = self.values + 1
+    if self.values > limits.map_values then
+      self:fail(at, problem.excess("values"))
+    end
+  end
+  return result, at + 1
+end
+
+---@param file string
+---@param text string
+---@return table
+return function(file, text)
+  local parser = setmetatable({ file = file, text = text, tables = 0, values = 0 }, Parser)
+  local at = parser:expect(parser:skip(1), "return")
+  parser:expect(at, "{")
+  local result, after = parser:value(at, 0)
+  after = parser:skip(after)
+  after = text:sub(after, after) == ";" and parser:skip(after + 1) or after
+  if after <= #text then
+    parser:unexpected(after, "the end of the file")
+  end
+  return result
+end

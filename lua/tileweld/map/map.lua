@@ -1,0 +1,211 @@
+-- The map object that `load` returns.
+local build_scene = require("tileweld.map.scene")
+local cells = require("tileweld.map.cells")
+local check = require("tileweld.check")
+local content = require("tileweld.map.content")
+local plane = require("tileweld.map.plane")
+local points = require("tileweld.map.points")
+local rule = require("tileweld.map.rule")
+
+---@class tileweld.Map
+---@field path string
+---@field format "tiled"|"ldtk"|"text"|"csv"
+---@field orientation "orthogonal"|"isometric"|"staggered"|"hexagonal"|"oblique"
+---@field tile_width number
+---@field tile_height number
+---@field properties tileweld.Properties
+---@field layers tileweld.Layer[] Bottom first, without groups, and once for all the levels of a world.
+---@field objects tileweld.Object[] Tiled's objects or LDtk's entities, layer by layer.
+---@field levels tileweld.Level[]
+---@field warnings string[]
+---@field package _parts tileweld.map.Part[]
+local Map = {}
+Map.__index = Map
+
+local solid_options = check.options("map:solid", { "layers", "solid" })
+
+---@param value any
+---@return boolean
+local function is_map(value)
+  return type(value) == "table" and getmetatable(value) == Map
+end
+
+---@param map any
+---@param method string
+---@return tileweld.map.Part[]
+local function parts_of(map, method)
+  if not is_map(map) then
+    check.fail("map:%s: expected a map before the colon, got %s", method, check.show(map))
+  end
+  return map._parts
+end
+
+---@param parts tileweld.map.Part[]
+---@param layer any
+---@return tileweld.map.Part[]
+local function tile_parts(parts, layer)
+  if layer ~= nil then
+    local found = rule.find(parts, check.type(layer, "layer", "string"), "tiles")
+    return found
+  end
+  local found = {}
+  for _, part in ipairs(parts) do
+    found[#found + 1] = part.type == "tiles" and part or nil
+    if found[1] and part.type == "tiles" and part.path ~= found[1].path then
+      check.fail("layer: name one of the tile layers (%s)", rule.list_layers(parts, "tiles"))
+    end
+  end
+  if not found[1] then
+    check.fail("the map has no tile layer")
+  end
+  return found
+end
+
+---A new grid with a tile layer's cells. Layers that share the name are laid over each other.
+---@param layer? string May be left out if there is only one.
+---@return tileweld.Grid
+function Map:grid(layer)
+  local grid = cells.unite(tile_parts(parts_of(self, "grid"), layer))
+  if not grid then
+    check.fail("map:grid: the layer's cells lie too far apart for one grid; a terrain can still hold them")
+  end
+  return grid --[[@as tileweld.Grid]]
+end
+
+---@param part tileweld.map.Part
+---@param col integer
+---@param row integer
+---@param tile integer
+---@param flip string
+---@return tileweld.PlacedTile
+local function place(part, col, row, tile, flip)
+  local info, own = part.palette.get(tile), assert(part.plane)
+  col, row = col + part.cols, row + part.rows
+  local x, y = plane.origin(own, col, row)
+  local frame = info.frame or { 0, 0, own.width, own.height }
+  local width, height = frame[3], frame[4]
+  if info.frame and not own.hexagonal and flip:find("d") then
+    width, height = height, width
+  end
+  local placed = { col = col, row = row, tile = tile, flip = flip, width = width, height = height }
+  placed.x, placed.y = points.tidy(x + frame[1]), points.tidy(y + frame[2] + frame[4] - height)
+  placed.class, placed.properties, placed.image = info.class, info.properties, info.image
+  return placed
+end
+
+---@param part tileweld.map.Part
+---@param grid tileweld.Grid
+---@param result tileweld.PlacedTile[]
+local function place_grid(part, grid, result)
+  local left, top, width, height = grid:bounds()
+  for row = top, top + height - 1 do
+    for col = left, left + width - 1 do
+      local tile = grid:get(col, row)
+      if tile ~= 0 then
+        result[#result + 1] = place(part, col, row, tile, grid:flip(col, row))
+      end
+    end
+  end
+end
+
+---Every tile of a layer, where the editor shows it.
+---@param layer? string May be left out if there is only one.
+---@return tileweld.PlacedTile[]
+function Map:tiles(layer)
+  local result = {}
+  for _, part in ipairs(tile_parts(parts_of(self, "tiles"), layer)) do
+    local stack = part.stack or {}
+    for index = 1, #stack, 3 do
+      result[#result + 1] = place(part, stack[index], stack[index + 1], cells.split(stack[index + 2]))
+    end
+    for _, grid in ipairs(part.stack and {} or part.grids) do
+      place_grid(part, grid, result)
+    end
+  end
+  return result
+end
+
+---Which layers a terrain takes as solid with these options, and why.
+---@param options? { layers?: string[], solid?: "mixed"|"shapes"|"cells" }
+---@return tileweld.SolidLayer[]? layers nil if nothing is solid
+---@return string[]|string warnings The map's own and those about its solid shapes; or the message.
+function Map:solid(options)
+  local parts = parts_of(self, "solid")
+  options = solid_options(options)
+  local choices, message = rule.choose(parts, options.layers, options.solid)
+  if not choices then
+    return nil, ("%s: %s"):format(self.path, message)
+  end
+  local layers, seen = {}, {}
+  for _, choice in ipairs(choices) do
+    local key = choice.part.path .. "\n" .. choice.solid
+    layers[#layers + 1] = not seen[key] and { layer = choice.part.path, solid = choice.solid, reason = choice.reason }
+      or nil
+    seen[key] = true
+  end
+  return layers, build_scene(choices, self.warnings).warnings
+end
+
+---The outlines of what is solid, in the map's pixels.
+---@param options? table As for a terrain.
+---@return tileweld.Chain[]
+function Map:chains(options)
+  parts_of(self, "chains")
+  local chains = require("tileweld.terrain.outline")(self, options)
+  return chains
+end
+
+---@param options? { layers?: any, solid?: any }
+---@return table scene
+function Map:_scene(options)
+  local choices, message = rule.choose(self._parts, options and options.layers, options and options.solid)
+  if not choices then
+    check.fail("%s: %s", self.path, message)
+  end
+  return build_scene(choices --[[@as table]], self.warnings)
+end
+
+---The same layer in several levels is listed once.
+---@param parts tileweld.map.Part[]
+---@return tileweld.Layer[]
+local function list_layers(parts)
+  local layers, first_level = {}, {}
+  for _, part in ipairs(parts) do
+    local key, level = part.type .. " " .. part.path, part.level or parts
+    first_level[key] = first_level[key] or level
+    if first_level[key] == level then
+      local layer = { name = part.name, path = part.path, type = part.type, class = part.class }
+      layer.visible, layer.properties = part.visible, content.merge(part.properties)
+      layers[#layers + 1] = layer
+    end
+  end
+  return layers
+end
+
+---@param path string
+---@param loaded tileweld.map.Content
+---@param warnings string[]
+---@return tileweld.Map
+local function new(path, loaded, warnings)
+  local objects = {}
+  for _, part in ipairs(loaded.parts) do
+    for _, thing in ipairs(part.things or {}) do
+      objects[#objects + 1] = thing.object
+    end
+  end
+  return setmetatable({
+    path = path,
+    format = loaded.format,
+    orientation = loaded.orientation,
+    tile_width = loaded.tile_width,
+    tile_height = loaded.tile_height,
+    properties = loaded.properties,
+    layers = list_layers(loaded.parts),
+    objects = objects,
+    levels = loaded.levels,
+    warnings = warnings,
+    _parts = loaded.parts,
+  }, Map)
+end
+
+return { new = new, is_map = is_map }

@@ -1,0 +1,100 @@
+-- The properties, set in an editor, that tileweld gives a meaning.
+local Node = require("tileweld.map.node")
+local check = require("tileweld.check")
+
+local material = {}
+
+---@class tileweld.map.Material
+---@field collidable? boolean
+---@field friction? number
+---@field restitution? number
+---@field one_way? boolean
+---@field sensor? boolean
+---@field category? integer
+---@field mask? integer
+
+---@param value any
+---@return number?
+local function to_amount(value)
+  local number = Node.to_number(value)
+  return number and number >= 0 and number <= 1e6 and number or nil
+end
+
+---@param value any
+---@return integer?
+local function to_bits(value)
+  local number = Node.to_number(value)
+  return number and number >= 0 and number <= 0xFFFF and number % 1 == 0 and math.floor(number) or nil
+end
+
+local FLAG = { read = Node.to_flag, expected = "true or false" }
+local AMOUNT = { read = to_amount, expected = "a number from 0 to 1000000" }
+local BITS = { read = to_bits, expected = "an integer from 0 to 65535" }
+
+-- Name, field, type. Of two names for one field, the later wins.
+local KNOWN = {
+  { "solid", "collidable", FLAG },
+  { "collision", "collidable", FLAG },
+  { "collides", "collidable", FLAG },
+  { "collidable", "collidable", FLAG },
+  { "friction", "friction", AMOUNT },
+  { "restitution", "restitution", AMOUNT },
+  { "oneway", "one_way", FLAG },
+  { "sensor", "sensor", FLAG },
+  { "category", "category", BITS },
+  { "mask", "mask", BITS },
+}
+
+---Reads the known properties, whatever their case and whether written one_way, one-way or oneWay.
+---@param properties? tileweld.Properties
+---@param warn? fun(message: string) Hears of values that make no sense.
+---@return tileweld.map.Material
+function material.read(properties, warn)
+  local result, names = {}, {}
+  for name in next, properties or result do
+    local plain = type(name) == "string" and #name < 20 and name:lower():gsub("[ _-]", "")
+    if plain and (not names[plain] or name > names[plain]) then
+      names[plain] = name
+    end
+  end
+  for _, known in ipairs(next(names) and KNOWN or names) do
+    local name, field, kind = names[known[1]], known[2], known[3]
+    local value = properties and name and properties[name]
+    if name and kind.read(value) ~= nil then
+      result[field] = kind.read(value)
+    elseif name and warn then
+      warn(("property %s is ignored: expected %s, got %s"):format(name, kind.expected, check.show(value)))
+    end
+  end
+  return result
+end
+
+---Whether it asks to be part of the terrain.
+---@param fields tileweld.map.Material
+---@return boolean
+function material.is_marked(fields)
+  return fields.collidable ~= false and (fields.collidable or fields.one_way or fields.sensor) or false
+end
+
+---Sets a scene entry's material from what it inherits and what it has. A sensor is never one-way as well.
+---@generic T: table
+---@param target T
+---@param inherited tileweld.map.Material
+---@param own tileweld.map.Material
+---@return T target
+function material.apply(target, inherited, own)
+  for _, fields in ipairs({ inherited, own }) do
+    for field, value in pairs(fields) do
+      target[field] = value
+    end
+    if fields.sensor and target.one_way then
+      target.one_way = false
+    elseif fields.one_way and target.sensor then
+      target.sensor = false
+    end
+  end
+  target.collidable = nil
+  return target
+end
+
+return material

@@ -1,0 +1,230 @@
+-- A table from a map file, with typed access to its fields and messages that say where it is.
+local check = require("tileweld.check")
+local limits = require("tileweld.map.limits")
+local problem = require("tileweld.map.problem")
+
+---@class tileweld.map.Node
+---@field data table
+---@field file string
+---@field files tileweld.map.Files
+---@field parent? tileweld.map.Node
+---@field key? string The field of the parent that holds it.
+---@field index? integer Its position, if that field is a list.
+---@field depth integer
+local Node = {}
+Node.__index = Node
+
+local NONE = {}
+
+---@param files tileweld.map.Files
+---@param file string
+---@param data table
+---@return tileweld.map.Node
+function Node.root(files, file, data)
+  return setmetatable({ files = files, file = file, data = data, depth = 0 }, Node)
+end
+
+---A finite number from a number or from decimal text.
+---@param value any
+---@return number?
+function Node.to_number(value)
+  if type(value) == "string" then
+    value = #value <= 64 and not value:find("[^%d%s.eE+-]") and tonumber(value)
+  end
+  return type(value) == "number" and value - value == 0 and value or nil
+end
+
+local FLAGS = { [true] = true, [false] = false, [1] = true, [0] = false }
+FLAGS["true"], FLAGS["false"], FLAGS["1"], FLAGS["0"] = true, false, true, false
+
+---@param value any
+---@return boolean?
+function Node.to_flag(value)
+  return FLAGS[type(value) == "string" and value:lower() or value]
+end
+
+---@param node tileweld.map.Node
+---@return string
+local function step_name(node)
+  local data = node.data
+  local name = rawget(data, "name") or rawget(data, "identifier") or rawget(data, "__identifier")
+  local step = node.index and ("%s[%d]"):format(node.key, node.index) or node.key
+  step = type(rawget(data, "#tag")) == "string" and data["#tag"] or step
+  return type(name) == "string" and name ~= "" and step .. " " .. check.show(name) or step
+end
+
+---Gives the file up, saying where this node is.
+---@param format string
+---@param ... any
+function Node:fail(format, ...)
+  local steps, line = {}, nil
+  local node = self
+  while node do
+    line = line or Node.to_number(rawget(node.data, "#line"))
+    if node.parent and #steps < 6 then
+      table.insert(steps, 1, step_name(node))
+    end
+    node = node.parent
+  end
+  local place = #steps > 0 and table.concat(steps, ", ") .. ": " or ""
+  problem.raise(self.file, line, "%s%s", place, format:format(...))
+end
+
+---Counts towards one of the limits on a whole load.
+---@param limit string
+---@param amount number
+function Node:spend(limit, amount)
+  if not self.files:spend(limit, amount) then
+    self:fail("%s", problem.excess(limit))
+  end
+end
+
+---@param key string
+---@return any
+function Node:get(key)
+  return rawget(self.data, key)
+end
+
+---@param key string
+---@param expected string
+function Node:refuse(key, expected)
+  if self:get(key) == nil then
+    self:fail("%s is missing", key)
+  end
+  self:fail("%s: expected %s, got %s", key, expected, check.show(self:get(key)))
+end
+
+---A length or a position. Like the other fields, it is required unless it has a default.
+---@param key string
+---@param default? number
+---@return number
+function Node:number(key, default)
+  local value = self:get(key)
+  local number = value == nil and default or Node.to_number(value)
+  if not number or number > limits.map_pixels or number < -limits.map_pixels then
+    self:refuse(key, ("a number from -%d to %d"):format(limits.map_pixels, limits.map_pixels))
+  end
+  return number --[[@as number]]
+end
+
+---@param key string
+---@param low number
+---@param high number
+---@param default? integer
+---@return integer
+function Node:integer(key, low, high, default)
+  local value = self:get(key)
+  local number = value == nil and default or Node.to_number(value)
+  if not number or number < low or number > high or number % 1 ~= 0 then
+    self:refuse(key, ("an integer from %.14g to %.14g"):format(low, high))
+  end
+  return math.floor(number or 0)
+end
+
+---@param key string
+---@param default? string
+---@return string
+function Node:string(key, default)
+  local value = self:get(key)
+  value = value == nil and default or value
+  if type(value) ~= "string" then
+    self:refuse(key, "a string")
+  end
+  return value
+end
+
+---One of the strings; a missing or empty field means the first.
+---@param key string
+---@param choices string[]
+---@return string
+function Node:choice(key, choices)
+  local value = self:string(key, "")
+  for _, choice in ipairs(choices) do
+    if value == choice or value == "" then
+      return choice
+    end
+  end
+  self:refuse(key, 'one of "' .. table.concat(choices, '", "') .. '"')
+  return value
+end
+
+---@param key string
+---@param default boolean
+---@return boolean
+function Node:flag(key, default)
+  if self:get(key) == nil then
+    return default
+  end
+  local flag = Node.to_flag(self:get(key))
+  if flag == nil then
+    self:refuse(key, "true or false")
+  end
+  return flag == true
+end
+
+---The table under the key, or an empty one that must not be changed.
+---@param key string
+---@return table
+function Node:table(key)
+  local value = self:get(key)
+  if value ~= nil and type(value) ~= "table" then
+    self:refuse(key, "a table")
+  end
+  return value or NONE
+end
+
+---A node for a table that lies inside this one.
+---@param data any
+---@param key string
+---@param index? integer
+---@return tileweld.map.Node
+function Node:wrap(data, key, index)
+  if type(data) ~= "table" then
+    self:fail("%s%s: expected a table, got %s", key, index and "[" .. index .. "]" or "", check.show(data))
+  elseif self.depth >= limits.map_depth then
+    self:fail("%s", problem.excess("depth"))
+  end
+  local node = { files = self.files, file = self.file, data = data, parent = self, key = key, index = index }
+  node.depth = self.depth + 1
+  return setmetatable(node, Node)
+end
+
+---The node under the key; an empty one if it is missing.
+---@param key string
+---@return tileweld.map.Node
+function Node:child(key)
+  return self:wrap(self:table(key), key)
+end
+
+---Iterates over the list under the key.
+---@param key string
+---@return fun(): tileweld.map.Node?
+function Node:each(key)
+  local list, index = self:table(key), 0
+  return function()
+    index = index + 1
+    local data = rawget(list, index)
+    if data ~= nil then
+      self:spend("items", 1)
+      return self:wrap(data, key, index)
+    end
+  end
+end
+
+---A copy of a value that lies inside this node, as plain data.
+---@param value any
+---@param key string
+---@return any
+function Node:copy(value, key)
+  self:spend("items", 1)
+  if type(value) ~= "table" then
+    return value
+  end
+  local node, copy = self:wrap(value, key), {}
+  for name, item in next, value do
+    copy[name] = node:copy(item, key)
+  end
+  return copy
+end
+
+return Node

@@ -1,0 +1,172 @@
+-- The plain description of a map's solid layers, which is all that a terrain sees of it.
+local check = require("tileweld.check")
+local content = require("tileweld.map.content")
+local material = require("tileweld.map.material")
+local plane = require("tileweld.map.plane")
+local repair = require("tileweld.map.repair")
+local rule = require("tileweld.map.rule")
+
+---@alias tileweld.map.Warn fun(message: string)
+
+local MAX_WARNINGS = 200
+
+---@param ... tileweld.Properties?
+---@return tileweld.Properties?
+local function properties_of(...)
+  local merged = content.merge(...)
+  return next(merged) ~= nil and merged or nil
+end
+
+---@param drawings tileweld.map.Drawn[]
+---@param owner table The tile's or object's entry, whose material and properties a shape may override.
+---@param warn tileweld.map.Warn
+---@return table[]
+local function shapes_of(drawings, owner, warn)
+  local shapes = {}
+  for _, drawn in ipairs(drawings) do
+    local own, pieces, doubt = material.read(drawn.properties, warn), repair(drawn)
+    if doubt then
+      warn(doubt)
+    end
+    for _, points in ipairs(own.collidable ~= false and pieces or {}) do
+      local shape = { points = points, open = drawn.open or nil }
+      if next(drawn.properties or {}) ~= nil then
+        material.apply(shape, { one_way = owner.one_way, sensor = owner.sensor }, own)
+        shape.properties = content.merge(owner.properties, drawn.properties)
+      end
+      if drawn.open and (shape.sensor or (shape.sensor == nil and owner.sensor)) then
+        warn("a polyline is left out, since a sensor needs an area")
+      else
+        shapes[#shapes + 1] = shape
+      end
+    end
+  end
+  return shapes
+end
+
+---@param choice tileweld.map.Choice
+---@param info tileweld.map.TileInfo
+---@param own tileweld.map.Material
+---@return boolean
+local function collides(choice, info, own)
+  if choice.solid == "shapes" then
+    return info.shapes ~= nil
+  elseif choice.solid == "tiles" then
+    return rule.tile_collides(info)
+  end
+  return choice.asked == "cells" or own.collidable ~= false
+end
+
+---@param choice tileweld.map.Choice
+---@param inherited tileweld.map.Material The layer's.
+---@param info tileweld.map.TileInfo
+---@param warn tileweld.map.Warn
+---@return table
+local function tile_of(choice, inherited, info, warn)
+  local own = choice.by_name and rule.named_material(info.class) or material.read(info.properties, warn)
+  local tile = material.apply({ class = info.class }, inherited, own)
+  tile.properties = properties_of(choice.part.properties, info.properties)
+  if not collides(choice, info, own) then
+    tile.solid = false
+  elseif info.shapes and choice.solid ~= "cells" then
+    local shapes, frame = shapes_of(info.shapes, tile, warn), info.frame or {}
+    if shapes[1] then
+      tile.shapes, tile.frame = shapes, { frame[1], frame[2], frame[3], frame[4] }
+    else
+      tile.solid = false
+    end
+  end
+  return tile
+end
+
+---@param part tileweld.map.Part
+---@return table
+local function bare_sheet(part)
+  local sheet = plane.moved(assert(part.plane), 0, 0) --[[@as table]]
+  for _, key in ipairs({ "col_step", "row_step", "stagger", "cell" }) do
+    sheet[key] = sheet[key] and content.merge(sheet[key])
+  end
+  sheet.foot, sheet.layer, sheet.grids = nil, part.name, content.merge(part.grids)
+  sheet.cols, sheet.rows, sheet.room = part.cols, part.rows, part.room and content.merge(part.room)
+  return sheet
+end
+
+---@class tileweld.map.SceneBuilder
+---@field scene table
+---@field said table<string, true>
+local Builder = {}
+Builder.__index = Builder
+
+---@param subject string
+---@return tileweld.map.Warn
+function Builder:warner(subject)
+  return function(message)
+    local warnings, warning = self.scene.warnings, subject .. ": " .. message
+    if not self.said[warning] and #warnings <= MAX_WARNINGS then
+      warnings[#warnings + 1] = #warnings < MAX_WARNINGS and warning or "there are more warnings than these"
+      self.said[warning] = true
+    end
+  end
+end
+
+local function ignore() end
+
+---Every tile with a definition is described, since an edit may place it, but only those in use draw warnings.
+---@param choice tileweld.map.Choice
+---@param inherited tileweld.map.Material
+function Builder:add_sheet(choice, inherited)
+  local part = choice.part
+  local palette, sheet, used = assert(part.palette), bare_sheet(part), {}
+  for _, tile in ipairs(palette.defined[1] and rule.tiles_in(part) or {}) do
+    used[tile] = true
+  end
+  sheet.default, sheet.tiles = tile_of(choice, inherited, {}, ignore), {}
+  for _, tile in ipairs(palette.defined) do
+    local warn = used[tile] and self:warner(palette.label(tile)) or ignore
+    sheet.tiles[tile] = tile_of(choice, inherited, palette.get(tile), warn)
+  end
+  table.insert(self.scene.sheets, sheet)
+end
+
+---@param choice tileweld.map.Choice
+---@param inherited tileweld.map.Material
+---@param subject string
+function Builder:add_objects(choice, inherited, subject)
+  for _, thing in ipairs(choice.part.things) do
+    local object = thing.object
+    local drawings = choice.asked ~= "cells" and thing.shapes or { thing.outline }
+    local is_bare_tile = choice.asked == "shapes" and object.shape == "tile" and not thing.shapes
+    if drawings[1] and not is_bare_tile and (not choice.marked_only or rule.object_collides(object)) then
+      local warn = self:warner(("%s, object %s"):format(subject, check.show(object.id)))
+      local own = material.read(object.properties, warn)
+      local entry = { layer = choice.part.name, object = object, class = object.class ~= "" and object.class or nil }
+      material.apply(entry, inherited, own)
+      entry.properties = properties_of(choice.part.properties, object.properties)
+      entry.shapes = own.collidable ~= false and shapes_of(drawings, entry, warn) or {}
+      self.scene.objects[#self.scene.objects + 1] = entry.shapes[1] and entry or nil
+    end
+  end
+end
+
+---@param choices tileweld.map.Choice[]
+---@param warnings string[] The map's own, which come first.
+---@return table scene
+return function(choices, warnings)
+  local scene = { characters = choices[1].part.kind == "text", sheets = {}, objects = {} }
+  scene.warnings = content.merge(warnings)
+  local builder = setmetatable({ scene = scene, said = {} }, Builder)
+  for _, choice in ipairs(choices) do
+    local part = choice.part
+    local subject = "layer " .. check.show(part.path) .. (part.level and " of " .. check.show(part.level.name) or "")
+    local inherited = material.read(part.properties, builder:warner(subject))
+    if part.parallax then
+      builder:warner(subject)("it scrolls with parallax, and its collision does not")
+    end
+    if part.type == "tiles" then
+      builder:add_sheet(choice, inherited)
+    else
+      builder:add_objects(choice, inherited, subject)
+    end
+  end
+  return scene
+end

@@ -1,0 +1,224 @@
+-- Tiled's tilesets, and which tile of which one a gid means.
+local cells = require("tileweld.map.cells")
+local check = require("tileweld.check")
+local content = require("tileweld.map.content")
+local disk = require("tileweld.map.disk")
+local limits = require("tileweld.map.limits")
+local points = require("tileweld.map.points")
+local problem = require("tileweld.map.problem")
+local properties = require("tileweld.map.tiled.properties")
+local shape = require("tileweld.map.tiled.shape")
+
+---A tile as its tileset has it. Its shapes are measured from the top left of its picture.
+---@class tileweld.map.Tile: tileweld.map.TileInfo
+---@field width number
+---@field height number
+
+---@class tileweld.map.Tileset
+---@field name string
+---@field width number
+---@field height number
+---@field offset_x number
+---@field offset_y number
+---@field alignment string
+---@field fits_grid boolean
+---@field keeps_aspect boolean
+---@field atlas? { path: string, columns: integer, margin: number, spacing: number }
+---@field tiles table<integer, tileweld.map.Tile>
+local Tileset = {}
+Tileset.__index = Tileset
+
+-- stylua: ignore
+local ALIGNMENTS = {
+  "unspecified", "topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright",
+}
+
+---@param node tileweld.map.Node
+---@param key string
+---@param default? number
+---@return integer
+local function size(node, key, default)
+  return node:integer(key, 0, limits.map_pixels, default)
+end
+
+---@param node tileweld.map.Node
+---@return string?
+local function image_path(node)
+  local image = node:string("image", "")
+  return image ~= "" and disk.resolve(node.file, image) or nil
+end
+
+---@param group tileweld.map.Node
+---@param view tileweld.map.View
+---@return tileweld.map.Drawn[]?
+local function read_shapes(group, view)
+  local shapes = {}
+  for object in group:each("objects") do
+    local figure = shape.read(object)
+    if shape.can_collide(figure) and not object:get("gid") then
+      local outline = shape.outline(object, figure, view)
+      shapes[#shapes + 1] = { points = outline, open = figure.shape == "polyline", properties = properties.read(object) }
+    end
+  end
+  return shapes[1] and shapes or nil
+end
+
+---A tileset with an isometric grid has its shapes drawn on a diamond at the foot of the picture.
+---@param node tileweld.map.Node
+---@param height number
+---@return tileweld.map.View
+function Tileset:editor_view(node, height)
+  local grid = node:child("grid")
+  if grid:string("orientation", "") ~= "isometric" then
+    return shape.view({ 1, 0 }, { 0, 1 }, 0, 0)
+  end
+  local grid_height = math.max(size(grid, "height", self.height), 1)
+  local view = shape.isometric_view(size(grid, "width", self.width), grid_height, 1)
+  view.y = height - grid_height
+  return view
+end
+
+---@param node tileweld.map.Node The tileset's.
+---@param entry tileweld.map.Node
+---@param id integer
+function Tileset:read_tile(node, entry, id)
+  local tile, path = self:tile(id), image_path(entry)
+  if entry:get("image") then
+    local width, height = size(entry, "width", 0), size(entry, "height", 0)
+    tile.width = width > 0 and width or size(entry, "imagewidth", self.width)
+    tile.height = height > 0 and height or size(entry, "imageheight", self.height)
+    local x, y = entry:number("x", 0), entry:number("y", 0)
+    tile.image = path and { path = path, x = x, y = y, width = tile.width, height = tile.height }
+  end
+  local group = entry:child(entry:get("objectGroup") and "objectGroup" or "objectgroup")
+  tile.class = properties.class(entry)
+  tile.properties = content.merge(properties.read(group), properties.read(entry))
+  tile.shapes = read_shapes(group, self:editor_view(node, tile.height))
+  self.tiles[id] = tile
+end
+
+---Iterates over a table whose keys are tile ids written as text, which is how JSON before Tiled 1.2 keeps tiles.
+---@param node tileweld.map.Node
+---@param key string
+---@return fun(): integer?, tileweld.map.Node
+local function each_by_id(node, key)
+  local source, name = node:table(key), nil
+  return function()
+    local data
+    name, data = next(source, name)
+    if name == nil then
+      return nil, node
+    elseif type(name) ~= "string" or not name:find("^%d+$") or #name > 8 then
+      node:fail("%s: expected a tile's id, got %s", key, check.show(name))
+    end
+    node:spend("items", 1)
+    return tonumber(name, 10), node:wrap(data, key .. "." .. name)
+  end
+end
+
+---@param node tileweld.map.Node
+function Tileset:read_tiles(node)
+  if rawget(node:table("tiles"), 1) ~= nil then
+    for entry in node:each("tiles") do
+      self:read_tile(node, entry, entry:integer("id", 0, cells.MAX_TILE))
+    end
+  else
+    for id, entry in each_by_id(node, "tiles") do
+      self:read_tile(node, entry, id)
+    end
+  end
+  for id, entry in each_by_id(node, "tileproperties") do
+    self.tiles[id] = self:tile(id)
+    local types = node:child("tilepropertytypes"):table(tostring(id))
+    self.tiles[id].properties = properties.from_table(entry, entry.data, types)
+  end
+end
+
+---@param node tileweld.map.Node
+---@return tileweld.map.Tileset
+local function read(node)
+  if node:string("type", "tileset") ~= "tileset" or node:get("layers") then
+    node:fail("expected a tileset, got a %s", node:string("type", "map"))
+  elseif node:get("source") then
+    node:fail("circular or nested reference: a tileset file may not name another")
+  end
+  local offset = node:child("tileoffset")
+  local tileset = setmetatable({
+    name = node:string("name", ""),
+    width = size(node, "tilewidth"),
+    height = size(node, "tileheight"),
+    offset_x = offset:number("x", 0),
+    offset_y = offset:number("y", 0),
+    alignment = node:choice("objectalignment", ALIGNMENTS),
+    fits_grid = node:choice("tilerendersize", { "tile", "grid" }) == "grid",
+    keeps_aspect = node:choice("fillmode", { "stretch", "preserve-aspect-fit" }) ~= "stretch",
+    tiles = {},
+  }, Tileset)
+  local path, margin, spacing = image_path(node), size(node, "margin", 0), size(node, "spacing", 0)
+  local fitting = (node:number("imagewidth", 0) - margin + spacing) / math.max(tileset.width + spacing, 1)
+  local columns = math.floor(node:number("columns", 0) >= 1 and node:number("columns") or fitting)
+  tileset.atlas = path and columns > 0 and { path = path, columns = columns, margin = margin, spacing = spacing } or nil
+  tileset:read_tiles(node)
+  return tileset
+end
+
+---The tileset that an entry of a map's or a template's list holds or names.
+---@param entry tileweld.map.Node
+---@return tileweld.map.Tileset
+function Tileset.open(entry)
+  local files = entry.files
+  if entry:string("source", ""):find("^q?r?c?:/") then -- built into Tiled, and without shapes
+    return read(entry:wrap({ tilewidth = 0, tileheight = 0 }, "source"))
+  elseif entry:get("source") then
+    return files:share(entry, "source", read)
+  elseif entry:get("tilewidth") or not entry:get("filename") then
+    return read(entry)
+  end
+  -- A Lua export names the tileset's own file, which a game may not ship, and perhaps an export of it.
+  local exported = entry:get("exportfilename")
+  local tileset = exported and problem.catch(files.share, files, entry, "filename", read)
+  return tileset or files:share(entry, exported and "exportfilename" or "filename", read)
+end
+
+---@param id integer
+---@return tileweld.map.Tile
+function Tileset:tile(id)
+  if self.tiles[id] then
+    return self.tiles[id]
+  end
+  local tile, atlas = { width = self.width, height = self.height }, self.atlas
+  if atlas then
+    local x = atlas.margin + id % atlas.columns * (self.width + atlas.spacing)
+    local y = atlas.margin + math.floor(id / atlas.columns) * (self.height + atlas.spacing)
+    tile.image = { path = atlas.path, x = x, y = y, width = self.width, height = self.height }
+  end
+  return tile
+end
+
+---Draws a tile into a box, as Tiled does: scaled about the box's centre, and moved by the scaled offset.
+---@param tile tileweld.map.Tile
+---@param box number[] x, y, width, height
+---@param flip string Only "h" and "v" count.
+---@return number[] frame The moved box.
+---@return tileweld.map.Drawn[]? shapes
+function Tileset:draw(tile, box, flip)
+  local width, height = box[3], box[4]
+  local scale_x, scale_y = tile.width > 0 and width / tile.width or 1, tile.height > 0 and height / tile.height or 1
+  if self.keeps_aspect then
+    scale_x = math.min(scale_x, scale_y)
+    scale_y = scale_x
+  end
+  local left, top = box[1] + self.offset_x * scale_x, box[2] + self.offset_y * scale_y
+  scale_x, scale_y = flip:find("h") and -scale_x or scale_x, flip:find("v") and -scale_y or scale_y
+  local origin_x, origin_y = left + (width - tile.width * scale_x) / 2, top + (height - tile.height * scale_y) / 2
+  local function move(x, y)
+    return origin_x + x * scale_x, origin_y + y * scale_y
+  end
+  local shapes = tile.shapes and {}
+  for index, drawn in ipairs(tile.shapes or {}) do
+    shapes[index] = { points = points.map(drawn.points, move), open = drawn.open, properties = drawn.properties }
+  end
+  return { points.tidy(left), points.tidy(top), width, height }, shapes
+end
+
+return Tileset
