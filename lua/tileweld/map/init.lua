@@ -65,7 +65,8 @@ end
 ---@return tileweld.Map
 local function read(source, options)
   local files, path = Files.new(options), type(source) == "string" and source or options.path or "(table)"
-  local loaded = type(source) == "table" and read_tree(Node.root(files, path, source), options) or read_file(files, path)
+  local loaded = type(source) == "table" and read_tree(Node.root(files, path, source), options)
+    or read_file(files, path)
   if options.level and not loaded.levels[1] then
     problem.raise(path, nil, "there is no level %s: this file is a single map", check.show(options.level))
   elseif options.world and loaded.format ~= "ldtk" then
@@ -83,7 +84,10 @@ local map = { is_map = Map.is_map }
 ---@return string? message The file, the place and the cause.
 function map.load(source, options)
   if (type(source) ~= "string" and type(source) ~= "table") or Map.is_map(source) then
-    check.fail("tileweld.load: expected a path or a Tiled export, got %s", Map.is_map(source) and "a map" or check.show(source))
+    check.fail(
+      "tileweld.load: expected a path or a Tiled export, got %s",
+      Map.is_map(source) and "a map" or check.show(source)
+    )
   end
   local result, message = problem.catch(read, source, check_options(options))
   return result, message

@@ -33,7 +33,12 @@ function text.lines(root, source)
   source = source:sub(1, source:match("^.*%S()") or 0)
   local control = source:find("[\1-\8\11-\31\127]")
   if control then
-    problem.raise(root.file, problem.line_at(source, control), "not a map: it holds the control code %d", source:byte(control))
+    problem.raise(
+      root.file,
+      problem.line_at(source, control),
+      "not a map: it holds the control code %d",
+      source:byte(control)
+    )
   end
   local lines = {}
   for line in (source .. "\n"):gmatch("([^\n]*)\n") do

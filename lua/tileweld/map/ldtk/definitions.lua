@@ -120,7 +120,13 @@ end
 function Definitions:rectangle(node)
   local path = node:get("w") and image_path(self:find("tilesets", node:get("tilesetUid")))
   if path then
-    return { path = path, x = node:number("x"), y = node:number("y"), width = node:number("w"), height = node:number("h") }
+    return {
+      path = path,
+      x = node:number("x"),
+      y = node:number("y"),
+      width = node:number("w"),
+      height = node:number("h"),
+    }
   end
 end
 

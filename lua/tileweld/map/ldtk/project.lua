@@ -238,7 +238,9 @@ local function choose_worlds(root, options)
   if options.world then
     return { content.pick(root, "world", options.world, names, worlds) }
   elseif #worlds > 1 and not options.level then
-    root.files:warn(("only the first world is loaded: choose with the option `world` (%s)"):format(content.listing(names)))
+    root.files:warn(
+      ("only the first world is loaded: choose with the option `world` (%s)"):format(content.listing(names))
+    )
     return { worlds[1] }
   end
   return worlds

@@ -97,7 +97,9 @@ end
 ---@return tileweld.Grid[]
 local function read_grids(node, map)
   local data, grids = node:get("data"), {}
-  local is_blank = not data or (type(data) == "string" and not data:find("%S")) or (type(data) == "table" and not data[1])
+  local is_blank = not data
+    or (type(data) == "string" and not data:find("%S"))
+    or (type(data) == "table" and not data[1])
   if not node:get("chunks") and not (map.infinite and is_blank) then
     return { read_grid(node, node, map) }
   end
@@ -211,6 +213,7 @@ return function(node, result, level, in_world)
   if not in_world then
     result.properties = properties.read(node)
   end
-  local top = { map = map, x = 0, y = 0, view = map.view, groups = {}, visible = true, parallax = false, properties = {} }
+  local top =
+    { map = map, x = 0, y = 0, view = map.view, groups = {}, visible = true, parallax = false, properties = {} }
   read_layers(node, top)
 end

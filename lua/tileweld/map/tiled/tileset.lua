@@ -57,7 +57,8 @@ local function read_shapes(group, view)
     local figure = shape.read(object)
     if shape.can_collide(figure) and not object:get("gid") then
       local outline = shape.outline(object, figure, view)
-      shapes[#shapes + 1] = { points = outline, open = figure.shape == "polyline", properties = properties.read(object) }
+      shapes[#shapes + 1] =
+        { points = outline, open = figure.shape == "polyline", properties = properties.read(object) }
     end
   end
   return shapes[1] and shapes or nil
