@@ -36,7 +36,8 @@ typedef struct tracer {
 /* An edge that starts at a right side follows the one waiting there; one that ends at a left side leads to
  * the one waiting there. Otherwise it is the one to wait. The stores that this makes idle are overwritten
  * later, and cost less than the branches that would skip them. */
-static inline void add_edge(edge *edges, uint32_t *waiting, uint32_t id, edge made, bool from_right, bool to_right) {
+static inline void add_edge(edge *edges, uint32_t *waiting, uint32_t id, edge made, bool from_right,
+                            bool to_right) {
   uint32_t *start = &waiting[2 * made.from + from_right], *end = &waiting[2 * made.to + to_right];
   edges[from_right ? *start : id].next = id;
   made.next = *end;
@@ -62,12 +63,12 @@ static tw_status link_line(tracer *state, int32_t line) {
   TW_TRY(list_faces(state, line - 1, line, &count));
   for (const tw_span *span = state->spans; span < state->spans + count; span++)
     add_edge(state->edges.items, state->waiting, id++, (edge){span->x2, span->x1, line, 0},
-         !tw_goes_right(&mask, *span, line - 1), tw_goes_left(&mask, *span, line - 1));
+             !tw_goes_right(&mask, *span, line - 1), tw_goes_left(&mask, *span, line - 1));
   state->edges.count = state->firsts[2 * line + 1] = id;
   TW_TRY(list_faces(state, line, line, &count));
   for (const tw_span *span = state->spans; span < state->spans + count; span++)
     add_edge(state->edges.items, state->waiting, id++, (edge){span->x1, span->x2, line, 0},
-         tw_goes_left(&mask, *span, line), !tw_goes_right(&mask, *span, line));
+             tw_goes_left(&mask, *span, line), !tw_goes_right(&mask, *span, line));
   state->edges.count = state->firsts[2 * line + 2] = id;
   return TW_OK;
 }

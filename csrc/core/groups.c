@@ -7,7 +7,8 @@ static tw_status list_runs(tw_labelling *work, int32_t y, tw_span *spans) {
   if (!TW_RESERVE(mask->allocator, work->runs, count)) return TW_NO_MEMORY;
   int32_t col = mask->col, row = mask->row + y;
   for (size_t i = 0; i < count; i++)
-    work->runs.items[work->runs.count++] = (tw_run){col + spans[i].x1, row, spans[i].x2 - spans[i].x1, TW_NO_RUN};
+    work->runs.items[work->runs.count++] =
+        (tw_run){col + spans[i].x1, row, spans[i].x2 - spans[i].x1, TW_NO_RUN};
   return TW_OK;
 }
 

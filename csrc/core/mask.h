@@ -86,7 +86,8 @@ static inline tw_span_bits tw_bits_of(tw_span span) {
   uint32_t from = (uint32_t)span.x1, to = (uint32_t)span.x2 - 1;
   uint64_t head = UINT64_MAX << from % 64, tail = UINT64_MAX >> (63 - to % 64);
   uint64_t apart = from / 64 == to / 64 ? 0 : UINT64_MAX;
-  return (tw_span_bits){(int32_t)(from / 64), (int32_t)(to / 64), head & (tail | apart), tail & (head | apart)};
+  return (tw_span_bits){(int32_t)(from / 64), (int32_t)(to / 64), head & (tail | apart),
+                        tail & (head | apart)};
 }
 
 static inline uint64_t tw_bits_in_word(tw_span_bits bits, int32_t word) {

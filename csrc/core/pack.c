@@ -57,7 +57,8 @@ __attribute__((target("avx2"))) static void pack_avx2(const uint8_t *bytes, uint
   for (size_t row = 0; row < SIDE; row++, bytes += SIDE) {
     const __m256i *halves = (const __m256i *)bytes;
     uint64_t left = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves), spread));
-    uint64_t right = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves + 1), spread));
+    uint64_t right =
+        (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves + 1), spread));
     words[row * stride] = ~(left | right << 32);
   }
 }

@@ -1,6 +1,6 @@
 /* "Simple" groups: a depth-first walk that always goes sideways, and goes down or up only where that row
- * looks like this one. The walk tries right, left, down and up in that order, and the order shapes the groups.
- * Cells of earlier groups count as empty.
+ * looks like this one. The walk tries right, left, down and up in that order, and the order shapes the
+ * groups. Cells of earlier groups count as empty.
  *
  * As nothing stops a sideways step, a group is made of whole runs. */
 #include "groups.h"
@@ -18,8 +18,8 @@ enum {
 
 typedef struct walk {
   tw_labelling *work;
-  uint64_t *visited;   /* laid out like the mask, from row 0 */
-  uint32_t *run_from;  /* for each word, the first run that starts in it or later */
+  uint64_t *visited;  /* laid out like the mask, from row 0 */
+  uint32_t *run_from; /* for each word, the first run that starts in it or later */
   TW_ARRAY(uint8_t) path;
   TW_ARRAY(uint32_t) members; /* the runs of this group */
   uint32_t tile;

@@ -13,6 +13,8 @@
 #define TWL_EXPORT
 #endif
 
+#define TWL_HAS_GENERATIONS (LUA_VERSION_NUM >= 504)
+
 static inline size_t twl_rawlen(lua_State *L, int index) {
 #if LUA_VERSION_NUM == 501
   return lua_objlen(L, index);

@@ -30,9 +30,7 @@ tw_grid **twl_push_grid(lua_State *L) {
 }
 
 static void weigh(lua_State *L, grid_box *box) {
-  size_t weight = box->grid ? tw_grid_weight(box->grid) : 0, before = box->weight;
-  box->weight = weight;
-  if (weight > before) twl_add_pressure(L, weight - before);
+  twl_set_weight(L, &box->weight, box->grid ? tw_grid_weight(box->grid) : 0);
 }
 
 void twl_weigh_grid(lua_State *L, int index) {
@@ -43,6 +41,7 @@ static int grid_gc(lua_State *L) {
   grid_box *box = check_box(L, 1);
   tw_grid_free(box->grid);
   box->grid = NULL;
+  weigh(L, box);
   return 0;
 }
 

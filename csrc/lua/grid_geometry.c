@@ -224,7 +224,8 @@ static int grid_rectangles(lua_State *L) {
   tw_meshing meshing = (tw_meshing)twl_check_choice(L, STRATEGY, "strategy", strategies);
   tw_selection selection = push_selection(L);
   tw_rects *rects = &push_owner(L)->rects;
-  twl_check_status(L, tw_find_rectangles(twl_check_grid(L, GRID), &selection, meshing, rects), "grid:rectangles");
+  twl_check_status(L, tw_find_rectangles(twl_check_grid(L, GRID), &selection, meshing, rects),
+                   "grid:rectangles");
   writer out = start_list(L, rects->count, selection.by_tile);
   for (size_t i = 0; i < rects->count; i++) {
     tw_rect rect = rects->items[i];

@@ -1,5 +1,15 @@
 #include "heap.h"
 
+#define LEDGER "tileweld.Ledger"
+
+enum { KILOBYTE = 1024, MEGABYTE = 1024 * KILOBYTE };
+
+/* The weights of all owners in a Lua state. */
+typedef struct ledger {
+  size_t total;
+  size_t least; /* since the last full collection that was asked for here */
+} ledger;
+
 tw_allocator twl_allocator(lua_State *L) {
   tw_allocator allocator;
   allocator.resize = lua_getallocf(L, &allocator.user);
@@ -7,7 +17,7 @@ tw_allocator twl_allocator(lua_State *L) {
 }
 
 void twl_add_pressure(lua_State *L, size_t bytes) {
-  enum { KILOBYTE = 1024, MOST_KILOBYTES = 1 << 20 };
+  enum { MOST_KILOBYTES = 1 << 20 };
   int kilobytes = (int)(bytes / KILOBYTE < MOST_KILOBYTES ? bytes / KILOBYTE : MOST_KILOBYTES);
   if (kilobytes == 0) return;
   int running = twl_collector_running(L);
@@ -17,4 +27,40 @@ void twl_add_pressure(lua_State *L, size_t bytes) {
     lua_newuserdata(L, KILOBYTE);
     lua_pop(L, 1);
   }
+}
+
+static ledger *find_ledger(lua_State *L) {
+  lua_getfield(L, LUA_REGISTRYINDEX, LEDGER);
+  ledger *found = lua_touserdata(L, -1);
+  lua_pop(L, 1);
+  return found;
+}
+
+/* A generational collector frees old objects only once Lua's own heap has doubled, which steps do not bring
+ * about. So apply its rule to the two heaps together. */
+static void collect_if_doubled(lua_State *L, ledger *book) {
+  if (!TWL_HAS_GENERATIONS || twl_collector_running(L) <= 0) return;
+  size_t lua_heap = (size_t)lua_gc(L, LUA_GCCOUNT, 0) * KILOBYTE;
+  if (book->total - book->least <= book->least + lua_heap + (size_t)8 * MEGABYTE) return;
+  lua_gc(L, LUA_GCCOLLECT, 0);
+  book->least = book->total;
+}
+
+void twl_set_weight(lua_State *L, size_t *weight, size_t bytes) {
+  size_t before = *weight;
+  if (bytes == before) return;
+  *weight = bytes;
+  ledger *book = find_ledger(L);
+  book->total += bytes - before;
+  if (book->total < book->least) book->least = book->total;
+  if (bytes < before) return;
+  twl_add_pressure(L, bytes - before);
+  collect_if_doubled(L, book);
+}
+
+void twl_open_heap(lua_State *L) {
+  if (find_ledger(L)) return;
+  ledger *book = lua_newuserdata(L, sizeof *book);
+  *book = (ledger){0};
+  lua_setfield(L, LUA_REGISTRYINDEX, LEDGER);
 }

@@ -7,6 +7,7 @@ int luaopen_tileweld_core(lua_State *L) {
   lua_newtable(L);
   lua_pushliteral(L, TW_VERSION);
   lua_setfield(L, -2, "version");
+  twl_open_heap(L);
   twl_open_grid(L);
   return 1;
 }
