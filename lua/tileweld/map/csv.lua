@@ -1,4 +1,5 @@
 -- Maps saved as CSV, by Tiled, a spreadsheet or a script.
+local Node = require("tileweld.map.node")
 local cells = require("tileweld.map.cells")
 local check = require("tileweld.check")
 local core = require("tileweld.core")
@@ -71,11 +72,23 @@ local function unquote(field)
   return field == '""""' and '"' or trim(field:match('^"(.*)"$') or field)
 end
 
+---Scripts write 1.0 or 1.00e+00, and some keyboards type wide digits or a true minus sign.
+---@param field string
+---@return integer?
+local function whole_number(field)
+  field = field:gsub("\239\188([\141\144-\153])", function(last)
+    return string.char(last:byte() - 96)
+  end)
+  field = field:gsub("^\226\136\146", "-"):gsub(",", ".")
+  local might_be_thousands = field:find("^%-?[1-9]%d?%d?%.%d%d%d$")
+  local number = not might_be_thousands and Node.to_number(field)
+  return number and number % 1 == 0 and math.floor(number) or nil
+end
+
 ---@param field string
 ---@return integer|string|false|nil value A number, a character, false if empty, or nil if it is none of them.
 local function parse(field)
-  local digits = #field <= 32 and (field:match("^[+-]?%d+$") or field:match("^([+-]?%d+)[.,]00?$"))
-  local number = digits and math.floor(tonumber(digits) or 0)
+  local number = whole_number(field)
   if number then
     local is_flipped = number < -1 and number >= -cells.FLIP_H and number % (cells.MAX_TILE + 1) <= MAX_FLIPPED_ID
     return (is_flipped or (number >= -1 and number <= cells.MAX_CELL)) and number or nil
@@ -89,6 +102,7 @@ end
 ---@field rows (integer|string|false)[][]
 ---@field width integer
 ---@field negative? boolean
+---@field blank? integer The first blank line.
 
 ---@param root tileweld.map.Node
 ---@param source string
@@ -116,6 +130,7 @@ local function read_table(root, source)
       end
     end
     table.insert(result.rows, row)
+    result.blank = result.blank or (lines[number] == "" and number or nil)
     result.width, height = math.max(result.width, width), width > 0 and #result.rows or height
   end
   for index = #result.rows, height + 1, -1 do
@@ -147,6 +162,8 @@ function csv.read(root, source, empty)
     root:fail("it has negative numbers, as Tiled's export does, but the option `empty` is 0")
   elseif has_lettered_header(found.rows) then
     problem.raise(root.file, 1, "this line of letters looks like a header, and a map has none")
+  elseif found.blank then
+    root.files:warn(("%s:%d: a blank line is taken as a row of empty cells"):format(root.file, found.blank))
   end
   local rect, list = cells.reserve(root, 0, 0, found.width, #found.rows), {}
   local shift = (found.negative or empty == -1) and 1 or 0

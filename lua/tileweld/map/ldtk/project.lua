@@ -156,7 +156,8 @@ local function read_layer(node, level, defs, in_world)
     return part
   end
   local width, height = node:integer("__cWid", 0, cells.MAX_COORD), node:integer("__cHei", 0, cells.MAX_COORD)
-  local rect, grid = cells.reserve(node, 0, 0, width, height), nil
+  local rect = cells.reserve(node, 0, 0, width, height)
+  local grid
   if kind == "IntGrid" then
     part.palette, grid = defs:values(def), cells.from_list(node, rect, int_grid_cells(node, rect), cells.MAX_TILE)
   else

@@ -178,6 +178,8 @@ local function check_is_map(node)
   elseif not (node:get("layers") or kind == "map") then
     local is_tileset = node:get("tilecount") or node:get("tiles")
     node:fail("%s", is_tileset and "expected a map, got a tileset" or "not a Tiled or LDtk map: it has no layers")
+  elseif not (node:get("tilewidth") or node:get("orientation") or kind == "map") then
+    node:fail("not a Tiled or LDtk map: it has neither an orientation nor a tile size")
   end
 end
 
