@@ -349,7 +349,8 @@ typedef enum tw_owner_type { TW_NO_OWNER, TW_CELL_OWNER, TW_OBJECT_OWNER } tw_ow
 /* The cell or object that a shape belongs to. */
 typedef struct tw_owner {
   tw_owner_type type;
-  uint32_t id; /* of the sheet or the object */
+  uint32_t id;    /* of the sheet or the object */
+  uint32_t layer; /* of the sheet */
   int32_t col, row;
   tw_cell cell;
   uint32_t material;
@@ -379,10 +380,6 @@ void tw_owners_free(tw_owners *owners);
 /* The shortest move that takes the box out of all solid that collides with this filter. */
 tw_status tw_terrain_nearest_free(tw_terrain *terrain, tw_box box, uint32_t category, uint32_t mask,
                                   tw_point *move, bool *found);
-
-/* A cell's origin in the world, plus an offset in map space. */
-tw_point tw_terrain_position(const tw_terrain *terrain, uint32_t sheet, int32_t col, int32_t row,
-                             tw_point offset);
 
 typedef struct tw_outline {
   size_t first, count; /* in `points` */

@@ -1,0 +1,175 @@
+/* Finds the edges of one outline in a window. Between full and empty cells they come a row at a time from the
+ * bit planes. Around other cells they are the inner edges, and the stretches of border that the neighbour
+ * leaves bare. Nothing is known beyond the window, so its own rim gives no edges. */
+#include "state.h"
+
+typedef struct finder {
+  tw_terrain *terrain;
+  tw_window *window;
+  uint32_t outline;
+  tw_tracing tracing;
+  uint64_t occupied[TW_WINDOW], partial[TW_WINDOW];
+} finder;
+
+static int third_of(const tw_window *window, int index) {
+  return (index >= window->margin) + (index >= window->margin + window->size);
+}
+
+static uint8_t chunk_of(const tw_window *window, int col, int row) {
+  return (uint8_t)(third_of(window, row) * 3 + third_of(window, col));
+}
+
+/* The edge along `length` full cells from (col, row), rightwards or downwards. There must be room for it. */
+static inline void add_run(tw_window *window, uint32_t material, tw_side side, int col, int row, int length) {
+  bool level = side == TW_TOP || side == TW_BOTTOM;
+  tw_vec low = {(col + (side == TW_RIGHT)) * TW_UNIT, (row + (side == TW_BOTTOM)) * TW_UNIT};
+  tw_vec high = {low.x + (level ? length * TW_UNIT : 0), low.y + (level ? 0 : length * TW_UNIT)};
+  bool forward = side == TW_TOP || side == TW_RIGHT;
+  window->edges.items[window->edges.count++] = (tw_edge){forward ? low : high,
+                                                         forward ? high : low,
+                                                         material,
+                                                         TW_NONE,
+                                                         TW_NONE,
+                                                         chunk_of(window, col, row),
+                                                         TW_AREA,
+                                                         0};
+}
+
+/* Runs end at the chunk's borders, so that each edge has one owner. */
+static inline void add_level_runs(tw_window *window, uint32_t material, tw_side side, int row,
+                                  uint64_t faces) {
+  uint64_t borders = (uint64_t)1 << window->margin | (uint64_t)1 << (window->margin + window->size);
+  uint64_t starts = faces & (~(faces << 1) | borders), ends = faces & (~(faces >> 1) | borders >> 1);
+  for (; starts; starts &= starts - 1, ends &= ends - 1) {
+    int col = tw_lowest_bit(starts);
+    add_run(window, material, side, col, row, tw_lowest_bit(ends) + 1 - col);
+  }
+}
+
+/* `open` has the runs that came down to this row, and `since` the row where each began. */
+static inline void add_upright_runs(tw_window *window, uint32_t material, tw_side side, int row,
+                                    uint64_t faces, uint64_t *open, uint8_t *since) {
+  uint64_t going_on = row == window->margin || row == window->margin + window->size ? 0 : *open & faces;
+  for (uint64_t ended = *open & ~going_on; ended; ended &= ended - 1) {
+    int col = tw_lowest_bit(ended);
+    add_run(window, material, side, col, since[col], row - since[col]);
+  }
+  for (uint64_t begun = faces & ~going_on; begun; begun &= begun - 1)
+    since[tw_lowest_bit(begun)] = (uint8_t)row;
+  *open = faces;
+}
+
+static tw_status add_full_cells(finder *f, const tw_plane *plane) {
+  tw_window *window = f->window;
+  int span = window->span;
+  uint64_t open_left = 0, open_right = 0, last_col = (uint64_t)1 << (span - 1);
+  uint8_t since_left[TW_WINDOW] = {0}, since_right[TW_WINDOW] = {0};
+  for (int row = 0; row <= span; row++) {
+    uint64_t cells = row < span ? plane->rows[row] : 0, beside = row < span ? f->occupied[row] : 0;
+    if (!(cells | open_left | open_right)) continue;
+    if (!TW_RESERVE(&f->terrain->allocator, window->edges, 4 * TW_WINDOW)) return TW_NO_MEMORY;
+    if (row > 0) add_level_runs(window, plane->material, TW_TOP, row, cells & ~f->occupied[row - 1]);
+    if (row + 1 < span)
+      add_level_runs(window, plane->material, TW_BOTTOM, row, cells & ~f->occupied[row + 1]);
+    add_upright_runs(window, plane->material, TW_LEFT, row, cells & ~(beside << 1 | 1), &open_left,
+                     since_left);
+    add_upright_runs(window, plane->material, TW_RIGHT, row, cells & ~(beside >> 1 | last_col), &open_right,
+                     since_right);
+  }
+  return TW_OK;
+}
+
+static tw_status add_segment(finder *f, int col, int row, const tw_segment *segment, uint8_t flags) {
+  if (segment->stroke == TW_LEDGE && f->tracing == TW_SOLID_ONLY) return TW_OK;
+  tw_edge edge = {{segment->a.x + col * TW_UNIT, segment->a.y + row * TW_UNIT},
+                  {segment->b.x + col * TW_UNIT, segment->b.y + row * TW_UNIT},
+                  segment->material,
+                  TW_NONE,
+                  TW_NONE,
+                  chunk_of(f->window, col, row),
+                  (uint8_t)segment->stroke,
+                  flags};
+  return TW_PUSH(&f->terrain->allocator, f->window->edges, edge) ? TW_OK : TW_NO_MEMORY;
+}
+
+static tw_status add_stretch(finder *f, int col, int row, tw_side side, tw_segment like, int32_t from,
+                             int32_t to) {
+  if (from >= to) return TW_OK;
+  bool level = side == TW_TOP || side == TW_BOTTOM, forward = side == TW_TOP || side == TW_RIGHT;
+  int32_t across = side == TW_RIGHT || side == TW_BOTTOM ? TW_UNIT : 0;
+  int32_t start = forward ? from : to, end = forward ? to : from;
+  like.a = level ? (tw_vec){start, across} : (tw_vec){across, start};
+  like.b = level ? (tw_vec){end, across} : (tw_vec){across, end};
+  bool step = like.stroke == TW_AREA && to - from <= (level ? f->terrain->weld.x : f->terrain->weld.y);
+  return add_segment(f, col, row, &like, step ? TW_EDGE_STEP : 0);
+}
+
+/* Adds what the neighbour, if any, leaves bare of one stretch of a cell's side. */
+static tw_status add_bare(finder *f, int col, int row, tw_side side, tw_segment like, tw_vec stretch,
+                          const tw_part *neighbour) {
+  tw_side facing = tw_opposite(side);
+  for (uint32_t i = neighbour ? neighbour->first[facing] : 0; neighbour && i < neighbour->first[facing + 1];
+       i++) {
+    if (neighbour->segments[i].stroke != TW_AREA) continue;
+    tw_vec covered = tw_stretch(&neighbour->segments[i]);
+    TW_TRY(add_stretch(f, col, row, side, like, stretch.x, (int32_t)tw_min(stretch.y, covered.x)));
+    stretch.x = (int32_t)tw_max(stretch.x, covered.y);
+  }
+  return add_stretch(f, col, row, side, like, stretch.x, stretch.y);
+}
+
+static const tw_part *part_at(const finder *f, int col, int row) {
+  if (!(f->partial[row] >> col & 1)) return NULL;
+  return tw_part_of(f->window->patches.items[row * f->window->span + col], f->outline);
+}
+
+static uint32_t material_at(const finder *f, int col, int row) {
+  const tw_plane *plane = f->window->planes.items;
+  while (plane->outline != f->outline || !(plane->rows[row] >> col & 1)) plane++;
+  return plane->material;
+}
+
+static tw_status add_side(finder *f, int col, int row, const tw_part *part, tw_side side) {
+  int next_col = col + tw_beyond(side).x, next_row = row + tw_beyond(side).y;
+  if (next_col < 0 || next_row < 0 || next_col >= f->window->span || next_row >= f->window->span)
+    return TW_OK;
+  const tw_part *neighbour = part_at(f, next_col, next_row);
+  if (!neighbour && f->occupied[next_row] >> next_col & 1) {
+    tw_segment like = {.material = material_at(f, next_col, next_row), .stroke = TW_AREA};
+    return add_bare(f, next_col, next_row, tw_opposite(side), like, (tw_vec){0, TW_UNIT}, part);
+  }
+  for (uint32_t i = part->first[side]; i < part->first[side + 1]; i++)
+    TW_TRY(add_bare(f, col, row, side, part->segments[i], tw_stretch(&part->segments[i]), neighbour));
+  return TW_OK;
+}
+
+static tw_status add_partial_cells(finder *f) {
+  for (int row = 0; row < f->window->span; row++) {
+    for (uint64_t rest = f->partial[row]; rest; rest &= rest - 1) {
+      int col = tw_lowest_bit(rest);
+      const tw_part *part = part_at(f, col, row);
+      for (tw_side side = TW_TOP; side < TW_INNER; side++) TW_TRY(add_side(f, col, row, part, side));
+      for (uint32_t i = part->first[TW_INNER]; i < part->first[TW_INNER + 1]; i++)
+        TW_TRY(add_segment(f, col, row, &part->segments[i], 0));
+    }
+  }
+  return TW_OK;
+}
+
+tw_status tw_find_edges(tw_terrain *terrain, uint32_t outline, tw_tracing tracing) {
+  tw_window *window = &terrain->window;
+  finder f = {.terrain = terrain, .window = window, .outline = outline, .tracing = tracing};
+  window->edges.count = 0;
+  window->shaped = false;
+  const tw_plane *planes = window->planes.items;
+  for (size_t i = 0; i < window->planes.count; i++) {
+    if (planes[i].outline != outline) continue;
+    for (int row = 0; row < window->span; row++) f.occupied[row] |= planes[i].rows[row];
+    if (planes[i].material != TW_NONE) continue;
+    for (int row = 0; row < window->span; row++) f.partial[row] = planes[i].rows[row];
+    window->shaped = true;
+  }
+  for (size_t i = 0; i < window->planes.count; i++)
+    if (planes[i].outline == outline && planes[i].material != TW_NONE) TW_TRY(add_full_cells(&f, &planes[i]));
+  return window->shaped ? add_partial_cells(&f) : TW_OK;
+}

@@ -1,0 +1,181 @@
+/* Reads a window's cells into bit planes. */
+#include <string.h>
+
+#include "state.h"
+
+static tw_plane *plane_for(tw_terrain *terrain, uint32_t outline, uint32_t material) {
+  tw_window *window = &terrain->window;
+  for (size_t i = 0; i < window->planes.count; i++) {
+    tw_plane *plane = &window->planes.items[i];
+    if (plane->outline == outline && plane->material == material) return plane;
+  }
+  if (!TW_RESERVE(&terrain->allocator, window->planes, 1)) return NULL;
+  tw_plane *plane = &window->planes.items[window->planes.count++];
+  plane->outline = outline;
+  plane->material = material;
+  memset(plane->rows, 0, (size_t)window->span * sizeof *plane->rows);
+  return plane;
+}
+
+/* Puts one patch in some cells of a row. */
+static tw_status place(tw_terrain *terrain, const tw_patch *patch, int row, uint64_t cells) {
+  tw_window *window = &terrain->window;
+  for (size_t i = 0; i < patch->count; i++) {
+    const tw_part *part = &patch->parts[i];
+    tw_plane *plane = plane_for(terrain, part->outline, part->full ? part->material : TW_NONE);
+    if (!plane) return TW_NO_MEMORY;
+    plane->rows[row] |= cells;
+    for (uint64_t rest = part->full ? 0 : cells; rest; rest &= rest - 1)
+      window->patches.items[row * window->span + tw_lowest_bit(rest)] = patch;
+  }
+  return TW_OK;
+}
+
+/* ---- One sheet whose cells are the lattice's: all of a row's cells with one tile are placed at once. ----
+ */
+
+static uint64_t load_little_endian(const uint8_t *b) {
+  return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
+         (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
+}
+
+/* A bit for each of eight bytes that is not 0. Adding 127 carries into the top bit of any byte with a low bit
+ * set, and the product gathers the top bits. */
+static uint64_t nonzero_bytes(uint64_t word) {
+  const uint64_t LOW = 0x7F7F7F7F7F7F7F7Fu;
+  return ((((word & LOW) + LOW) | word) & ~LOW) * 0x0002040810204081u >> 56;
+}
+
+/* The columns of a page's row, from `from` up to `to`, that differ from the one at `like`, or with -1 are not
+ * empty. */
+static uint64_t differing(const tw_page *page, int row, int from, int to, int like) {
+  uint64_t bits = 0;
+  if (page->wide) {
+    const tw_cell *cells = page->wide + (ptrdiff_t)row * TW_PAGE;
+    for (int i = from; i < to; i++) bits |= (uint64_t)(cells[i] != (like < 0 ? 0 : cells[like])) << i;
+    return bits;
+  }
+  const uint8_t *bytes = page->bytes + (ptrdiff_t)row * TW_PAGE;
+  uint64_t pattern = like < 0 ? 0 : bytes[like] * 0x0101010101010101u;
+  for (int i = from & ~7; i < to; i += 8) bits |= nonzero_bytes(load_little_endian(bytes + i) ^ pattern) << i;
+  return bits & tw_bit_span(from, to);
+}
+
+/* `part` is in the page's own cells, and `offset` takes those to the window's. */
+static tw_status gather_page(tw_terrain *terrain, const tw_sheet *sheet, const tw_page *page, tw_span part,
+                             tw_far offset) {
+  int from = (int)part.low.x, to = (int)part.high.x;
+  tw_cell known = 0;
+  const tw_patch *patch = NULL;
+  for (int row = (int)part.low.y; row < part.high.y; row++) {
+    for (uint64_t rest = differing(page, row, from, to, -1); rest;) {
+      int col = tw_lowest_bit(rest);
+      uint64_t same = rest & ~differing(page, row, col, to, col);
+      rest &= ~same;
+      tw_cell cell = tw_page_get(page, row * TW_PAGE + col);
+      if (cell != known) {
+        tw_figure *figure = tw_sheet_figure(sheet, known = cell);
+        patch = NULL;
+        if (figure) TW_TRY(tw_resolve_alone(terrain, figure, &patch));
+      }
+      if (patch) TW_TRY(place(terrain, patch, row + (int)offset.y, same >> from << (from + offset.x)));
+    }
+  }
+  return TW_OK;
+}
+
+static tw_status gather_sheet(tw_terrain *terrain, const tw_sheet *sheet, tw_span cells) {
+  tw_far shift = {sheet->origin.x / TW_UNIT, sheet->origin.y / TW_UNIT};
+  tw_span own = tw_span_move(cells, (tw_far){-shift.x, -shift.y}), pages = tw_span_blocks(own, TW_PAGE);
+  for (int64_t q = pages.low.y; q < pages.high.y; q++) {
+    for (int64_t p = pages.low.x; p < pages.high.x; p++) {
+      const tw_page *page = tw_cells_page(&sheet->cells, (int32_t)p, (int32_t)q);
+      if (!page) continue;
+      tw_span in_page = tw_span_move(own, (tw_far){-p * TW_PAGE, -q * TW_PAGE});
+      tw_span part = tw_span_meet(in_page, (tw_span){{0, 0}, {TW_PAGE, TW_PAGE}});
+      TW_TRY(gather_page(terrain, sheet, page, part, (tw_far){-in_page.low.x, -in_page.low.y}));
+    }
+  }
+  return TW_OK;
+}
+
+/* The only thing that reaches these cells, if that is a sheet whose shapes keep to their own lattice cells.
+ */
+static const tw_sheet *lone_sheet(const tw_terrain *terrain, tw_span cells) {
+  const tw_sheet *found = NULL;
+  for (size_t i = 0; i < terrain->sheets.count; i++) {
+    if (!tw_spans_overlap(terrain->sheets.items[i]->cover, cells)) continue;
+    if (found) return NULL;
+    found = terrain->sheets.items[i];
+  }
+  for (size_t i = 0; i < terrain->objects.count; i++)
+    if (tw_spans_overlap(terrain->objects.items[i].cells, cells)) return NULL;
+  return found && found->aligned && tw_span_holds((tw_span){{0, 0}, {TW_UNIT, TW_UNIT}}, found->reach) ? found
+                                                                                                       : NULL;
+}
+
+/* ---- Anything else: each stamp is listed on the cells that it reaches, and each list is resolved. ---- */
+
+static tw_status list_stamp(void *context, const tw_stamp *stamp) {
+  tw_terrain *terrain = context;
+  tw_window *window = &terrain->window;
+  tw_far at = {stamp->at.x - window->corner.x * TW_UNIT, stamp->at.y - window->corner.y * TW_UNIT};
+  tw_span cells = tw_span_blocks(tw_span_move(stamp->figure->box, at), TW_UNIT);
+  cells = tw_span_meet(cells, (tw_span){{0, 0}, {window->span, window->span}});
+  if (window->prints.count > window->indices.count * (TW_MAX_CELL_EDGES / 4)) return TW_TOO_COMPLEX;
+  for (int64_t row = cells.low.y; row < cells.high.y; row++) {
+    for (int64_t col = cells.low.x; col < cells.high.x; col++) {
+      uint32_t *top = &window->indices.items[row * window->span + col];
+      tw_listed_print print = {stamp->figure, {at.x - col * TW_UNIT, at.y - row * TW_UNIT}, *top};
+      *top = (uint32_t)window->prints.count;
+      if (!TW_PUSH(&terrain->allocator, window->prints, print)) return TW_NO_MEMORY;
+    }
+  }
+  return TW_OK;
+}
+
+static tw_status resolve_list(tw_terrain *terrain, uint32_t top, const tw_patch **patch) {
+  const tw_listed_print *listed = terrain->window.prints.items;
+  if (listed[top].below == TW_NONE && listed[top].at.x == 0 && listed[top].at.y == 0)
+    return tw_resolve_alone(terrain, listed[top].figure, patch);
+  size_t count = 0;
+  for (uint32_t i = top; i != TW_NONE; i = listed[i].below) count++;
+  terrain->patches.prints.count = 0;
+  if (!TW_RESERVE(&terrain->allocator, terrain->patches.prints, count)) return TW_NO_MEMORY;
+  terrain->patches.prints.count = count;
+  for (uint32_t i = top; i != TW_NONE; i = listed[i].below)
+    terrain->patches.prints.items[--count] =
+        (tw_print){listed[i].figure, listed[i].figure->serial, listed[i].at};
+  return tw_resolve_prints(terrain, patch);
+}
+
+static tw_status gather_stamps(tw_terrain *terrain, tw_span cells) {
+  tw_window *window = &terrain->window;
+  size_t count = (size_t)window->span * (size_t)window->span;
+  window->prints.count = window->indices.count = 0;
+  if (!TW_RESERVE(&terrain->allocator, window->indices, count)) return TW_NO_MEMORY;
+  memset(window->indices.items, 0xFF, count * sizeof(uint32_t));
+  window->indices.count = count;
+  TW_TRY(tw_each_stamp(terrain, cells, list_stamp, terrain));
+  for (int row = 0; row < window->span && window->prints.count > 0; row++) {
+    for (int col = 0; col < window->span; col++) {
+      uint32_t top = window->indices.items[row * window->span + col];
+      const tw_patch *patch;
+      if (top == TW_NONE) continue;
+      TW_TRY(resolve_list(terrain, top, &patch));
+      TW_TRY(place(terrain, patch, row, (uint64_t)1 << col));
+    }
+  }
+  return TW_OK;
+}
+
+tw_status tw_gather_planes(tw_terrain *terrain) {
+  tw_window *window = &terrain->window;
+  window->planes.count = 0;
+  if (!TW_RESERVE(&terrain->allocator, window->patches, (size_t)window->span * (size_t)window->span))
+    return TW_NO_MEMORY;
+  tw_patches_trim(&terrain->allocator, &terrain->patches);
+  tw_span cells = {window->corner, {window->corner.x + window->span, window->corner.y + window->span}};
+  const tw_sheet *sheet = lone_sheet(terrain, cells);
+  return sheet ? gather_sheet(terrain, sheet, cells) : gather_stamps(terrain, cells);
+}

@@ -1,0 +1,160 @@
+/* Joins a window's edges end to start. */
+#include <string.h>
+
+#include "state.h"
+
+/* Edges by one of their ends: chains of indices from a hash of the point. */
+typedef struct finder {
+  tw_edge *edges;
+  uint32_t count;
+  uint32_t *heads, *links;
+  int shift;
+} finder;
+
+static uint32_t *head_at(const finder *f, tw_vec point) {
+  uint64_t key = (uint64_t)(uint32_t)point.x << 32 | (uint32_t)point.y;
+  return &f->heads[key * 0x9E3779B97F4A7C15u >> f->shift];
+}
+
+static void index_edges(finder *f, bool by_end) {
+  memset(f->heads, 0xFF, sizeof *f->heads << (64 - f->shift));
+  for (uint32_t i = 0; i < f->count; i++) {
+    uint32_t *head = head_at(f, by_end ? f->edges[i].b : f->edges[i].a);
+    f->links[i] = *head;
+    *head = i;
+  }
+}
+
+static void join(finder *f, uint32_t from, uint32_t to) {
+  f->edges[from].next = to;
+  f->edges[to].previous = from;
+}
+
+/* Whether, coming along `in`, a turns further than b to the side that `sense` gives. Turning back comes last.
+ */
+static bool turns_further(tw_vec in, tw_vec a, tw_vec b, int sense) {
+  int64_t to_a = sense * tw_cross(in, a), to_b = sense * tw_cross(in, b);
+  int half_a = to_a == 0 && tw_dot(in, a) < 0 ? -2 : tw_order(to_a, 0);
+  int half_b = to_b == 0 && tw_dot(in, b) < 0 ? -2 : tw_order(to_b, 0);
+  return half_a != half_b ? half_a > half_b : sense * tw_cross(b, a) > 0;
+}
+
+/* #.  Solids that meet only at a corner are not neighbours, so keep to the one we came along.
+ * .#  An open line has no inside to keep to; where one takes part, keep to the air instead. */
+static uint32_t choose_at_junction(const finder *f, const tw_edge *in) {
+  int sense = 1;
+  for (uint32_t i = *head_at(f, in->b); i != TW_NONE; i = f->links[i])
+    if (tw_same(f->edges[i].a, in->b) && f->edges[i].stroke == TW_LINE) sense = -1;
+  uint32_t best = TW_NONE;
+  for (uint32_t i = *head_at(f, in->b); i != TW_NONE; i = f->links[i]) {
+    const tw_edge *out = &f->edges[i];
+    if (!tw_same(out->a, in->b) || out->stroke == TW_LEDGE || out->previous != TW_NONE) continue;
+    if (best == TW_NONE ||
+        turns_further(tw_direction(in), tw_direction(out), tw_direction(&f->edges[best]), sense))
+      best = i;
+  }
+  return best;
+}
+
+static void link_solid(finder *f, uint32_t in) {
+  uint32_t found = TW_NONE, count = 0;
+  for (uint32_t i = *head_at(f, f->edges[in].b); i != TW_NONE; i = f->links[i]) {
+    if (!tw_same(f->edges[i].a, f->edges[in].b) || f->edges[i].stroke == TW_LEDGE) continue;
+    found = i;
+    count++;
+  }
+  if (count > 1) found = choose_at_junction(f, &f->edges[in]);
+  if (found != TW_NONE && f->edges[found].previous == TW_NONE) join(f, in, found);
+}
+
+static bool is_top(const tw_edge *edge) {
+  return edge->b.x > edge->a.x;
+}
+
+/* Moves an end of a one-way top on an upright border to the nearest top across it, within the weld. Where two
+ * one-way tops meet, only the end of the first moves. */
+static void weld_ledge(finder *f, tw_edge *ledge, bool at_end, int32_t weld) {
+  tw_vec *own = at_end ? &ledge->b : &ledge->a, best = *own;
+  if (own->x % TW_UNIT != 0 || own->y % TW_UNIT == 0) return;
+  int64_t least = (int64_t)weld + 1;
+  for (uint32_t i = 0; i < f->count; i++) {
+    const tw_edge *other = &f->edges[i];
+    tw_vec point = at_end ? other->a : other->b;
+    if (!is_top(other) || point.x != own->x || (!at_end && other->stroke == TW_LEDGE)) continue;
+    int64_t gap = tw_abs(point.y - own->y);
+    if (gap > least || (gap == least && (least > weld || point.y > best.y))) continue;
+    least = gap;
+    best = point;
+  }
+  *own = best;
+}
+
+/* Whether the one-way top can take the place of the wall that leaves the solid top's corner: the wall must
+ * drop away under it. `sense` is 1 where the solid comes first, and -1 where it follows. */
+static bool drops_under(const tw_edge *wall, const tw_edge *ledge, int sense) {
+  return sense * tw_direction(wall).y > 0 && sense * tw_cross(tw_direction(ledge), tw_direction(wall)) > 0;
+}
+
+/* The highest one-way top that goes on from this one, and is not yet taken. */
+static void link_ledges(finder *f, uint32_t in) {
+  uint32_t best = TW_NONE;
+  for (uint32_t i = *head_at(f, f->edges[in].b); i != TW_NONE; i = f->links[i]) {
+    const tw_edge *out = &f->edges[i];
+    if (!tw_same(out->a, f->edges[in].b) || out->stroke != TW_LEDGE || out->previous != TW_NONE) continue;
+    if (best == TW_NONE || tw_cross(tw_direction(out), tw_direction(&f->edges[best])) > 0) best = i;
+  }
+  if (best != TW_NONE) join(f, in, best);
+}
+
+/* ##--  The tops run into each other, and the wall between them comes loose to be notched. */
+static void link_to_solid(finder *f, uint32_t ledge, bool at_end) {
+  tw_vec point = at_end ? f->edges[ledge].b : f->edges[ledge].a;
+  for (uint32_t i = *head_at(f, point); i != TW_NONE; i = f->links[i]) {
+    const tw_edge *top = &f->edges[i];
+    uint32_t other = at_end ? top->previous : top->next;
+    if (!tw_same(at_end ? top->a : top->b, point) || top->stroke == TW_LEDGE || !is_top(top) ||
+        other == TW_NONE)
+      continue;
+    tw_edge *wall = &f->edges[other];
+    if (wall->stroke == TW_LEDGE || !drops_under(wall, &f->edges[ledge], at_end ? -1 : 1)) continue;
+    *(at_end ? &wall->next : &wall->previous) = TW_NONE;
+    wall->flags |= at_end ? TW_EDGE_NOTCH_END : TW_EDGE_NOTCH_START;
+    join(f, at_end ? ledge : i, at_end ? i : ledge);
+    return;
+  }
+}
+
+static void link_one_way(finder *f, int32_t weld) {
+  for (int at_end = 0; at_end < 2; at_end++)
+    for (uint32_t i = 0; i < f->count; i++)
+      if (f->edges[i].stroke == TW_LEDGE) weld_ledge(f, &f->edges[i], at_end, weld);
+  index_edges(f, false);
+  for (uint32_t i = 0; i < f->count; i++)
+    if (f->edges[i].stroke == TW_LEDGE) link_ledges(f, i);
+  for (uint32_t i = 0; i < f->count; i++)
+    if (f->edges[i].stroke == TW_LEDGE && f->edges[i].next == TW_NONE) link_to_solid(f, i, true);
+  index_edges(f, true);
+  for (uint32_t i = 0; i < f->count; i++)
+    if (f->edges[i].stroke == TW_LEDGE && f->edges[i].previous == TW_NONE) link_to_solid(f, i, false);
+}
+
+tw_status tw_link_edges(tw_terrain *terrain) {
+  tw_window *window = &terrain->window;
+  finder f = {.edges = window->edges.items, .count = (uint32_t)window->edges.count, .shift = 60};
+  while ((uint64_t)1 << (64 - f.shift) < (uint64_t)4 * f.count) f.shift--;
+  size_t heads = (size_t)1 << (64 - f.shift);
+  window->indices.count = 0;
+  if (!TW_RESERVE(&terrain->allocator, window->indices, heads + f.count)) return TW_NO_MEMORY;
+  f.heads = window->indices.items;
+  f.links = f.heads + heads;
+  index_edges(&f, false);
+  bool ledges = false;
+  for (uint32_t i = 0; i < f.count; i++) {
+    if (f.edges[i].stroke == TW_LEDGE)
+      ledges = true;
+    else
+      link_solid(&f, i);
+  }
+  if (ledges) link_one_way(&f, terrain->weld.y);
+  return TW_OK;
+}

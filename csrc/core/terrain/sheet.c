@@ -1,0 +1,225 @@
+#include "sheet.h"
+
+#include <math.h>
+
+#include "state.h"
+
+enum { FLIP_SHIFT = 28 };
+
+static const tw_span CELL = {{0, 0}, {TW_UNIT, TW_UNIT}};
+
+tw_sheet *tw_find_sheet(const tw_terrain *terrain, uint32_t id) {
+  size_t low = 0, high = terrain->sheets.count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    tw_sheet *sheet = terrain->sheets.items[middle];
+    if (sheet->id == id) return sheet;
+    if (sheet->id < id) low = middle + 1;
+    if (sheet->id > id) high = middle;
+  }
+  return NULL;
+}
+
+static void free_kind(const tw_allocator *allocator, tw_kind *kind) {
+  for (int i = 0; kind && i < TW_FLIPS; i++) tw_figure_free(allocator, kind->figures[i]);
+  tw_free(allocator, kind);
+}
+
+void tw_sheet_free(const tw_allocator *allocator, tw_sheet *sheet) {
+  for (size_t i = 0; i < sheet->kinds.capacity; i++) free_kind(allocator, sheet->kinds.slots[i].value);
+  tw_table_free(allocator, &sheet->kinds);
+  tw_cells_free(&sheet->cells);
+  tw_free(allocator, sheet);
+}
+
+static double determinant(const tw_sheet *sheet) {
+  return (double)sheet->col_step.x * (double)sheet->row_step.y -
+         (double)sheet->col_step.y * (double)sheet->row_step.x;
+}
+
+static bool is_near(tw_far step) {
+  return tw_max(tw_abs(step.x), tw_abs(step.y)) <= (int64_t)TW_MAX_OVERHANG * TW_UNIT;
+}
+
+static tw_status place_sheet(const tw_terrain *terrain, const tw_sheet_def *def, tw_sheet *sheet) {
+  tw_point origin = {def->origin.x - terrain->def.lattice_x, def->origin.y - terrain->def.lattice_y};
+  tw_point shift = {def->stagger == TW_STAGGER_ROWS ? def->shift : 0,
+                    def->stagger == TW_STAGGER_COLS ? def->shift : 0};
+  TW_TRY(tw_to_units(terrain, origin, &sheet->origin));
+  TW_TRY(tw_to_units(terrain, def->col_step, &sheet->col_step));
+  TW_TRY(tw_to_units(terrain, def->row_step, &sheet->row_step));
+  TW_TRY(tw_to_units(terrain, shift, &sheet->shift));
+  if (!is_near(sheet->col_step) || !is_near(sheet->row_step) || !is_near(sheet->shift)) return TW_TOO_LARGE;
+  if (fabs(determinant(sheet)) * TW_MAX_OVERHANG * TW_MAX_OVERHANG < (double)TW_UNIT * TW_UNIT)
+    return TW_TOO_COMPLEX;
+  sheet->aligned = sheet->col_step.x == TW_UNIT && sheet->col_step.y == 0 && sheet->row_step.x == 0 &&
+                   sheet->row_step.y == TW_UNIT && def->stagger == TW_STAGGER_NONE &&
+                   sheet->origin.x % TW_UNIT == 0 && sheet->origin.y % TW_UNIT == 0;
+  return TW_OK;
+}
+
+tw_status tw_terrain_add_sheet(tw_terrain *terrain, const tw_sheet_def *def, uint32_t *id) {
+  tw_sheet sheet = {.id = terrain->next_sheet, .def = *def};
+  sheet.cells.allocator = sheet.draft.allocator = terrain->allocator;
+  TW_TRY(place_sheet(terrain, def, &sheet));
+  if (!TW_RESERVE(&terrain->allocator, terrain->sheets, 1)) return TW_NO_MEMORY;
+  tw_sheet *stored = tw_alloc(&terrain->allocator, 1, sizeof *stored);
+  if (!stored) return TW_NO_MEMORY;
+  *stored = sheet;
+  terrain->sheets.items[terrain->sheets.count++] = stored;
+  if (!sheet.aligned) terrain->shaped = true;
+  *id = terrain->next_sheet++;
+  return TW_OK;
+}
+
+static tw_status make_figures(tw_terrain *terrain, const tw_sheet *sheet, const tw_tile_def *def,
+                              tw_kind *kind, tw_span *reach, double *welded) {
+  tw_placement placement = {.hexagonal = sheet->def.hexagonal};
+  if (sheet->col_step.y == 0 && sheet->row_step.x == 0 && sheet->def.stagger == TW_STAGGER_NONE)
+    placement.pitch = (tw_far){sheet->col_step.x, sheet->row_step.y};
+  if (def->frame.x1 < def->frame.x2 && def->frame.y1 < def->frame.y2)
+    kind->flips = TW_FLIP_H | TW_FLIP_V | TW_FLIP_D | (sheet->def.hexagonal ? TW_FLIP_R : 0);
+  for (tw_cell i = 0; i < TW_FLIPS; i++) {
+    placement.flips = i << FLIP_SHIFT;
+    if (placement.flips & ~kind->flips) continue;
+    TW_TRY(tw_figure_new(terrain, def, placement, welded, &kind->figures[i]));
+    *reach = tw_span_join(*reach, kind->figures[i]->box);
+  }
+  return tw_span_holds(tw_span_grow(CELL, (int64_t)TW_MAX_OVERHANG * TW_UNIT), *reach) ? TW_OK
+                                                                                       : TW_OUT_OF_RANGE;
+}
+
+tw_status tw_terrain_define(tw_terrain *terrain, uint32_t sheet_id, uint32_t tile, const tw_tile_def *def,
+                            double *welded) {
+  tw_sheet *sheet = tw_find_sheet(terrain, sheet_id);
+  if (!sheet || !tw_span_is_empty(sheet->bounds) || tw_table_get(&sheet->kinds, tile)) return TW_BAD_ARGUMENT;
+  if (tile > TW_MAX_TILE) return TW_BAD_TILE;
+  TW_TRY(tw_check_shapes(terrain, def->shapes, def->count));
+  if (!tw_table_reserve(&terrain->allocator, &sheet->kinds, 1)) return TW_NO_MEMORY;
+  tw_kind *kind = tw_alloc_zeroed(&terrain->allocator, 1, sizeof *kind);
+  if (!kind) return TW_NO_MEMORY;
+  tw_span reach = sheet->reach;
+  double moved = 0;
+  tw_status status = make_figures(terrain, sheet, def, kind, &reach, &moved);
+  if (status != TW_OK) {
+    free_kind(&terrain->allocator, kind);
+    return status;
+  }
+  tw_table_put(&sheet->kinds, tile, kind);
+  sheet->reach = reach;
+  if (welded) *welded = moved;
+  return TW_OK;
+}
+
+tw_figure *tw_sheet_figure(const tw_sheet *sheet, tw_cell cell) {
+  if (!(cell & TW_MAX_TILE)) return NULL;
+  const tw_kind *kind = tw_table_get(&sheet->kinds, cell & TW_MAX_TILE);
+  if (!kind) kind = tw_table_get(&sheet->kinds, 0);
+  tw_figure *figure = kind ? kind->figures[(cell & kind->flips) >> FLIP_SHIFT] : NULL;
+  return figure && figure->count > 0 ? figure : NULL;
+}
+
+static tw_far unshifted_origin(const tw_sheet *sheet, int64_t col, int64_t row) {
+  return (tw_far){sheet->origin.x + col * sheet->col_step.x + row * sheet->row_step.x,
+                  sheet->origin.y + col * sheet->col_step.y + row * sheet->row_step.y};
+}
+
+static tw_far cell_origin(const tw_sheet *sheet, int64_t col, int64_t row) {
+  tw_far at = unshifted_origin(sheet, col, row);
+  int64_t index = sheet->def.stagger == TW_STAGGER_ROWS ? row : col;
+  if ((index % 2 != 0) != (sheet->def.parity != 0)) return at;
+  return (tw_far){at.x + sheet->shift.x, at.y + sheet->shift.y};
+}
+
+/* The reach of a cell that may or may not be shifted. */
+static tw_span staggered_reach(const tw_sheet *sheet) {
+  return tw_span_join(sheet->reach, tw_span_move(sheet->reach, sheet->shift));
+}
+
+tw_span tw_sheet_cover(const tw_sheet *sheet, tw_span cells) {
+  tw_span units = {{0, 0}, {0, 0}}, reach = staggered_reach(sheet);
+  if (tw_span_is_empty(cells)) return units;
+  for (int corner = 0; corner < 4; corner++) {
+    int64_t col = corner & 1 ? cells.high.x - 1 : cells.low.x,
+            row = corner & 2 ? cells.high.y - 1 : cells.low.y;
+    units = tw_span_join(units, tw_span_move(reach, unshifted_origin(sheet, col, row)));
+  }
+  return tw_span_blocks(units, TW_UNIT);
+}
+
+tw_span tw_sheet_range(const tw_sheet *sheet, tw_span cells) {
+  tw_span range = {{0, 0}, {0, 0}}, reach = staggered_reach(sheet);
+  cells = tw_span_meet(cells, sheet->cover);
+  if (tw_span_is_empty(cells)) return range;
+  if (sheet->aligned) {
+    tw_span blocks = tw_span_blocks(tw_span_move(reach, sheet->origin), TW_UNIT);
+    range = (tw_span){{cells.low.x - blocks.high.x + 1, cells.low.y - blocks.high.y + 1},
+                      {cells.high.x - blocks.low.x, cells.high.y - blocks.low.y}};
+    return tw_span_meet(range, sheet->bounds);
+  }
+  tw_span units = tw_span_scale(cells, TW_UNIT);
+  double scale = 1 / determinant(sheet);
+  for (int corner = 0; corner < 4; corner++) {
+    double x =
+        (double)((corner & 1 ? units.high.x - reach.low.x : units.low.x - reach.high.x) - sheet->origin.x);
+    double y =
+        (double)((corner & 2 ? units.high.y - reach.low.y : units.low.y - reach.high.y) - sheet->origin.y);
+    int64_t col = llround((x * (double)sheet->row_step.y - y * (double)sheet->row_step.x) * scale);
+    int64_t row = llround((y * (double)sheet->col_step.x - x * (double)sheet->col_step.y) * scale);
+    range = tw_span_join(range, tw_span_at(col, row));
+  }
+  return tw_span_meet(range, sheet->bounds);
+}
+
+static tw_status each_sheet_stamp(const tw_sheet *sheet, tw_span cells, tw_stamp_visitor visit,
+                                  void *context) {
+  tw_span range = tw_sheet_range(sheet, cells), units = tw_span_scale(cells, TW_UNIT);
+  tw_stamp stamp = {.owner = {.type = TW_CELL_OWNER, .id = sheet->id, .layer = sheet->def.layer}};
+  for (int32_t row = (int32_t)range.low.y; row < range.high.y; row++) {
+    for (int32_t first = (int32_t)range.low.x; first < range.high.x; first += TW_PAGE) {
+      tw_cell read[TW_PAGE];
+      int32_t count = (int32_t)tw_min(TW_PAGE, range.high.x - first);
+      tw_cells_read(&sheet->cells, first, row, count, read);
+      for (int32_t i = 0; i < count; i++) {
+        if (read[i] != stamp.owner.cell) stamp.figure = tw_sheet_figure(sheet, stamp.owner.cell = read[i]);
+        if (!stamp.figure) continue;
+        stamp.owner.col = first + i;
+        stamp.owner.row = row;
+        stamp.at = cell_origin(sheet, first + i, row);
+        if (tw_spans_overlap(tw_span_move(stamp.figure->box, stamp.at), units))
+          TW_TRY(visit(context, &stamp));
+      }
+    }
+  }
+  return TW_OK;
+}
+
+tw_status tw_each_stamp(const tw_terrain *terrain, tw_span cells, tw_stamp_visitor visit, void *context) {
+  for (size_t i = 0; i < terrain->sheets.count; i++)
+    if (tw_spans_overlap(terrain->sheets.items[i]->cover, cells))
+      TW_TRY(each_sheet_stamp(terrain->sheets.items[i], cells, visit, context));
+  for (size_t i = 0; i < terrain->objects.count; i++) {
+    const tw_object *object = &terrain->objects.items[i];
+    if (!tw_spans_overlap(object->cells, cells)) continue;
+    tw_stamp stamp = {.figure = object->figure, .owner = {.type = TW_OBJECT_OWNER, .id = object->id}};
+    TW_TRY(visit(context, &stamp));
+  }
+  return TW_OK;
+}
+
+tw_status tw_each_page(const tw_sheet *sheet, tw_span_visitor visit, void *context) {
+  for (size_t i = 0; i < sheet->cells.pages.capacity; i++) {
+    tw_slot slot = sheet->cells.pages.slots[i];
+    if (!slot.value) continue;
+    tw_span page = tw_span_scale(tw_span_at(tw_key_col(slot.key), tw_key_row(slot.key)), TW_PAGE);
+    TW_TRY(visit(context, tw_sheet_cover(sheet, tw_span_meet(page, sheet->bounds))));
+  }
+  return TW_OK;
+}
+
+tw_status tw_each_occupied(const tw_terrain *terrain, tw_span_visitor visit, void *context) {
+  for (size_t i = 0; i < terrain->sheets.count; i++)
+    TW_TRY(tw_each_page(terrain->sheets.items[i], visit, context));
+  for (size_t i = 0; i < terrain->objects.count; i++) TW_TRY(visit(context, terrain->objects.items[i].cells));
+  return TW_OK;
+}

@@ -1,0 +1,56 @@
+/* Sheets of cells, and where their figures fall on the lattice. */
+#ifndef TW_SHEET_H
+#define TW_SHEET_H
+
+#include "../cells.h"
+#include "figure.h"
+
+enum { TW_FLIPS = 16 };
+
+/* A tile's figures, by the four flip bits. Flips that cannot differ share one. */
+typedef struct tw_kind {
+  tw_cell flips; /* the bits that matter */
+  tw_figure *figures[TW_FLIPS];
+} tw_kind;
+
+typedef struct tw_sheet {
+  uint32_t id;
+  tw_sheet_def def;
+  tw_far origin, col_step, row_step, shift;
+  bool aligned;   /* its cells are lattice cells */
+  tw_table kinds; /* by tile */
+  tw_span reach;  /* of all its figures, in units from a cell's origin */
+  tw_cells cells;
+  tw_cells draft; /* the pages of an edit under way */
+  tw_span bounds; /* of its own cells */
+  tw_span cover;  /* the lattice cells that those reach */
+} tw_sheet;
+
+/* A figure at a place. */
+typedef struct tw_stamp {
+  tw_figure *figure;
+  tw_far at;
+  tw_owner owner; /* without its material */
+} tw_stamp;
+
+typedef tw_status (*tw_stamp_visitor)(void *context, const tw_stamp *stamp);
+typedef tw_status (*tw_span_visitor)(void *context, tw_span cells);
+
+/* NULL for an unknown id. */
+tw_sheet *tw_find_sheet(const tw_terrain *terrain, uint32_t id);
+void tw_sheet_free(const tw_allocator *allocator, tw_sheet *sheet);
+/* NULL for a cell without shapes. */
+tw_figure *tw_sheet_figure(const tw_sheet *sheet, tw_cell cell);
+/* The lattice cells that these cells of the sheet can reach. */
+tw_span tw_sheet_cover(const tw_sheet *sheet, tw_span cells);
+/* The sheet's cells that can reach these lattice cells. */
+tw_span tw_sheet_range(const tw_sheet *sheet, tw_span cells);
+
+/* Visits the stamps that reach these lattice cells, lowest first: each sheet in row-major order, then
+ * objects. */
+tw_status tw_each_stamp(const tw_terrain *terrain, tw_span cells, tw_stamp_visitor visit, void *context);
+/* Visit spans of lattice cells that together hold all of a sheet, or everything. */
+tw_status tw_each_page(const tw_sheet *sheet, tw_span_visitor visit, void *context);
+tw_status tw_each_occupied(const tw_terrain *terrain, tw_span_visitor visit, void *context);
+
+#endif

@@ -1,0 +1,158 @@
+/* Makes linked edges fit for an engine. Each pass decides everything before it changes anything, so the
+ * result does not depend on the order of the edges, and windows that overlap agree. */
+#include "state.h"
+
+typedef struct path_set {
+  tw_edge *edges;
+  size_t count;
+} path_set;
+
+static bool is_live(const tw_edge *edge) {
+  return !(edge->flags & TW_EDGE_GONE);
+}
+
+static bool take_mark(tw_edge *edge) {
+  bool marked = edge->flags & TW_EDGE_MARKED;
+  edge->flags &= (uint8_t)~TW_EDGE_MARKED;
+  return marked;
+}
+
+static void move_start(path_set paths, tw_edge *edge, tw_vec to) {
+  edge->a = to;
+  if (edge->previous != TW_NONE) paths.edges[edge->previous].b = to;
+}
+
+static void move_end(path_set paths, tw_edge *edge, tw_vec to) {
+  edge->b = to;
+  if (edge->next != TW_NONE) paths.edges[edge->next].a = to;
+}
+
+/* Its neighbours become each other's, and inherit its loose ends. */
+static void remove_edge(path_set paths, tw_edge *edge) {
+  if (edge->previous != TW_NONE) {
+    paths.edges[edge->previous].next = edge->next;
+    paths.edges[edge->previous].flags |= edge->flags & TW_EDGE_NOTCH_END;
+  }
+  if (edge->next != TW_NONE) {
+    paths.edges[edge->next].previous = edge->previous;
+    paths.edges[edge->next].flags |= edge->flags & TW_EDGE_NOTCH_START;
+  }
+  edge->flags |= TW_EDGE_GONE;
+}
+
+static void remove_points(path_set paths) {
+  for (size_t i = 0; i < paths.count; i++)
+    if (is_live(&paths.edges[i]) && tw_same(paths.edges[i].a, paths.edges[i].b))
+      remove_edge(paths, &paths.edges[i]);
+}
+
+static bool is_corner(tw_vec point) {
+  return point.x % TW_UNIT == 0 && point.y % TW_UNIT == 0;
+}
+
+/* Where the two sides of a step meet. A cell's corner stays put, and so does a flat that meets a slope. */
+static tw_vec meeting_point(const tw_edge *before, const tw_edge *step, const tw_edge *after) {
+  if (is_corner(step->a) || is_corner(step->b)) return is_corner(step->a) ? step->a : step->b;
+  bool flat_before = tw_dot(tw_direction(before), tw_direction(step)) == 0;
+  bool flat_after = tw_dot(tw_direction(after), tw_direction(step)) == 0;
+  if (flat_before != flat_after) return flat_before ? step->a : step->b;
+  return (tw_vec){(step->a.x + step->b.x) / 2, (step->a.y + step->b.y) / 2};
+}
+
+static void close_steps(path_set paths, tw_vec *targets) {
+  bool any = false;
+  for (size_t i = 0; i < paths.count; i++) {
+    tw_edge *edge = &paths.edges[i];
+    if (!(edge->flags & TW_EDGE_STEP) || edge->previous == TW_NONE || edge->next == TW_NONE) continue;
+    const tw_edge *before = &paths.edges[edge->previous], *after = &paths.edges[edge->next];
+    if ((before->flags | after->flags) & TW_EDGE_STEP) continue;
+    targets[i] = meeting_point(before, edge, after);
+    edge->flags |= TW_EDGE_MARKED;
+    any = true;
+  }
+  if (!any) return;
+  for (size_t i = 0; i < paths.count; i++) {
+    if (!take_mark(&paths.edges[i])) continue;
+    move_start(paths, &paths.edges[i], targets[i]);
+    move_end(paths, &paths.edges[i], targets[i]);
+  }
+  remove_points(paths);
+}
+
+static void merge_straights(path_set paths) {
+  for (size_t i = 0; i < paths.count; i++) {
+    tw_edge *edge = &paths.edges[i];
+    if (!is_live(edge) || edge->previous == TW_NONE) continue;
+    const tw_edge *before = &paths.edges[edge->previous];
+    if (tw_is_straight(tw_direction(before), tw_direction(edge)) && before->material == edge->material &&
+        before->chunk == edge->chunk)
+      edge->flags |= TW_EDGE_MARKED;
+  }
+  for (size_t i = 0; i < paths.count; i++) {
+    tw_edge *edge = &paths.edges[i];
+    if (!take_mark(edge)) continue;
+    paths.edges[edge->previous].b = edge->b;
+    remove_edge(paths, edge);
+  }
+}
+
+static bool is_within(tw_vec length, tw_vec grain, int times) {
+  return tw_abs(length.x) < (int64_t)times * grain.x && tw_abs(length.y) < (int64_t)times * grain.y;
+}
+
+static tw_vec to_grain(tw_vec point, tw_vec grain) {
+  return (tw_vec){(int32_t)tw_round_div(point.x, grain.x) * grain.x,
+                  (int32_t)tw_round_div(point.y, grain.y) * grain.y};
+}
+
+/* Both ends of an edge under two grains long move to the nearest multiple of the grain. It then has no
+ * length, or at least a grain. Any other edge is left with at least a grain too, as an end moves by half of
+ * one at most. */
+static void round_short_edges(path_set paths, tw_vec grain) {
+  bool any = false;
+  for (size_t i = 0; i < paths.count; i++) {
+    if (!is_live(&paths.edges[i]) || !is_within(tw_direction(&paths.edges[i]), grain, 2)) continue;
+    paths.edges[i].flags |= TW_EDGE_MARKED;
+    any = true;
+  }
+  if (!any) return;
+  for (size_t i = 0; i < paths.count; i++) {
+    tw_edge *edge = &paths.edges[i];
+    if (!take_mark(edge)) continue;
+    move_start(paths, edge, to_grain(edge->a, grain));
+    move_end(paths, edge, to_grain(edge->b, grain));
+  }
+  remove_points(paths);
+}
+
+/* Lowers the top of a wall, and gives false if too little of it would be left. */
+static bool lower(tw_vec *top, tw_vec foot, int32_t notch, tw_vec grain) {
+  tw_vec drop = tw_sub(foot, *top);
+  if (drop.y <= notch) return false;
+  tw_vec lowered = {top->x + (int32_t)tw_round_div((int64_t)drop.x * notch, drop.y), top->y + notch};
+  if (is_within(tw_sub(foot, lowered), grain, 1)) return false;
+  *top = lowered;
+  return true;
+}
+
+/* A wall that reaches the top would catch a body that crosses from the one-way top to the solid one. A wall
+ * too short to be notched goes altogether; as a ghost it still serves the edge below it. */
+static void cut_notches(path_set paths, int32_t notch, tw_vec grain) {
+  for (size_t i = 0; i < paths.count; i++) {
+    tw_edge *edge = &paths.edges[i];
+    if (!is_live(edge)) continue;
+    if (edge->flags & TW_EDGE_NOTCH_START && !lower(&edge->a, edge->b, notch, grain)) edge->chunk = UINT8_MAX;
+    if (edge->flags & TW_EDGE_NOTCH_END && !lower(&edge->b, edge->a, notch, grain)) edge->chunk = UINT8_MAX;
+  }
+}
+
+tw_status tw_smooth_edges(tw_terrain *terrain) {
+  tw_window *window = &terrain->window;
+  path_set paths = {window->edges.items, window->edges.count};
+  if (!TW_RESERVE(&terrain->allocator, window->targets, paths.count)) return TW_NO_MEMORY;
+  close_steps(paths, window->targets.items);
+  merge_straights(paths);
+  if (terrain->grain.x > 0) round_short_edges(paths, terrain->grain);
+  if (terrain->notch > 0) cut_notches(paths, terrain->notch, terrain->grain);
+  return TW_OK;
+}

@@ -1,0 +1,82 @@
+/* A terrain's state. A tile becomes a chain in these steps, a file each:
+ *
+ *   figure   its shapes are flipped, rounded to the lattice and welded to its cell's borders
+ *   sheet    the figure is stamped wherever the tile stands
+ *   patch    the stamps on one lattice cell are clipped, welded to each other and united (clip, weld,
+ * overlay) window   the patches of a chunk and a margin around it become bit planes edges    borders that a
+ * neighbour covers cancel link     the rest are joined end to start smooth   steps, straight joints and short
+ * edges go pieces   the chunk's own part is cut out, with ghosts from the margin (or filled: fill) changes
+ * pieces that differ from those in the engine are queued for it */
+#ifndef TW_STATE_H
+#define TW_STATE_H
+
+#include "chunks.h"
+#include "sheet.h"
+#include "window.h"
+
+/* Even at a weld of 0, rounding must not leave cracks. */
+enum { TW_LEAST_WELD = 2 };
+
+typedef struct tw_surface {
+  tw_material material;
+  uint32_t outline; /* the first material that shares its outline */
+} tw_surface;
+
+typedef struct tw_object {
+  uint32_t id;
+  tw_figure *figure;
+  tw_span cells;
+} tw_object;
+
+struct tw_terrain {
+  tw_allocator allocator;
+  tw_terrain_def def;
+  tw_point scale; /* the game's units in a lattice unit */
+  tw_vec weld;
+  tw_vec grain; /* a divisor of TW_UNIT that is at least min_segment long, or 0 */
+  int32_t notch;
+  bool shaped; /* whether anything but full lattice cells can occur */
+  uint64_t serials;
+
+  TW_ARRAY(tw_surface) surfaces;
+  TW_ARRAY(tw_sheet *) sheets; /* in order of id, as are the objects */
+  TW_ARRAY(tw_object) objects;
+  uint32_t next_sheet, next_object;
+
+  TW_ARRAY(tw_edit) journal;
+  bool journaling;
+
+  tw_patches patches;
+  tw_window window;
+  tw_chunks chunks;
+};
+
+static inline tw_role tw_role_of(const tw_terrain *terrain, uint32_t material) {
+  return terrain->surfaces.items[material].material.role;
+}
+
+static inline uint32_t tw_outline_of(const tw_terrain *terrain, uint32_t material) {
+  return terrain->surfaces.items[material].outline;
+}
+
+/* How many cells beyond a chunk its pieces depend on. Squares need one, for their ghosts. With shapes, the
+ * far end of a ghost's edge can be welded to the cell after that. */
+static inline int tw_margin(const tw_terrain *terrain) {
+  return terrain->shaped ? 2 : 1;
+}
+
+/* A length in map space, in lattice units. */
+tw_status tw_to_units(const tw_terrain *terrain, tw_point length, tw_far *units);
+/* Between the world and lattice units. */
+tw_point tw_to_lattice(const tw_terrain *terrain, tw_point world);
+tw_point tw_to_world(const tw_terrain *terrain, tw_far units);
+/* A box of the world in lattice units, with its corners in order and cut to the lattice's limit. */
+tw_status tw_box_to_lattice(const tw_terrain *terrain, tw_box world, tw_box *units);
+/* The lattice cells that a box in lattice units meets; at least one. */
+tw_span tw_cells_under(tw_box units);
+/* Whether the chunks of these lattice cells lie within the limits. */
+tw_status tw_check_extent(const tw_terrain *terrain, tw_span cells);
+/* Checks the shapes' points and materials. */
+tw_status tw_check_shapes(const tw_terrain *terrain, const tw_shape *shapes, size_t count);
+
+#endif

@@ -1,0 +1,205 @@
+/* A terrain's life, its coordinates, its materials and its objects. */
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "state.h"
+
+static const double FURTHEST_UNIT = (double)TW_LATTICE_LIMIT * TW_UNIT;
+
+tw_status tw_to_units(const tw_terrain *terrain, tw_point length, tw_far *units) {
+  if (!isfinite(length.x) || !isfinite(length.y)) return TW_NOT_FINITE;
+  double x = length.x / terrain->def.cell_width * TW_UNIT, y = length.y / terrain->def.cell_height * TW_UNIT;
+  if (!(fabs(x) <= FURTHEST_UNIT && fabs(y) <= FURTHEST_UNIT)) return TW_OUT_OF_RANGE;
+  *units = (tw_far){(int64_t)floor(x + 0.5), (int64_t)floor(y + 0.5)};
+  return TW_OK;
+}
+
+tw_point tw_to_lattice(const tw_terrain *terrain, tw_point world) {
+  const tw_terrain_def *def = &terrain->def;
+  double y = def->y_up ? def->y - world.y : world.y - def->y;
+  return (tw_point){(world.x - def->x - def->lattice_x) / def->cell_width * TW_UNIT,
+                    (y - def->lattice_y) / def->cell_height * TW_UNIT};
+}
+
+tw_point tw_to_world(const tw_terrain *terrain, tw_far units) {
+  const tw_terrain_def *def = &terrain->def;
+  double y = def->lattice_y + (double)units.y * def->cell_height / TW_UNIT;
+  return (tw_point){def->x + (def->lattice_x + (double)units.x * def->cell_width / TW_UNIT),
+                    def->y_up ? def->y - y : def->y + y};
+}
+
+static double within_lattice(double units) {
+  return fmax(-FURTHEST_UNIT - TW_UNIT, fmin(FURTHEST_UNIT + TW_UNIT, units));
+}
+
+tw_status tw_box_to_lattice(const tw_terrain *terrain, tw_box world, tw_box *units) {
+  if (!isfinite(world.x1) || !isfinite(world.y1) || !isfinite(world.x2) || !isfinite(world.y2))
+    return TW_NOT_FINITE;
+  tw_point a = tw_to_lattice(terrain, (tw_point){world.x1, world.y1});
+  tw_point b = tw_to_lattice(terrain, (tw_point){world.x2, world.y2});
+  *units = (tw_box){within_lattice(fmin(a.x, b.x)), within_lattice(fmin(a.y, b.y)),
+                    within_lattice(fmax(a.x, b.x)), within_lattice(fmax(a.y, b.y))};
+  return TW_OK;
+}
+
+tw_span tw_cells_under(tw_box units) {
+  tw_far low = {(int64_t)floor(units.x1 / TW_UNIT), (int64_t)floor(units.y1 / TW_UNIT)};
+  tw_far high = {(int64_t)ceil(units.x2 / TW_UNIT), (int64_t)ceil(units.y2 / TW_UNIT)};
+  return (tw_span){low, {tw_max(high.x, low.x + 1), tw_max(high.y, low.y + 1)}};
+}
+
+tw_status tw_check_extent(const tw_terrain *terrain, tw_span cells) {
+  if (tw_span_is_empty(cells)) return TW_OK;
+  if (!tw_span_holds(tw_span_grow(tw_span_at(0, 0), TW_LATTICE_LIMIT), cells)) return TW_OUT_OF_RANGE;
+  tw_span units = tw_span_scale(tw_span_blocks(cells, TW_CHUNK), (int64_t)TW_CHUNK * TW_UNIT);
+  tw_point a = tw_to_world(terrain, units.low), b = tw_to_world(terrain, units.high);
+  double furthest = fmax(fmax(fabs(a.x), fabs(a.y)), fmax(fabs(b.x), fabs(b.y)));
+  return furthest <= (terrain->def.extent > 0 ? terrain->def.extent : DBL_MAX) ? TW_OK : TW_OUT_OF_RANGE;
+}
+
+tw_status tw_check_shapes(const tw_terrain *terrain, const tw_shape *shapes, size_t count) {
+  size_t vertices = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (shapes[i].material >= terrain->surfaces.count) return TW_BAD_ARGUMENT;
+    TW_TRY(tw_check_shape(&shapes[i]));
+    vertices += shapes[i].count;
+    if (vertices > TW_MAX_CELL_EDGES) return TW_TOO_COMPLEX;
+  }
+  return TW_OK;
+}
+
+static tw_status check_def(const tw_terrain_def *def) {
+  const double numbers[] = {def->x,           def->y,    def->lattice_x,   def->lattice_y, def->cell_width,
+                            def->cell_height, def->weld, def->min_segment, def->notch,     def->extent};
+  for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+    if (!isfinite(numbers[i])) return TW_NOT_FINITE;
+  double cell = fmin(def->cell_width, def->cell_height);
+  bool valid = cell > 0 && def->weld >= 0 && def->weld <= cell / 4 && def->min_segment >= 0 &&
+               def->min_segment <= cell / 8 && def->notch >= 0 && def->notch <= cell / 2 && def->extent >= 0;
+  return valid ? TW_OK : TW_BAD_ARGUMENT;
+}
+
+static int32_t weld_units(double weld, double cell) {
+  return (int32_t)tw_max(TW_LEAST_WELD, lround(weld / cell * TW_UNIT));
+}
+
+/* The least divisor of a cell that is as long as the shortest segment. */
+static int32_t grain_units(double min_segment, double cell) {
+  if (min_segment == 0) return 0;
+  int32_t parts = (int32_t)fmin(TW_UNIT, cell / min_segment);
+  while (TW_UNIT % parts != 0) parts--;
+  return TW_UNIT / parts;
+}
+
+tw_status tw_terrain_new(const tw_allocator *allocator, const tw_terrain_def *def, tw_terrain **terrain) {
+  TW_TRY(check_def(def));
+  tw_allocator chosen = tw_allocator_or_default(allocator);
+  tw_terrain *made = tw_alloc_zeroed(&chosen, 1, sizeof *made);
+  if (!made) return TW_NO_MEMORY;
+  made->allocator = chosen;
+  made->def = *def;
+  made->scale = (tw_point){def->cell_width / TW_UNIT, def->cell_height / TW_UNIT};
+  made->weld = (tw_vec){weld_units(def->weld, def->cell_width), weld_units(def->weld, def->cell_height)};
+  made->grain = (tw_vec){grain_units(def->min_segment, def->cell_width),
+                         grain_units(def->min_segment, def->cell_height)};
+  made->notch = (int32_t)ceil(def->notch / def->cell_height * TW_UNIT);
+  *terrain = made;
+  return TW_OK;
+}
+
+void tw_terrain_free(tw_terrain *terrain) {
+  if (!terrain) return;
+  tw_allocator allocator = terrain->allocator;
+  for (size_t i = 0; i < terrain->sheets.count; i++) tw_sheet_free(&allocator, terrain->sheets.items[i]);
+  for (size_t i = 0; i < terrain->objects.count; i++)
+    tw_figure_free(&allocator, terrain->objects.items[i].figure);
+  tw_free(&allocator, terrain->surfaces.items);
+  tw_free(&allocator, terrain->sheets.items);
+  tw_free(&allocator, terrain->objects.items);
+  tw_free(&allocator, terrain->journal.items);
+  tw_patches_free(&allocator, &terrain->patches);
+  tw_window_free(&allocator, &terrain->window);
+  tw_chunks_free(&allocator, &terrain->chunks);
+  tw_free(&allocator, terrain);
+}
+
+static bool share_outline(const tw_material *a, const tw_material *b) {
+  return a->role != TW_SENSOR && b->role != TW_SENSOR && a->category == b->category && a->mask == b->mask;
+}
+
+tw_status tw_terrain_add_material(tw_terrain *terrain, const tw_material *material, uint32_t *id) {
+  if ((unsigned)material->role > TW_SENSOR) return TW_BAD_ARGUMENT;
+  uint32_t count = (uint32_t)terrain->surfaces.count;
+  tw_surface surface = {*material, material->role == TW_SENSOR ? count : 0};
+  while (surface.outline < count &&
+         !share_outline(material, &terrain->surfaces.items[surface.outline].material))
+    surface.outline++;
+  if (!TW_PUSH(&terrain->allocator, terrain->surfaces, surface)) return TW_NO_MEMORY;
+  *id = count;
+  return TW_OK;
+}
+
+const tw_material *tw_terrain_material(const tw_terrain *terrain, uint32_t id) {
+  return id < terrain->surfaces.count ? &terrain->surfaces.items[id].material : NULL;
+}
+
+static tw_status admit_object(tw_terrain *terrain, tw_object *object) {
+  object->cells = tw_span_blocks(object->figure->box, TW_UNIT);
+  TW_TRY(tw_check_extent(terrain, object->cells));
+  if (tw_span_is_vast(object->cells)) return TW_TOO_LARGE;
+  terrain->shaped = true;
+  TW_TRY(tw_mark_changed(terrain, object->cells));
+  return TW_PUSH(&terrain->allocator, terrain->objects, *object) ? TW_OK : TW_NO_MEMORY;
+}
+
+tw_status tw_terrain_add_object(tw_terrain *terrain, const tw_shape *shapes, size_t count, uint32_t *id) {
+  TW_TRY(tw_check_shapes(terrain, shapes, count));
+  tw_tile_def def = {.shapes = shapes, .count = count};
+  tw_placement placement = {.origin = {terrain->def.lattice_x, terrain->def.lattice_y}};
+  tw_object object = {.id = terrain->next_object};
+  double welded = 0;
+  TW_TRY(tw_figure_new(terrain, &def, placement, &welded, &object.figure));
+  tw_status status = admit_object(terrain, &object);
+  if (status != TW_OK) tw_figure_free(&terrain->allocator, object.figure);
+  if (status == TW_OK) *id = terrain->next_object++;
+  return status;
+}
+
+static bool among(uint32_t id, uint32_t first, uint32_t count) {
+  return id >= first && id - first < count;
+}
+
+static tw_status mark_span(void *terrain, tw_span cells) {
+  return tw_mark_changed(terrain, cells);
+}
+
+tw_status tw_terrain_remove(tw_terrain *terrain, uint32_t first_sheet, uint32_t sheets, uint32_t first_object,
+                            uint32_t objects) {
+  for (size_t i = 0; i < terrain->sheets.count; i++)
+    if (among(terrain->sheets.items[i]->id, first_sheet, sheets))
+      TW_TRY(tw_each_page(terrain->sheets.items[i], mark_span, terrain));
+  for (size_t i = 0; i < terrain->objects.count; i++)
+    if (among(terrain->objects.items[i].id, first_object, objects))
+      TW_TRY(tw_mark_changed(terrain, terrain->objects.items[i].cells));
+
+  size_t kept = 0;
+  for (size_t i = 0; i < terrain->sheets.count; i++) {
+    tw_sheet *sheet = terrain->sheets.items[i];
+    if (among(sheet->id, first_sheet, sheets))
+      tw_sheet_free(&terrain->allocator, sheet);
+    else
+      terrain->sheets.items[kept++] = sheet;
+  }
+  terrain->sheets.count = kept;
+  kept = 0;
+  for (size_t i = 0; i < terrain->objects.count; i++) {
+    tw_object object = terrain->objects.items[i];
+    if (among(object.id, first_object, objects))
+      tw_figure_free(&terrain->allocator, object.figure);
+    else
+      terrain->objects.items[kept++] = object;
+  }
+  terrain->objects.count = kept;
+  return TW_OK;
+}
