@@ -1,5 +1,6 @@
 /* tileweld.core: the core as a private Lua module. */
 #include "grid.h"
+#include "terrain.h"
 
 TWL_EXPORT int luaopen_tileweld_core(lua_State *L);
 
@@ -9,5 +10,6 @@ int luaopen_tileweld_core(lua_State *L) {
   lua_setfield(L, -2, "version");
   twl_open_heap(L);
   twl_open_grid(L);
+  twl_open_terrain(L);
   return 1;
 }

@@ -1,0 +1,169 @@
+/* A native terrain's cells, and the changes that editing them makes for an engine. */
+#include "terrain_args.h"
+
+enum { MOST_REGIONS = 1024 };
+
+static tw_cell cell_at(lua_State *L) {
+  int32_t col = twl_check_integer(L, 3, "col", INT32_MIN, INT32_MAX - 1);
+  int32_t row = twl_check_integer(L, 4, "row", INT32_MIN, INT32_MAX - 1);
+  return tw_terrain_get(twl_check_terrain(L, 1), twl_id(L, 2), col, row);
+}
+
+static int terrain_get(lua_State *L) {
+  lua_pushinteger(L, (lua_Integer)(cell_at(L) & TW_MAX_TILE));
+  return 1;
+}
+
+static int terrain_flip(lua_State *L) {
+  twl_push_flip(L, cell_at(L));
+  return 1;
+}
+
+static int terrain_fill(lua_State *L) {
+  tw_rect rect = twl_rect(L, 3);
+  tw_cell cell = twl_check_tile(L, 7, "tile");
+  cell |= twl_check_flip(L, 8, "flip");
+  twl_check_status(L, tw_terrain_fill(twl_check_terrain(L, 1), twl_id(L, 2), rect, cell), "edit");
+  return 0;
+}
+
+static int terrain_stamp(lua_State *L) {
+  int32_t cols = twl_check_integer(L, 4, "col", INT32_MIN, INT32_MAX);
+  int32_t rows = twl_check_integer(L, 5, "row", INT32_MIN, INT32_MAX);
+  tw_terrain *terrain = twl_check_terrain(L, 1);
+  twl_check_status(
+      L, tw_terrain_stamp(terrain, twl_id(L, 2), twl_check_grid(L, 3), cols, rows, lua_toboolean(L, 6)),
+      "stamp");
+  return 0;
+}
+
+static int terrain_bounds(lua_State *L) {
+  tw_rect rect = tw_terrain_bounds(twl_check_terrain(L, 1), twl_id(L, 2));
+  lua_pushinteger(L, rect.col);
+  lua_pushinteger(L, rect.row);
+  lua_pushinteger(L, rect.width);
+  lua_pushinteger(L, rect.height);
+  return 4;
+}
+
+static int terrain_grid(lua_State *L) {
+  uint32_t layer = twl_id(L, 2);
+  tw_rect rect = twl_rect(L, 3);
+  tw_grid **grid = twl_push_grid(L);
+  twl_check_status(L, tw_terrain_to_grid(twl_check_terrain(L, 1), layer, rect, grid), "grid");
+  twl_weigh_grid(L, lua_gettop(L));
+  return 1;
+}
+
+static int terrain_reset_journal(lua_State *L) {
+  tw_terrain_reset_journal(twl_check_terrain(L, 1), lua_toboolean(L, 2));
+  return 0;
+}
+
+static int terrain_journal(lua_State *L) {
+  size_t count, index = twl_id(L, 2);
+  const tw_edit *edits = tw_terrain_journal(twl_check_terrain(L, 1), &count);
+  if (index == 0 || index > count) return 0;
+  tw_edit edit = edits[index - 1];
+  lua_pushinteger(L, (lua_Integer)edit.layer);
+  lua_pushinteger(L, edit.col);
+  lua_pushinteger(L, edit.row);
+  lua_pushinteger(L, (lua_Integer)(edit.before & TW_MAX_TILE));
+  lua_pushinteger(L, (lua_Integer)(edit.after & TW_MAX_TILE));
+  twl_push_flip(L, edit.after);
+  return 6;
+}
+
+static int terrain_stream(lua_State *L) {
+  tw_box boxes[MOST_REGIONS];
+  bool streaming = lua_istable(L, 2);
+  size_t count = streaming ? twl_rawlen(L, 2) : 0;
+  if (count > MOST_REGIONS) twl_fail(L, "stream: more than %d boxes", MOST_REGIONS);
+  for (size_t i = 0; i < count; i++) {
+    lua_settop(L, 2);
+    lua_rawgeti(L, 2, (int)i + 1);
+    if (!lua_istable(L, 3)) twl_refuse(L, 3, "stream", "a box");
+    for (int j = 1; j <= 4; j++) lua_rawgeti(L, 3, j);
+    boxes[i] = twl_box(L, 4);
+  }
+  twl_check_status(L, tw_terrain_stream(twl_check_terrain(L, 1), streaming ? boxes : NULL, count), "stream");
+  return 0;
+}
+
+static void push_point(lua_State *L, tw_point point) {
+  lua_pushnumber(L, point.x);
+  lua_pushnumber(L, point.y);
+}
+
+/* Setting raw numbers runs no finalizers, so the points stay valid. */
+static void refill(lua_State *L, int index, const tw_point *points, size_t count) {
+  for (size_t i = twl_rawlen(L, index); i > 2 * count; i--) {
+    lua_pushnil(L);
+    lua_rawseti(L, index, (int)i);
+  }
+  for (size_t i = 0; i < count; i++) {
+    push_point(L, points[i]);
+    lua_rawseti(L, index, (int)(2 * i + 2));
+    lua_rawseti(L, index, (int)(2 * i + 1));
+  }
+}
+
+static void push_details(lua_State *L, const tw_change *change) {
+  bool of_chunk = change->type == TW_ADD_CHUNK || change->type == TW_REMOVE_CHUNK;
+  if (change->type == TW_WAKE) {
+    lua_pushnil(L);
+    push_point(L, (tw_point){change->box.x1, change->box.y1});
+    push_point(L, (tw_point){change->box.x2, change->box.y2});
+    return;
+  }
+  lua_pushinteger(L, (lua_Integer)(of_chunk ? change->chunk : change->piece));
+  if (change->type == TW_ADD_CHUNK) push_point(L, change->origin);
+  if (change->type != TW_ADD_CHAIN && change->type != TW_ADD_POLYGON) return;
+  size_t ghosts = change->type == TW_ADD_CHAIN;
+  refill(L, 2, change->points + ghosts, change->count - 2 * ghosts);
+  lua_pushinteger(L, (lua_Integer)change->chunk);
+  lua_pushinteger(L, (lua_Integer)change->material);
+  if (ghosts) push_point(L, change->points[0]);
+  if (ghosts) push_point(L, change->points[change->count - 1]);
+}
+
+static int terrain_next_change(lua_State *L) {
+  static const char *const NAMES[] = {NULL,      "wake",         "chunk",       "chain",
+                                      "polygon", "remove_piece", "remove_chunk"};
+  luaL_checktype(L, 2, LUA_TTABLE);
+  lua_settop(L, 3);
+  tw_change change;
+  twl_check_status(L, tw_terrain_next_change(twl_check_terrain(L, 1), &change), "terrain");
+  if (change.type == TW_NO_CHANGE) return 0;
+  push_details(L, &change);
+  lua_pushstring(L, NAMES[change.type]); /* last, since it may run finalizers */
+  lua_replace(L, 3);
+  return lua_gettop(L) - 2;
+}
+
+static int terrain_change_done(lua_State *L) {
+  tw_terrain_change_done(twl_check_terrain(L, 1));
+  return 0;
+}
+
+static int terrain_pending(lua_State *L) {
+  lua_pushboolean(L, tw_terrain_pending(twl_check_terrain(L, 1)));
+  return 1;
+}
+
+void twl_open_terrain_edits(lua_State *L) {
+  static const luaL_Reg METHODS[] = {{"get", terrain_get},
+                                     {"flip", terrain_flip},
+                                     {"fill", terrain_fill},
+                                     {"stamp", terrain_stamp},
+                                     {"bounds", terrain_bounds},
+                                     {"grid", terrain_grid},
+                                     {"reset_journal", terrain_reset_journal},
+                                     {"journal", terrain_journal},
+                                     {"stream", terrain_stream},
+                                     {"next_change", terrain_next_change},
+                                     {"change_done", terrain_change_done},
+                                     {"pending", terrain_pending},
+                                     {NULL, NULL}};
+  twl_set_functions(L, METHODS);
+}

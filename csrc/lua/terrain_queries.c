@@ -1,0 +1,134 @@
+/* Questions to a native terrain. */
+#include "terrain_args.h"
+
+#define RESULTS "tileweld.TerrainResults"
+
+/* Owns what the core returns while it is copied into tables, which may raise. */
+typedef struct results {
+  tw_owners owners;
+  tw_outlines outlines;
+} results;
+
+static void free_results(results *held) {
+  tw_owners_free(&held->owners);
+  tw_outlines_free(&held->outlines);
+}
+
+static int results_gc(lua_State *L) {
+  results *held = twl_test_userdata(L, 1, RESULTS);
+  if (held) free_results(held);
+  return 0;
+}
+
+static results *push_results(lua_State *L) {
+  results *held = lua_newuserdata(L, sizeof *held);
+  *held = (results){0};
+  luaL_getmetatable(L, RESULTS);
+  lua_setmetatable(L, -2);
+  return held;
+}
+
+enum { OWNER_VALUES = 6 };
+
+static void push_owner(lua_State *L, tw_owner owner) {
+  lua_pushboolean(L, owner.type == TW_OBJECT_OWNER);
+  lua_pushinteger(L, (lua_Integer)owner.id);
+  lua_pushinteger(L, owner.col);
+  lua_pushinteger(L, owner.row);
+  lua_pushnumber(L, (lua_Number)owner.cell);
+  lua_pushinteger(L, (lua_Integer)owner.material);
+}
+
+static int terrain_owner(lua_State *L) {
+  uint32_t material = lua_isnoneornil(L, 6) ? TW_ANY_MATERIAL : twl_id(L, 6);
+  tw_owner owner = tw_terrain_owner(twl_check_terrain(L, 1), twl_point(L, 2), twl_point(L, 4), material);
+  if (owner.type == TW_NO_OWNER) return 0;
+  push_owner(L, owner);
+  return OWNER_VALUES;
+}
+
+static int terrain_solids(lua_State *L) {
+  tw_box box = twl_box(L, 2);
+  results *held = push_results(L);
+  twl_check_status(L, tw_terrain_solids_in(twl_check_terrain(L, 1), box, &held->owners), "cells");
+  lua_newtable(L);
+  int list = lua_gettop(L);
+  for (size_t i = 0; i < held->owners.count; i++) {
+    push_owner(L, held->owners.items[i]);
+    for (int j = OWNER_VALUES; j >= 1; j--) lua_rawseti(L, list, (int)i * OWNER_VALUES + j);
+  }
+  free_results(held);
+  return 1;
+}
+
+static int terrain_contains(lua_State *L) {
+  bool inside = false;
+  twl_check_status(L, tw_terrain_contains(twl_check_terrain(L, 1), twl_point(L, 2), &inside), "contains");
+  lua_pushboolean(L, inside);
+  return 1;
+}
+
+static int terrain_nearest_free(lua_State *L) {
+  tw_point move = {0, 0};
+  bool found = false;
+  tw_terrain *terrain = twl_check_terrain(L, 1);
+  twl_check_status(
+      L, tw_terrain_nearest_free(terrain, twl_box(L, 2), twl_id(L, 6), twl_id(L, 7), &move, &found), "body");
+  lua_pushnumber(L, move.x);
+  lua_pushnumber(L, move.y);
+  return found ? 2 : 0;
+}
+
+static void push_outline(lua_State *L, const tw_outlines *outlines, tw_outline outline) {
+  lua_createtable(L, 0, 3);
+  lua_createtable(L, (int)(2 * outline.count), 0);
+  for (size_t i = 0; i < 2 * outline.count; i++) {
+    tw_point point = outlines->points[outline.first + i / 2];
+    lua_pushnumber(L, i % 2 == 0 ? point.x : point.y);
+    lua_rawseti(L, -2, (int)i + 1);
+  }
+  lua_setfield(L, -2, "points");
+  lua_pushboolean(L, outline.hole);
+  lua_setfield(L, -2, "hole");
+  lua_pushinteger(L, (lua_Integer)outline.group + 1);
+  lua_setfield(L, -2, "group");
+}
+
+static int terrain_outlines(lua_State *L) {
+  results *held = push_results(L);
+  twl_check_status(L, tw_terrain_outlines(twl_check_terrain(L, 1), &held->outlines), "chains");
+  lua_createtable(L, (int)held->outlines.count, 0);
+  for (size_t i = 0; i < held->outlines.count; i++) {
+    push_outline(L, &held->outlines, held->outlines.items[i]);
+    lua_rawseti(L, -2, (int)i + 1);
+  }
+  free_results(held);
+  return 1;
+}
+
+static int terrain_stats(lua_State *L) {
+  tw_terrain_stats stats = tw_terrain_get_stats(twl_check_terrain(L, 1));
+  const size_t values[] = {stats.chunks, stats.pieces, stats.segments, stats.polygons, stats.rebuilds};
+  const char *const names[] = {"chunks", "pieces", "segments", "polygons", "rebuilds"};
+  lua_newtable(L);
+  for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+    lua_pushinteger(L, (lua_Integer)values[i]);
+    lua_setfield(L, -2, names[i]);
+  }
+  return 1;
+}
+
+void twl_open_terrain_queries(lua_State *L) {
+  static const luaL_Reg METHODS[] = {{"owner", terrain_owner},
+                                     {"solids", terrain_solids},
+                                     {"contains", terrain_contains},
+                                     {"nearest_free", terrain_nearest_free},
+                                     {"outlines", terrain_outlines},
+                                     {"stats", terrain_stats},
+                                     {NULL, NULL}};
+  twl_set_functions(L, METHODS);
+  luaL_newmetatable(L, RESULTS);
+  lua_pushcfunction(L, results_gc);
+  lua_setfield(L, -2, "__gc");
+  lua_pop(L, 1);
+}

@@ -1,0 +1,54 @@
+---@meta
+-- The native terrain of tileweld.core, which is private. csrc/core/tileweld.h states the contracts.
+
+---@class tileweld.NativeTerrain
+---@field free fun(self)
+---@field material fun(self, role: string, category: integer, mask: integer, friction: number, bounce: number): integer
+---@field sheet fun(self, layer: integer, ...: any): integer?, string? Then the fields of tw_sheet_def, in order.
+---@field define fun(self, sheet: integer, tile: integer, shapes: table, ...: any): number?, string? Then the frame.
+---@field load fun(self, sheet: integer, grid: tileweld.Grid, cols: integer, rows: integer): true?, string?
+---@field object fun(self, shapes: table): integer?, string? Shapes are { points, material, open }.
+---@field remove fun(self, first_sheet: integer, sheets: integer, first_object: integer, objects: integer)
+---@field get fun(self, layer: integer, col: integer, row: integer): integer
+---@field flip fun(self, layer: integer, col: integer, row: integer): string
+---@field fill fun(self, layer: integer, col: integer, row: integer, w: integer, h: integer, tile: any, flip?: string)
+---@field stamp fun(self, layer: integer, grid: tileweld.Grid, cols: integer, rows: integer, transparent: boolean)
+---@field bounds fun(self, layer: integer): integer, integer, integer, integer
+---@field grid fun(self, layer: integer, col: integer, row: integer, width: integer, height: integer): tileweld.Grid
+---@field reset_journal fun(self, keep: boolean)
+---@field journal fun(self, index: integer): integer?, integer, integer, integer, integer, string
+---@field stream fun(self, boxes?: number[][])
+---@field change_done fun(self)
+---@field pending fun(self): boolean
+---@field solids fun(self, x1: number, y1: number, x2: number, y2: number): any[] Six values an owner, as from `owner`.
+---@field contains fun(self, x: number, y: number): boolean
+---@field nearest_free fun(self, x1: number, y1: number, x2: number, y2: number, ...: integer): number?, number?
+---@field outlines fun(self): tileweld.Chain[]
+---@field stats fun(self): tileweld.TerrainReport
+local NativeTerrain = {}
+
+---The next change for the engine, which is repeated until `change_done`. After its kind come:
+---"wake": nil, x1, y1, x2, y2; "chunk": id, x, y; "polygon": id, chunk, material; "chain": the same, and the x and y
+---of each ghost; "remove_piece" and "remove_chunk": id.
+---@param points number[] Refilled with a piece's points, without the ghosts.
+---@return string? kind Nil when the engine is up to date.
+---@return any ...
+function NativeTerrain:next_change(points) end
+
+---@param x number
+---@param y number
+---@param nx number
+---@param ny number
+---@param material? integer
+---@return boolean? is_object Nil if nothing is near.
+---@return integer id
+---@return integer col
+---@return integer row
+---@return number cell
+---@return integer material
+function NativeTerrain:owner(x, y, nx, ny, material) end
+
+---@class tileweld.core
+---@field limits table<string, integer>
+---@field terrain fun(...: any): tileweld.NativeTerrain Takes the fields of tw_terrain_def, in order.
+---@field check_shape fun(points: number[], open?: boolean): true?, string?

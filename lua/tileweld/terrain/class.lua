@@ -1,0 +1,43 @@
+-- The Terrain class. Its methods come from init.lua, edits.lua and queries.lua.
+local check = require("tileweld.check")
+
+---How a terrain reaches its engine. Those marked optional are missing where the engine cannot do them.
+---@class tileweld.Link
+---@field meter number
+---@field material fun(self, id: integer, material: tileweld.Material) Comes before any piece of that material.
+---@field apply fun(self) Drains the native terrain's changes into the engine.
+---@field destroy fun(self)
+---@field update? fun(self) Called on every update.
+---@field before_edit? fun(self)
+---@field bounds? fun(self, body: any): number, number, number, number, integer, integer A box, a category and a mask.
+---@field move? fun(self, body: any, dx: number, dy: number)
+---@field drop_through? fun(self, body: any)
+---@field locate? fun(self, ...: any): tileweld.Place?
+
+---A grid or a map as static collision geometry that can be edited while the world runs.
+---@class tileweld.Terrain
+---@field _link tileweld.Link
+---@field _model tileweld.Model
+---@field _native tileweld.NativeTerrain
+---@field _materials table<integer, tileweld.Material>
+---@field _y_up boolean
+---@field _alive boolean
+---@field _handlers { call: function }[] Replaced, never changed, so that a delivery is not disturbed.
+---@field _rooms table<tileweld.Room, tileweld.Batch|false> False once removed.
+---@field _retired { batch: tileweld.Batch, updates: integer }[] Removed rooms that an end event may still name.
+local Terrain = {}
+Terrain.__index = Terrain
+
+---Raises unless `terrain` is a terrain that has not been destroyed.
+---@param terrain any
+---@return tileweld.Model
+function Terrain._check(terrain)
+  if getmetatable(terrain) ~= Terrain then
+    check.refuse("self", "a terrain (call its methods with a colon)", terrain)
+  elseif not terrain._alive then
+    check.fail("the terrain has been destroyed")
+  end
+  return terrain._model
+end
+
+return Terrain

@@ -1,0 +1,202 @@
+-- A terrain's life: joining a grid or a map to an engine, keeping the two in step, and parting them.
+local Model = require("tileweld.terrain.model")
+local check = require("tileweld.check")
+local core = require("tileweld.core")
+local options = require("tileweld.terrain.options")
+local scene = require("tileweld.terrain.scene")
+
+---@class tileweld.Terrain
+local Terrain = require("tileweld.terrain.class")
+require("tileweld.terrain.edits")
+require("tileweld.terrain.queries")
+
+---@param world any
+---@param terrain tileweld.Terrain
+---@return tileweld.Link
+local function link_to(world, terrain)
+  if type(world) == "userdata" and love and not core.is_grid(world) then
+    return (require("tileweld.love.host")(world, terrain))
+  elseif type(world) ~= "table" then
+    check.refuse("world", "a tileweld world, a love.physics World or an engine table", world)
+  elseif world._link then
+    return (world:_link(terrain))
+  end
+  return (require("tileweld.host")(world, terrain))
+end
+
+---@param self tileweld.Terrain
+---@param described tileweld.Scene
+---@param settings tileweld.Settings
+local function build(self, described, settings)
+  local model = Model.new(described, settings, self._link)
+  self._model, self._native, self._materials = model, model.native, model.materials.list
+  model.native:stream(settings.stream)
+  model:add(described)
+  self._alive = true
+  self:_flush()
+end
+
+---Builds a grid or a map into a world.
+---@param world tileweld.World|tileweld.Engine|any One of our worlds, a love.physics World, or an engine table.
+---@param source tileweld.Grid|tileweld.Map
+---@param given? tileweld.TerrainOptions
+---@return tileweld.Terrain
+local function new(world, source, given)
+  local settings = options.check(given)
+  if core.is_grid(source) and (settings.layers ~= nil or settings.solid ~= nil) then
+    check.fail("layers and solid are options for maps; choose a grid's tiles with only")
+  end
+  local described = scene.of(source, settings)
+  local self = { _y_up = settings.y_up, _alive = false, _handlers = {}, _retired = {} }
+  self._rooms = setmetatable({}, { __mode = "k" })
+  setmetatable(self, Terrain)
+  self._link = link_to(world, self)
+  local ok, message = pcall(build, self, described, settings)
+  if not ok then
+    pcall(self._release, self)
+    error(message, 0)
+  end
+  return self
+end
+
+---Applies pending edits, and runs none of the game's handlers.
+function Terrain:_flush()
+  if self._alive and self._native:pending() then
+    self._link:apply()
+  end
+end
+
+---@class tileweld.Change
+---@field layer string
+---@field col integer
+---@field row integer
+---@field tile integer
+---@field flip string
+---@field previous integer The tile that was there.
+
+---@param self tileweld.Terrain
+---@return tileweld.Change[]
+local function take_changes(self)
+  local changes = {}
+  while true do
+    local layer, col, row, previous, tile, flip = self._native:journal(#changes + 1)
+    if not layer then
+      self._native:reset_journal(true)
+      return changes
+    end
+    local name = self._model.layers[layer].name
+    changes[#changes + 1] = { layer = name, col = col, row = row, tile = tile, flip = flip, previous = previous }
+  end
+end
+
+---Every handler is called, even if one fails.
+---@param self tileweld.Terrain
+local function deliver_changes(self)
+  local changes, failure = take_changes(self), nil
+  for _, handler in ipairs(self._handlers) do
+    if handler.call and self._alive then
+      local ok, message = pcall(handler.call, changes)
+      failure = failure or (not ok and { message } or nil)
+    end
+  end
+  self:_flush()
+  if failure then
+    error(failure[1], 0)
+  end
+end
+
+---Applies pending edits to the engine and reports them to the change handlers. Our worlds do this before each
+---step; on a love.physics World or a host's engine, call it before each of theirs.
+function Terrain:update()
+  Terrain._check(self)
+  self:_flush()
+  if self._alive and self._link.update then
+    self._link:update()
+  end
+  if self._retired[1] then
+    self:_age_retired()
+  end
+  if self._alive and self._handlers[1] and self._native:journal(1) then
+    deliver_changes(self)
+  end
+end
+
+---Calls the handler on each update after edits, with the changes in the order that they were made.
+---@param event "change"
+---@param handler fun(changes: tileweld.Change[])
+---@return fun() remove
+function Terrain:on(event, handler)
+  Terrain._check(self)
+  check.choice(check.type(event, "event", "string"), "event", { "change" })
+  local entry = { call = check.type(handler, "handler", "function") }
+  local function remove()
+    entry.call = nil
+    self:_set_handlers()
+  end
+  self:_set_handlers(entry)
+  return remove
+end
+
+---Drops the handlers that were removed, and adds one if given. The journal is kept only while there are any.
+---@param added? { call: function }
+function Terrain:_set_handlers(added)
+  local handlers = {}
+  for _, handler in ipairs(self._handlers) do
+    handlers[#handlers + 1] = handler.call and handler or nil
+  end
+  handlers[#handlers + 1] = added
+  if self._alive and (#handlers == 0 or #self._handlers == 0) then
+    self._native:reset_journal(#handlers > 0)
+  end
+  self._handlers = handlers
+end
+
+---Keeps in the engine only the chunks that meet one of the boxes. Cells, edits and queries are unaffected.
+---@param boxes? number[][] A list of { x1, y1, x2, y2 }, or nil for the whole terrain.
+function Terrain:stream(boxes)
+  Terrain._check(self)
+  if boxes ~= nil then
+    options.check_boxes(boxes)
+  end
+  self._native:stream(boxes)
+end
+
+---@class tileweld.TerrainReport
+---@field chunks integer Static bodies in the engine.
+---@field pieces integer Its chains and polygons.
+---@field segments integer
+---@field polygons integer
+---@field rebuilds integer How often a chunk has been built, rebuilt or removed.
+---@field warnings string[] Doubtful shapes, each with its tile.
+
+---What is in the engine, once pending edits are applied.
+---@return tileweld.TerrainReport
+function Terrain:report()
+  Terrain._check(self)
+  self:_flush()
+  local warnings = scene.copy(Terrain._check(self).warnings)
+  local report = self._native:stats()
+  report.warnings = warnings
+  return report
+end
+
+function Terrain:_release()
+  self._alive = false
+  local ok, message = pcall(self._link.destroy, self._link)
+  if self._native then
+    self._native:free()
+  end
+  if not ok then
+    error(message, 0)
+  end
+end
+
+---Takes the terrain out of its world. Destroying it again does nothing.
+function Terrain:destroy()
+  if getmetatable(self) ~= Terrain or self._alive then
+    Terrain._check(self)
+    self:_release()
+  end
+end
+
+return { new = new }

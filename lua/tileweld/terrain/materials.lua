@@ -1,0 +1,144 @@
+-- Numbers a terrain's materials, so that tiles which behave alike share one and their outline is not cut.
+local options = require("tileweld.terrain.options")
+
+---@class tileweld.Material
+---@field role "solid"|"one_way"|"sensor"
+---@field friction number
+---@field restitution number
+---@field category integer
+---@field mask integer
+---@field properties table
+
+---@class tileweld.Materials
+---@field list table<integer, tileweld.Material> By id, from 0.
+---@field private native tileweld.NativeTerrain
+---@field private link? tileweld.Link
+---@field private defaults tileweld.Surface
+---@field private ids table<string, integer>
+---@field private identities table<any, integer>
+---@field private identified integer
+---@field private no_properties table
+local Materials = {}
+Materials.__index = Materials
+
+local DEFAULTS = { friction = 0.6, restitution = 0, category = 1, mask = 0xFFFF }
+
+---@param native tileweld.NativeTerrain
+---@param defaults tileweld.Surface
+---@param link? tileweld.Link
+---@return tileweld.Materials
+function Materials.new(native, defaults, link)
+  return setmetatable({
+    list = {},
+    native = native,
+    link = link,
+    defaults = defaults,
+    ids = {},
+    identities = setmetatable({}, { __mode = "k" }),
+    identified = 0,
+    no_properties = {},
+  }, Materials)
+end
+
+---A string that equal values, and only those, share.
+---@private
+---@param value any
+---@return string
+function Materials:key(value)
+  local kind = type(value)
+  if kind == "number" then
+    return ("%.17g"):format(value)
+  elseif kind == "string" then
+    return #value .. ":" .. value
+  elseif kind == "boolean" or kind == "nil" then
+    return tostring(value)
+  elseif not self.identities[value] then
+    self.identified = self.identified + 1
+    self.identities[value] = self.identified
+  end
+  return "#" .. self.identities[value]
+end
+
+---@private
+---@param material tileweld.Material
+---@param region any
+---@return string
+function Materials:key_of(material, region)
+  local entries = {}
+  for name, value in next, material.properties do
+    entries[#entries + 1] = self:key(name) .. "=" .. self:key(value)
+  end
+  table.sort(entries)
+  local numbers = ("%.17g %.17g %d %d"):format(
+    material.friction,
+    material.restitution,
+    material.category,
+    material.mask
+  )
+  return table.concat({ material.role, numbers, self:key(region), table.concat(entries, " ") }, " ")
+end
+
+---The properties of all the sources; where two have a name, the earlier wins. A lone table is not copied.
+---@param sources tileweld.SceneSurface[]
+---@return table?
+local function merge_properties(sources)
+  local merged
+  for i = #sources, 1, -1 do
+    local properties = sources[i].properties
+    if properties and merged and next(merged) ~= nil and properties ~= merged then
+      local both = {}
+      for _, part in ipairs({ merged, properties }) do
+        for name, value in next, part do
+          both[name] = value
+        end
+      end
+      properties = both
+    end
+    merged = properties or merged
+  end
+  return merged
+end
+
+---@param sources tileweld.SceneSurface[]
+---@param name string
+---@return any
+local function first_of(sources, name)
+  for _, source in ipairs(sources) do
+    if source[name] ~= nil then
+      return source[name]
+    end
+  end
+  return nil
+end
+
+---The material of one of a tile's shapes.
+---@param tile tileweld.SceneTile
+---@param shape tileweld.SceneShape
+---@param region any Sensors that differ in this are different regions.
+---@return integer id
+---@return table properties
+function Materials:of(tile, shape, region)
+  local sources = { tile.override or shape, shape, tile, self.defaults, DEFAULTS }
+  local material = {
+    role = first_of(sources, "sensor") and "sensor" or first_of(sources, "one_way") and "one_way" or "solid",
+    friction = first_of(sources, "friction"),
+    restitution = first_of(sources, "restitution"),
+    category = first_of(sources, "category"),
+    mask = first_of(sources, "mask"),
+    properties = merge_properties(sources) or self.no_properties,
+  }
+  options.check_surface(material --[[@as tileweld.Surface]], "")
+  local key = self:key_of(material, material.role == "sensor" and region)
+  if not self.ids[key] then
+    local id =
+      self.native:material(material.role, material.category, material.mask, material.friction, material.restitution)
+    self.list[id] = material
+    if self.link then
+      self.link:material(id, material)
+    end
+    self.ids[key] = id
+  end
+  return self.ids[key], material.properties
+end
+
+return Materials

@@ -1,0 +1,345 @@
+-- A model is a native terrain together with what its numbers stand for: layers, tiles, objects and materials.
+-- It knows no engine.
+local check = require("tileweld.check")
+local core = require("tileweld.core")
+local layout = require("tileweld.terrain.layout")
+local materials = require("tileweld.terrain.materials")
+local scene = require("tileweld.terrain.scene")
+
+-- In metres. Box2D 2.4 aborts on points 5 mm apart, and Box2D 3 on shapes 100 km out.
+local SHORTEST_SEGMENT, NOTCH, EXTENT = 0.0055, 0.02, 99000
+local SMALLEST_CELL, LARGEST_CELL = 0.05, 1024
+-- What single precision can take off a segment at the far side of a chunk, for each metre of cell.
+local ROUNDING = 2 ^ -18
+
+---@class tileweld.PlacedSheet
+---@field id integer
+---@field sheet tileweld.SceneSheet Without its grids.
+---@field scale number[] The game's units in one of the sheet's, on each axis.
+---@field properties table<tileweld.SceneTile, table<integer, table>> By tile and material.
+
+---@class tileweld.ModelLayer
+---@field id integer
+---@field name string
+---@field base tileweld.PlacedSheet Takes the edits that lie in no room.
+
+---@class tileweld.PlacedObject
+---@field object tileweld.SceneObject
+---@field properties table<integer, table> By material.
+---@field box number[] In map space.
+
+---The ids of the sheets and objects that were added together.
+---@class tileweld.Batch
+---@field first_sheet integer
+---@field sheets integer
+---@field first_object integer
+---@field objects integer
+
+---@class tileweld.Model
+---@field native tileweld.NativeTerrain
+---@field settings tileweld.Settings
+---@field tile_size number[] In the game's units.
+---@field materials tileweld.Materials
+---@field layers tileweld.ModelLayer[] Layer i has the id i.
+---@field named table<string, tileweld.ModelLayer>
+---@field sheets table<integer, tileweld.PlacedSheet>
+---@field objects table<integer, tileweld.PlacedObject>
+---@field warnings string[]
+---@field private warned table<string, true>
+---@field private next_sheet integer
+---@field private next_object integer
+local Model = {}
+Model.__index = Model
+
+---@param described tileweld.Scene
+---@param tile_size number[]
+---@return number[]
+local function scale_of(described, tile_size)
+  return { tile_size[1] / described.tile_size[1], tile_size[2] / described.tile_size[2] }
+end
+
+---The lattice follows the sheet with the smallest cells, which is usually every sheet.
+---@param described tileweld.Scene
+---@param scale number[]
+---@return number x
+---@return number y
+---@return number width
+---@return number height
+local function choose_lattice(described, scale)
+  local x, y, width, height = 0, 0, described.tile_size[1], described.tile_size[2]
+  for i, sheet in ipairs(described.sheets) do
+    local cell_width, cell_height = layout.lattice_cell(sheet)
+    if i == 1 or cell_width * cell_height < width * height then
+      x, y, width, height = sheet.x, sheet.y, cell_width, cell_height
+    end
+  end
+  return x * scale[1], y * scale[2], width * scale[1], height * scale[2]
+end
+
+---@param described tileweld.Scene
+---@param settings tileweld.Settings
+---@param tile_size number[]
+---@param meter? number
+---@return tileweld.NativeTerrain
+local function new_native(described, settings, tile_size, meter)
+  local x, y, width, height = choose_lattice(described, scale_of(described, tile_size))
+  local least, most = math.min(width, height), math.max(width, height)
+  if meter and not (least / meter >= SMALLEST_CELL and most / meter <= LARGEST_CELL and most <= least * 256) then
+    local message = "tile_size: at a meter of %g, cells of %g x %g are outside the limit of %g to %g m, or 256 to 1"
+    check.fail(message, meter, width, height, SMALLEST_CELL, LARGEST_CELL)
+  end
+  local weld = settings.weld or math.min(math.min(tile_size[1], tile_size[2]) / 32, least / 4)
+  check.number(weld, "weld", 0, least / 4)
+  local shortest = meter and SHORTEST_SEGMENT * meter + most * ROUNDING or 0
+  local origin, filled = settings.origin, settings.geometry == "rectangles"
+  meter = meter or 0
+  -- stylua: ignore
+  return core.terrain(
+    origin[1], origin[2], settings.y_up, filled, x, y, width, height, weld, shortest, NOTCH * meter, EXTENT * meter
+  )
+end
+
+---An empty model whose lattice suits the scene.
+---@param described tileweld.Scene
+---@param settings tileweld.Settings
+---@param link? tileweld.Link Without one, there are no engine's limits to keep to.
+---@return tileweld.Model
+function Model.new(described, settings, link)
+  local tile_size = settings.tile_size or described.tile_size --[[@as number[] ]]
+  local native = new_native(described, settings, tile_size, link and link.meter)
+  return setmetatable({
+    native = native,
+    settings = settings,
+    tile_size = tile_size,
+    materials = materials.new(native, settings, link),
+    layers = {},
+    named = {},
+    sheets = {},
+    objects = {},
+    warnings = {},
+    warned = {},
+    next_sheet = 0,
+    next_object = 0,
+  }, Model)
+end
+
+---@private
+---@param warning string
+function Model:warn(warning)
+  if not self.warned[warning] then
+    self.warned[warning] = true
+    table.insert(self.warnings, warning)
+  end
+end
+
+---@private
+---@param tile tileweld.SceneTile
+---@param shapes tileweld.SceneShape[]
+---@param region any What makes a sensor a region of its own.
+---@param scale number[]
+---@param shift number[]
+---@return table shapes As the native terrain takes them.
+---@return table<integer, table> properties By material.
+function Model:native_shapes(tile, shapes, region, scale, shift)
+  local list, properties = {}, {}
+  for i, shape in ipairs(tile.solid == false and {} or shapes) do
+    local points = {}
+    for j, value in ipairs(shape.points) do
+      points[j] = value * scale[2 - j % 2] + shift[2 - j % 2]
+    end
+    local material, own_properties = self.materials:of(tile, shape, region)
+    list[i], properties[material] = { points, material, shape.open or false }, own_properties
+  end
+  return list, properties
+end
+
+local NO_SHIFT, NO_FRAME, NO_ROOM = { 0, 0 }, { 0, 0, 0, 0 }, { 0, 0, 0, 0 }
+
+---@private
+---@param placed tileweld.PlacedSheet
+---@param number integer
+---@param tile tileweld.SceneTile
+function Model:define(placed, number, tile)
+  local sx, sy = placed.scale[1], placed.scale[2]
+  local shapes = tile.shapes or { { points = layout.polygon(placed.sheet) } }
+  local region = tile.class ~= "" and tile.class or number
+  local list, properties = self:native_shapes(tile, shapes, region, placed.scale, NO_SHIFT)
+  local frame = tile.shapes and tile.frame or NO_FRAME
+  local x, y = frame[1] * sx, frame[2] * sy
+  local welded, problem =
+    self.native:define(placed.id, number, list, x, y, x + frame[3] * sx, y + frame[4] * sy, tile.stretch)
+  if not welded then
+    check.fail("%s: %s", tile.label or ("layer %s, tile %d"):format(check.show(placed.sheet.layer), number), problem)
+  elseif welded > 0 and tile.label then
+    local message = "%s: the shape of tile %d misses a cell border by %.3g, and was welded to it"
+    self:warn(message:format(tile.label, number, welded))
+  end
+  placed.properties[tile] = properties
+end
+
+---@private
+---@param sheet tileweld.SceneSheet
+---@param layer integer
+---@param scale number[]
+---@return tileweld.PlacedSheet
+function Model:add_sheet(sheet, layer, scale)
+  local sx, sy, across, down = scale[1], scale[2], sheet.col_step, sheet.row_step
+  local stagger, room = sheet.stagger or { axis = "none", parity = 0, shift = 0 }, sheet.room or NO_ROOM
+  -- stylua: ignore
+  local id, problem = self.native:sheet(
+    layer, sheet.x * sx, sheet.y * sy, across[1] * sx, across[2] * sy, down[1] * sx, down[2] * sy,
+    stagger.axis, stagger.parity, stagger.shift * (stagger.axis == "rows" and sx or sy), sheet.hexagonal,
+    room[1], room[2], room[3], room[4]
+  )
+  if not id then
+    check.fail("layer %s: %s", check.show(sheet.layer), problem)
+  end
+  ---@cast id integer
+  self.next_sheet = id + 1
+  local placed = { id = id, sheet = scene.copy(sheet), scale = scale, properties = {} }
+  placed.sheet.grids = {}
+  self.sheets[id] = placed
+  local numbers = {}
+  for number in pairs(sheet.tiles) do
+    numbers[#numbers + 1] = number
+  end
+  table.sort(numbers)
+  self:define(placed, 0, sheet.default)
+  for _, number in ipairs(numbers) do
+    self:define(placed, number, sheet.tiles[number])
+  end
+  for _, grid in ipairs(sheet.grids) do
+    local loaded, why = self.native:load(id, grid, sheet.cols or 0, sheet.rows or 0)
+    if not loaded then
+      check.fail("layer %s: %s", check.show(sheet.layer), why)
+    end
+  end
+  return placed
+end
+
+---@private
+---@param object tileweld.SceneObject
+---@param scale number[]
+---@param shift number[]
+function Model:add_object(object, scale, shift)
+  local list, properties = self:native_shapes(object, object.shapes, object.object, scale, shift)
+  if #list == 0 then
+    return
+  end
+  local id, problem = self.native:object(list)
+  if not id then
+    check.fail("layer %s, object %s: %s", check.show(object.layer), check.show(object.object.id), problem)
+  end
+  ---@cast id integer
+  self.next_object = id + 1
+  local plain = object.object
+  local x, y = plain.x * scale[1] + shift[1], plain.y * scale[2] + shift[2]
+  local box = { x, y, x + plain.width * scale[1], y + plain.height * scale[2] }
+  self.objects[id] = { object = object, properties = properties, box = box }
+end
+
+---Gives each new layer its base: the sheet itself, or for a room an empty one like it.
+---@private
+---@param sheets tileweld.SceneSheet[]
+---@param scale number[]
+---@return tileweld.SceneSheet[] rest The sheets that are still to be added.
+function Model:add_layers(sheets, scale)
+  local rest = {}
+  for _, sheet in ipairs(sheets) do
+    local is_new = not self.named[sheet.layer]
+    if is_new then
+      local base = scene.copy(sheet)
+      base.grids, base.room = sheet.room and {} or sheet.grids, nil
+      local layer = { id = #self.layers + 1, name = sheet.layer }
+      layer.base = self:add_sheet(base, layer.id, scale)
+      self.layers[layer.id], self.named[layer.name] = layer, layer
+    end
+    if sheet.room or not is_new then
+      rest[#rest + 1] = sheet
+    end
+  end
+  return rest
+end
+
+---@private
+---@param since? tileweld.Batch
+---@return tileweld.Batch batch All that was added since that one began; without it, one that begins now.
+function Model:batch(since)
+  local sheet, object = self.next_sheet, self.next_object
+  if since then
+    sheet, object = since.first_sheet, since.first_object
+  end
+  return {
+    first_sheet = sheet,
+    sheets = self.next_sheet - sheet,
+    first_object = object,
+    objects = self.next_object - object,
+  }
+end
+
+---Takes a batch out of the native terrain. What its ids stood for is remembered until `forget`.
+---@param batch tileweld.Batch
+function Model:remove(batch)
+  self.native:remove(batch.first_sheet, batch.sheets, batch.first_object, batch.objects)
+end
+
+---@param batch tileweld.Batch
+function Model:forget(batch)
+  for id = batch.first_sheet, batch.first_sheet + batch.sheets - 1 do
+    self.sheets[id] = nil
+  end
+  for id = batch.first_object, batch.first_object + batch.objects - 1 do
+    self.objects[id] = nil
+  end
+end
+
+---Adds all of a scene, or raises and adds none of it.
+---@param described tileweld.Scene
+---@param shift? number[] Of its objects, in the game's units.
+---@param scale? number[] By default, what gives its tiles the model's size.
+---@return tileweld.Batch batch Without the bases of new layers, which stay.
+function Model:add(described, shift, scale)
+  scale = scale or scale_of(described, self.tile_size)
+  local all, layers = self:batch(), #self.layers
+  local ok, result = pcall(function()
+    local sheets = self:add_layers(described.sheets, scale)
+    local start = self:batch()
+    for _, sheet in ipairs(sheets) do
+      self:add_sheet(sheet, self.named[sheet.layer].id, scale)
+    end
+    for _, object in ipairs(described.objects) do
+      self:add_object(object, scale, shift or NO_SHIFT)
+    end
+    for _, warning in ipairs(described.warnings) do
+      self:warn(warning)
+    end
+    return self:batch(start)
+  end)
+  if ok then
+    return result
+  end
+  all.sheets, all.objects = self.next_sheet - all.first_sheet, self.next_object - all.first_object
+  self:remove(all)
+  self:forget(all)
+  for id = #self.layers, layers + 1, -1 do
+    self.named[self.layers[id].name], self.layers[id] = nil, nil
+  end
+  error(result, 0)
+end
+
+---The named layer, or the only one.
+---@param name any
+---@return tileweld.ModelLayer
+function Model:layer(name)
+  local layer = self.named[name] or (name == nil and #self.layers == 1 and self.layers[1])
+  if not layer then
+    local names = {}
+    for i, known in ipairs(self.layers) do
+      names[i] = check.show(known.name)
+    end
+    check.refuse("layer", #names > 0 and "one of " .. table.concat(names, ", ") or "a terrain with tile layers", name)
+  end
+  return layer --[[@as tileweld.ModelLayer]]
+end
+
+return Model

@@ -1,0 +1,269 @@
+-- Checks the options of tileweld.terrain and map:chains, and copies them so that later changes have no effect.
+local check = require("tileweld.check")
+local core = require("tileweld.core")
+
+---@class tileweld.Surface
+---@field friction? number 0.6 by default.
+---@field restitution? number 0 by default.
+---@field category? integer The filter bits that it has; 1 by default.
+---@field mask? integer The filter bits that it collides with; 0xFFFF by default.
+
+---@class tileweld.TileOptions: tileweld.Surface
+---@field polygon? number[] x1, y1, x2, y2, ... in fractions of the cell.
+---@field polygons? number[][] Several of those, which may overlap.
+---@field flip? string Mirrors the polygons: "d" about the diagonal, then "h" and "v".
+---@field one_way? boolean Only the upward faces collide, and only from above.
+---@field sensor? boolean A filled region that reports bodies instead of stopping them.
+---@field properties? table Handed back on contacts and hits.
+
+---@class tileweld.TerrainOptions: tileweld.Surface
+---@field tile_size? number|number[] A cell's size, or { width, height }. 1 for a grid; a map brings its own.
+---@field origin? number[] Where the top left corner of cell (0, 0) lies, as { x, y }.
+---@field y_up? boolean Rows run towards lower y.
+---@field geometry? "chains"|"rectangles"
+---@field weld? number Gaps and steps up to this close; 1/32 of a cell by default.
+---@field only? integer|string|(integer|string)[] The tiles that collide.
+---@field tiles? table<integer|string, tileweld.TileOptions|false> Overrides by tile, or on a map by class or name.
+---@field layers? string[] The layers of a map that collide.
+---@field solid? "cells"|"shapes" How the tiles of a map collide.
+---@field stream? number[][] Only the chunks that meet these boxes are built, as with terrain:stream.
+
+local options = {}
+
+local MOST_FRICTION = 1e6
+local MOST_BITS = 0xFFFF
+
+local check_terrain = check.options("terrain options", {
+  "tile_size",
+  "origin",
+  "y_up",
+  "geometry",
+  "weld",
+  "friction",
+  "restitution",
+  "category",
+  "mask",
+  "only",
+  "tiles",
+  "layers",
+  "solid",
+  "stream",
+})
+local check_tile = check.options("tile", {
+  "polygon",
+  "polygons",
+  "flip",
+  "friction",
+  "restitution",
+  "one_way",
+  "sensor",
+  "category",
+  "mask",
+  "properties",
+})
+
+---@param surface tileweld.Surface
+---@param prefix string
+function options.check_surface(surface, prefix)
+  for _, name in ipairs({ "friction", "restitution" }) do
+    if surface[name] ~= nil then
+      check.number(surface[name], prefix .. name, 0, MOST_FRICTION)
+    end
+  end
+  for _, name in ipairs({ "category", "mask" }) do
+    if surface[name] ~= nil then
+      check.integer(surface[name], prefix .. name, 0, MOST_BITS)
+    end
+  end
+end
+
+---The length of a table that has to be a list and nothing else.
+---@param list any
+---@param name string
+---@return integer
+local function list_length(list, name)
+  check.type(list, name, "table")
+  local count = 0
+  for _ in next, list do
+    count = count + 1
+    if rawget(list, count) == nil then
+      check.fail("%s: expected a list, got a table with gaps or named keys", name)
+    end
+  end
+  return count
+end
+
+---@param value any
+---@param name string
+---@return number[]
+local function check_pair(value, name)
+  if list_length(value, name) ~= 2 then
+    check.fail("%s: expected a list of two numbers", name)
+  end
+  return { check.number(value[1], name .. "[1]"), check.number(value[2], name .. "[2]") }
+end
+
+---Raises unless it is a list of { x1, y1, x2, y2 }. Allocates nothing, since a game may pass one every frame.
+---@param boxes any
+function options.check_boxes(boxes)
+  for i = 1, list_length(boxes, "stream") do
+    if type(boxes[i]) ~= "table" or list_length(boxes[i], "stream box") ~= 4 then
+      check.refuse("stream", "a list of boxes { x1, y1, x2, y2 }", boxes[i])
+    end
+    for j = 1, 4 do
+      check.number(boxes[i][j], "stream box")
+    end
+  end
+end
+
+---@param list any
+---@param name string
+---@param flip string
+---@return { points: number[] }
+local function check_polygon(list, name, flip)
+  local length, most = list_length(list, name), core.limits.vertices
+  if length % 2 ~= 0 or length > 2 * most then
+    check.fail("%s: expected x, y pairs for at most %d vertices, got %d numbers", name, most, length)
+  end
+  local points = {}
+  for i = 1, length, 2 do
+    local x, y = check.number(list[i], name), check.number(list[i + 1], name)
+    if flip:find("d") then
+      x, y = y, x
+    end
+    points[i], points[i + 1] = flip:find("h") and 1 - x or x, flip:find("v") and 1 - y or y
+  end
+  local valid, problem = core.check_shape(points, false)
+  if not valid then
+    check.fail("%s: %s", name, problem)
+  end
+  return { points = points }
+end
+
+---@param tile tileweld.TileOptions
+---@param name string
+---@return { points: number[] }[]?
+local function check_shapes(tile, name)
+  local flip = tile.flip == nil and "" or tile.flip --[[@as string]]
+  if type(flip) ~= "string" or flip:find("[^hvd]") then
+    check.refuse(name .. ".flip", 'a string of the letters "h", "v" and "d"', flip)
+  elseif tile.polygon ~= nil and tile.polygons ~= nil then
+    check.fail("%s: give either polygon or polygons", name)
+  elseif tile.polygon ~= nil then
+    return { check_polygon(tile.polygon, name .. ".polygon", flip) }
+  elseif tile.polygons ~= nil then
+    local shapes = {}
+    for i = 1, list_length(tile.polygons, name .. ".polygons") do
+      shapes[i] = check_polygon(tile.polygons[i], ("%s.polygons[%d]"):format(name, i), flip)
+    end
+    return shapes
+  elseif flip ~= "" then
+    check.fail("%s: flip needs a polygon", name)
+  end
+  return nil
+end
+
+---@param value any
+---@param name string
+---@return table|false
+local function check_override(value, name)
+  if value == false then
+    return false
+  elseif type(value) ~= "table" then
+    check.refuse(name, "a table or false", value)
+  end
+  local tile = check_tile(value, name)
+  options.check_surface(tile, name .. ".")
+  local one_way, sensor = check.flag(tile.one_way, name .. ".one_way"), check.flag(tile.sensor, name .. ".sensor")
+  if one_way and sensor then
+    check.fail("%s: a tile cannot be both one_way and a sensor", name)
+  elseif one_way or sensor then
+    tile.one_way, tile.sensor = one_way, sensor
+  end
+  if tile.properties ~= nil then
+    check.type(tile.properties, name .. ".properties", "table")
+  end
+  tile.shapes = check_shapes(tile, name)
+  return tile
+end
+
+---@class tileweld.Override
+---@field key integer|string As the user wrote it.
+---@field label string
+---@field value table|false
+
+---@param tiles any
+---@return tileweld.Override[] overrides In a fixed order.
+local function check_overrides(tiles)
+  local overrides = {}
+  for key, value in next, check.type(tiles, "tiles", "table") do
+    overrides[#overrides + 1] = { key = key, label = ("tiles[%s]"):format(check.show(key)), value = value }
+  end
+  table.sort(overrides, function(a, b)
+    return a.label < b.label
+  end)
+  for _, override in ipairs(overrides) do
+    override.value = check_override(override.value, override.label)
+  end
+  return overrides
+end
+
+---@param list any A value, or a list of them.
+---@param name string
+---@return any[]
+local function copy_list(list, name)
+  if type(list) ~= "table" then
+    return { list }
+  end
+  local copy = {}
+  for i = 1, list_length(list, name) do
+    copy[i] = list[i]
+  end
+  return copy
+end
+
+---@class tileweld.Settings: tileweld.Surface
+---@field tile_size? number[]
+---@field origin number[]
+---@field y_up boolean
+---@field geometry string
+---@field weld? number
+---@field only? any[]
+---@field tiles tileweld.Override[]
+---@field layers? any[]
+---@field solid? any
+---@field stream? number[][]
+
+---@param given any
+---@return tileweld.Settings
+function options.check(given)
+  local settings = check_terrain(given)
+  options.check_surface(settings, "")
+  local size = settings.tile_size
+  if size ~= nil then
+    size = type(size) == "table" and check_pair(size, "tile_size") or { check.number(size, "tile_size"), size }
+    if math.min(size[1], size[2]) <= 0 then
+      check.refuse("tile_size", "a number above 0", math.min(size[1], size[2]))
+    end
+  end
+  settings.tile_size = size
+  settings.origin = settings.origin == nil and { 0, 0 } or check_pair(settings.origin, "origin")
+  settings.y_up = check.flag(settings.y_up, "y_up")
+  settings.geometry = check.choice(settings.geometry, "geometry", { "chains", "rectangles" })
+  settings.tiles = settings.tiles == nil and {} or check_overrides(settings.tiles)
+  if settings.only ~= nil then
+    settings.only = copy_list(settings.only, "only")
+  end
+  if type(settings.layers) == "table" then
+    settings.layers = copy_list(settings.layers, "layers")
+  end
+  if settings.weld ~= nil then
+    check.number(settings.weld, "weld", 0)
+  end
+  if settings.stream ~= nil then
+    options.check_boxes(settings.stream)
+  end
+  return settings
+end
+
+return options

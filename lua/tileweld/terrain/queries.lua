@@ -1,0 +1,222 @@
+-- What a terrain knows about places: which tile is where, what is solid, and where a body is free.
+local check = require("tileweld.check")
+local core = require("tileweld.core")
+local layout = require("tileweld.terrain.layout")
+
+---@class tileweld.Terrain
+local Terrain = require("tileweld.terrain.class")
+
+---The cell or the object that a piece of terrain belongs to.
+---@class tileweld.Place
+---@field terrain? tileweld.Terrain
+---@field layer? string
+---@field col? integer
+---@field row? integer
+---@field tile? integer
+---@field flip? string
+---@field object? tileweld.Object In place of a cell, for an object of a map.
+---@field class? string The class or name that the map gives the tile or object.
+---@field properties? table
+
+local FLIP_UNIT = 0x10000000
+
+-- stylua: ignore
+local FLIPS = { [0] = "", "r", "d", "dr", "v", "vr", "vd", "vdr", "h", "hr", "hd", "hdr", "hv", "hvr", "hvd", "hvdr" }
+
+---Sets the fields of a place on `target`, from what the native terrain says of an owner.
+---@param target table
+---@param is_object boolean
+---@param id integer
+---@param col integer
+---@param row integer
+---@param cell number
+---@param material integer
+---@return any target
+function Terrain:_describe(target, is_object, id, col, row, cell, material)
+  local object, placed = is_object and self._model.objects[id], not is_object and self._model.sheets[id]
+  local definition, properties
+  if not is_object then
+    target.col, target.row = col, row
+    target.tile, target.flip = math.floor(cell % FLIP_UNIT), FLIPS[math.floor(cell / FLIP_UNIT)]
+  end
+  if object then
+    definition, properties = object.object, object.properties
+    target.layer, target.object = definition.layer, definition.object
+  elseif placed then
+    definition = placed.sheet.tiles[target.tile] or placed.sheet.default
+    target.layer, properties = placed.sheet.layer, placed.properties[definition]
+  end
+  local class = definition and (definition.class ~= "" and definition.class or definition.name)
+  target.terrain, target.class = self, class ~= "" and class or nil
+  target.properties = properties and properties[material] or self._materials[material].properties
+  return target
+end
+
+---Whether the point is inside solid. One-way platforms and sensors are not solid.
+---@param x number
+---@param y number
+---@return boolean
+function Terrain:contains(x, y)
+  Terrain._check(self)
+  return (self._native:contains(check.number(x, "x"), check.number(y, "y")))
+end
+
+---The cells and objects whose solid shapes overlap the box: layer by layer in row-major order, then objects.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@return tileweld.Place[]
+function Terrain:cells(x1, y1, x2, y2)
+  Terrain._check(self)
+  local found =
+    self._native:solids(check.number(x1, "x1"), check.number(y1, "y1"), check.number(x2, "x2"), check.number(y2, "y2"))
+  local places = {}
+  for i = 1, #found, 6 do
+    places[#places + 1] =
+      self:_describe({}, found[i], found[i + 1], found[i + 2], found[i + 3], found[i + 4], found[i + 5])
+  end
+  return places
+end
+
+---@param model tileweld.Model
+---@param x number In map space, in the game's units.
+---@param y number
+---@return number x
+---@return number y
+local function to_world(model, x, y)
+  local origin = model.settings.origin
+  return origin[1] + x, origin[2] + (model.settings.y_up and -y or y)
+end
+
+---@param placed tileweld.PlacedSheet
+---@param col integer
+---@param row integer
+---@return boolean
+local function room_holds(placed, col, row)
+  local room = placed.sheet.room
+  return room ~= nil and col >= room[1] and row >= room[2] and col < room[1] + room[3] and row < room[2] + room[4]
+end
+
+---The levels of a world need not lie on one grid, so a room's cells are placed by the room itself.
+---@param model tileweld.Model
+---@param layer tileweld.ModelLayer
+---@param cell_in fun(placed: tileweld.PlacedSheet): integer, integer
+---@return tileweld.PlacedSheet
+local function sheet_for(model, layer, cell_in)
+  local latest = layer.base
+  for id, placed in pairs(model.sheets) do
+    if id > latest.id and placed.sheet.layer == layer.name and room_holds(placed, cell_in(placed)) then
+      latest = placed
+    end
+  end
+  return latest
+end
+
+---The cell at a position.
+---@param x number
+---@param y number
+---@param layer? string
+---@return integer col
+---@return integer row
+function Terrain:cell_at(x, y, layer)
+  local model = Terrain._check(self)
+  local origin, most = model.settings.origin, 2 * core.limits.coordinate
+  x = check.number(x, "x", origin[1] - most * model.tile_size[1], origin[1] + most * model.tile_size[1]) - origin[1]
+  y = check.number(y, "y", origin[2] - most * model.tile_size[2], origin[2] + most * model.tile_size[2]) - origin[2]
+  local function cell_in(placed)
+    return layout.cell_at(placed.sheet, x / placed.scale[1], (self._y_up and -y or y) / placed.scale[2])
+  end
+  return cell_in(sheet_for(model, model:layer(layer), cell_in))
+end
+
+---The position of a cell's centre.
+---@param col integer
+---@param row integer
+---@param layer? string
+---@return number x
+---@return number y
+function Terrain:position(col, row, layer)
+  local model, most = Terrain._check(self), core.limits.coordinate
+  col, row = check.integer(col, "col", -most, most), check.integer(row, "row", -most, most)
+  local placed = sheet_for(model, model:layer(layer), function()
+    return col, row
+  end)
+  local x, y = layout.corner(placed.sheet, col, row)
+  return to_world(
+    model,
+    (x + placed.sheet.width / 2) * placed.scale[1],
+    (y + placed.sheet.height / 2) * placed.scale[2]
+  )
+end
+
+---The box around every layer's cells, whether they collide or not, and the solid objects.
+---@return number x1
+---@return number y1
+---@return number x2
+---@return number y2
+function Terrain:bounds()
+  local model = Terrain._check(self)
+  local x1, y1, x2, y2
+  local function include(x, y)
+    x, y = to_world(model, x, y)
+    x1, y1, x2, y2 = math.min(x1 or x, x), math.min(y1 or y, y), math.max(x2 or x, x), math.max(y2 or y, y)
+  end
+  for _, layer in ipairs(model.layers) do
+    local col, row, width, height = model.native:bounds(layer.id)
+    local sheet, sx, sy = layer.base.sheet, layer.base.scale[1], layer.base.scale[2]
+    -- The cells beside the corners count too, since staggering shifts every second one.
+    for _, c in ipairs(width > 0 and { 0, math.min(1, width - 1), math.max(0, width - 2), width - 1 } or {}) do
+      for _, r in ipairs({ 0, math.min(1, height - 1), math.max(0, height - 2), height - 1 }) do
+        local x, y = layout.corner(sheet, col + c, row + r)
+        include(x * sx, y * sy)
+        include((x + sheet.width) * sx, (y + sheet.height) * sy)
+      end
+    end
+  end
+  for _, placed in pairs(model.objects) do
+    include(placed.box[1], placed.box[2])
+    include(placed.box[3], placed.box[4])
+  end
+  if not x1 then
+    include(0, 0)
+  end
+  return x1, y1, x2, y2
+end
+
+---@param self tileweld.Terrain
+---@param name string Of the link's method.
+---@param feature string
+---@return function
+local function engine_method(self, name, feature)
+  Terrain._check(self)
+  if not self._link[name] then
+    check.fail("terrain:%s is not available on this engine", feature)
+  end
+  return self._link[name]
+end
+
+---Moves a body that overlaps solid to the nearest place where its bounding box does not.
+---@param body any A body of the terrain's world.
+---@return boolean free False if there is no room within reach, and the body was left where it is.
+function Terrain:free(body)
+  local x1, y1, x2, y2, category, mask = engine_method(self, "bounds", "free")(self._link, body)
+  local dx, dy = self._native:nearest_free(x1, y1, x2, y2, category, mask)
+  if dx and (dx ~= 0 or dy ~= 0) then
+    engine_method(self, "move", "free")(self._link, body, dx, dy)
+  end
+  return dx ~= nil
+end
+
+---Lets a body fall through the one-way platform that it stands on.
+---@param body any A body of the terrain's world.
+function Terrain:drop_through(body)
+  engine_method(self, "drop_through", "drop_through")(self._link, body)
+end
+
+---The cell or object of a contact or a ray on a love.physics World or a host's engine, or nil if it is not ours.
+---@param ... any
+---@return tileweld.Place?
+function Terrain:locate(...)
+  return (engine_method(self, "locate", "locate")(self._link, ...))
+end
