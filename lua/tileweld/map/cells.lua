@@ -6,14 +6,14 @@ local native = require("tileweld.map.native")
 
 local cells = {}
 
-cells.MAX_COORD = 16777216
-cells.MAX_TILE = 0x0FFFFFFF
+cells.MAX_COORD = core.limits.coordinate
+cells.MAX_TILE = core.limits.tile
 cells.MAX_CELL = 4294967295
 cells.FLIP_H, cells.FLIP_V = 2147483648, 1073741824
 
 -- However few its cells are, a grid takes about as much memory as this many.
 local SMALLEST_GRID = 1024
-local LARGEST_GRID, PAGE = 268435456, 64
+local LARGEST_GRID, PAGE = core.limits.grid_cells, 64
 
 ---@class tileweld.map.Rect
 ---@field col integer

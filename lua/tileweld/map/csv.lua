@@ -29,6 +29,10 @@ local function find_separator(lines)
     return named ~= "" and named or "\t", 2
   end
   local sample = table.concat(lines, "\n", 1, math.min(#lines, 1000)):sub(1, 1000000):gsub('"[^"\n]*"', "")
+  local between = sample:match("%d *([;\t]) *%-?%d") -- beside these, a comma is a decimal one
+  if between and not sample:find(",%s") then
+    return between, 1
+  end
   local best, most = sample:find("%d +%-?%d") and " " or ",", 0
   for _, separator in ipairs({ ",", ";", "\t" }) do
     local count = select(2, sample:gsub(separator, ""))

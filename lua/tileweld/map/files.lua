@@ -13,7 +13,7 @@ local problem = require("tileweld.map.problem")
 ---@field options tileweld.LoadOptions
 ---@field spent table<string, number>
 ---@field warnings string[]
----@field cache table<string, any>
+---@field cache table<any, any> What has been read once, and is shared.
 local Files = {}
 Files.__index = Files
 

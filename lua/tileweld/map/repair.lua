@@ -1,7 +1,7 @@
 -- Turns shapes as people draw them into ones that the core accepts.
 local core = require("tileweld.core")
 
-local MAX_VERTICES = 1024
+local MAX_VERTICES = core.limits.vertices
 -- A polygon that needs more cuts than this is a scribble.
 local MAX_CUTS = 32
 

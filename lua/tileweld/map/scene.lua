@@ -1,8 +1,10 @@
 -- The plain description of a map's solid layers, which is all that a terrain sees of it.
 local check = require("tileweld.check")
 local content = require("tileweld.map.content")
+local core = require("tileweld.core")
 local material = require("tileweld.map.material")
 local plane = require("tileweld.map.plane")
+local points = require("tileweld.map.points")
 local repair = require("tileweld.map.repair")
 local rule = require("tileweld.map.rule")
 
@@ -28,8 +30,8 @@ local function shapes_of(drawings, owner, warn)
     if doubt then
       warn(doubt)
     end
-    for _, points in ipairs(own.collidable ~= false and pieces or {}) do
-      local shape = { points = points, open = drawn.open or nil }
+    for _, piece in ipairs(own.collidable ~= false and pieces or {}) do
+      local shape = { points = piece, open = drawn.open or nil }
       if next(drawn.properties or {}) ~= nil then
         material.apply(shape, { one_way = owner.one_way, sensor = owner.sensor }, own)
         shape.properties = content.merge(owner.properties, drawn.properties)
@@ -87,7 +89,8 @@ local function bare_sheet(part)
     sheet[key] = sheet[key] and content.merge(sheet[key])
   end
   sheet.foot, sheet.layer, sheet.grids = nil, part.name, content.merge(part.grids)
-  sheet.cols, sheet.rows, sheet.room = part.cols, part.rows, part.room and content.merge(part.room)
+  local room = part.room
+  sheet.cols, sheet.rows, sheet.room = part.cols, part.rows, room and { room.col, room.row, room.width, room.height }
   return sheet
 end
 
@@ -111,6 +114,19 @@ end
 
 local function ignore() end
 
+---Whether a tile's shapes may, in some flip, reach further from its cell than a terrain allows.
+---@param tile table
+---@param sheet table
+---@return boolean
+local function may_overreach(tile, sheet)
+  local reach = 0
+  for _, shape in ipairs(tile.shapes or {}) do
+    local x, y, width, height = points.box(shape.points)
+    reach = math.max(reach, -x, -y, x + width, y + height, tile.frame[3], tile.frame[4])
+  end
+  return reach > math.min(sheet.width, sheet.height) * (core.limits.overhang / (sheet.cell and 2 or 1) - 2)
+end
+
 ---Every tile with a definition is described, since an edit may place it, but only those in use draw warnings.
 ---@param choice tileweld.map.Choice
 ---@param inherited tileweld.map.Material
@@ -123,7 +139,13 @@ function Builder:add_sheet(choice, inherited)
   sheet.default, sheet.tiles = tile_of(choice, inherited, {}, ignore), {}
   for _, tile in ipairs(palette.defined) do
     local warn = used[tile] and self:warner(palette.label(tile)) or ignore
-    sheet.tiles[tile] = tile_of(choice, inherited, palette.get(tile), warn)
+    local entry = tile_of(choice, inherited, palette.get(tile), warn)
+    if used[tile] then
+      entry.label = entry.shapes and palette.label(tile)
+    elseif may_overreach(entry, sheet) then -- a backdrop meant for an object must not stop the layer from building
+      entry.solid, entry.shapes, entry.frame = false, nil, nil
+    end
+    sheet.tiles[tile] = entry
   end
   table.insert(self.scene.sheets, sheet)
 end

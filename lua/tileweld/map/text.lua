@@ -31,6 +31,9 @@ end
 function text.lines(root, source)
   source = source:gsub("\26%s*$", ""):gsub("\r\r?\n", "\n"):gsub("\r", "\n"):gsub("\194\160", " ")
   source = source:sub(1, source:match("^.*%S()") or 0)
+  if source == "" then
+    root:fail("the file is empty")
+  end
   local control = source:find("[\1-\8\11-\31\127]")
   if control then
     problem.raise(

@@ -9,11 +9,11 @@ local check = require("tileweld.check")
 local Gids = {}
 Gids.__index = Gids
 
----@param entries fun(): tileweld.map.Node?
+---@param entries tileweld.map.Node[]
 ---@return tileweld.map.Gids
-function Gids.read(entries)
+function Gids.of(entries)
   local ranges, firsts = {}, {}
-  for entry in entries do
+  for _, entry in ipairs(entries) do
     local range = { first = entry:integer("firstgid", 1, cells.MAX_TILE), tileset = Tileset.open(entry) }
     range.order, firsts[range.tileset] = #ranges, range.first
     ranges[#ranges + 1] = range

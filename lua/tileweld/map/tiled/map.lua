@@ -202,7 +202,11 @@ return function(node, result, level, in_world)
     parts = result.parts,
   }
   read_orientation(node, map)
-  map.gids = Gids.read(node:each("tilesets"))
+  local tilesets = {}
+  for entry in node:each("tilesets") do
+    tilesets[#tilesets + 1] = entry
+  end
+  map.gids = Gids.of(tilesets)
   map.palette = map.gids:palette(node, map.plane.foot, map.tile_width, map.tile_height)
   if not in_world or not result.parts[1] then
     result.orientation, result.tile_width, result.tile_height = map.orientation, map.tile_width, map.tile_height

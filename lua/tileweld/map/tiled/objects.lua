@@ -3,63 +3,33 @@ local Gids = require("tileweld.map.tiled.gids")
 local cells = require("tileweld.map.cells")
 local content = require("tileweld.map.content")
 local points = require("tileweld.map.points")
-local properties = require("tileweld.map.tiled.properties")
+local read_fields = require("tileweld.map.tiled.template")
 local shape = require("tileweld.map.tiled.shape")
 
----What an object and a template have in common.
----@class tileweld.map.Template
----@field figure? tileweld.map.Figure
----@field name? string
----@field class? string
----@field visible? boolean
----@field properties? tileweld.Properties
----@field tileset? tileweld.map.Tileset
----@field id? integer Of its tile, in that tileset.
----@field flip? string
+---@class tileweld.map.ObjectTile
+---@field tileset tileweld.map.Tileset
+---@field id integer
+---@field tile tileweld.map.Tile
+---@field flip string
 
 ---@param node tileweld.map.Node
----@param gids tileweld.map.Gids
----@param base tileweld.map.Template
----@return tileweld.map.Template
-local function read_fields(node, gids, base)
-  local name = node:string("name", "")
-  local fields = {
-    figure = shape.read(node, base.figure),
-    name = name ~= "" and name or base.name,
-    class = properties.class(node) or base.class,
-    visible = node:flag("visible", base.visible ~= false),
-    properties = content.merge(base.properties, properties.read(node)),
-    tileset = base.tileset,
-    id = base.id,
-    flip = base.flip,
-  }
-  -- Some versions write a flipped gid as a negative number.
-  local gid, flip = cells.split(node:integer("gid", -cells.FLIP_H, cells.MAX_CELL, 0) % (cells.MAX_CELL + 1))
-  if gid ~= 0 then
-    fields.flip, fields.tileset, fields.id = flip, gids:find(gid)
-    if not fields.tileset then
-      node:fail("gid %d is in no tileset", gid)
-    end
+---@param fields tileweld.map.Fields
+---@param gids tileweld.map.Gids The map's.
+---@return tileweld.map.ObjectTile
+local function find_tile(node, fields, gids)
+  local gid, flip = cells.split(fields.cell)
+  local source = fields.source
+  if source then
+    local cache = node.files.cache
+    cache[source] = cache[source] or Gids.of({ source:child("tileset") })
+    gids = cache[source]
   end
-  return fields
-end
-
----@param root tileweld.map.Node
----@return tileweld.map.Template
-local function read_template(root)
-  if not root:get("object") then
-    root:fail("expected a template, but it holds no object")
+  local tileset, id = gids:find(gid)
+  if not tileset then
+    node:fail("gid %d is in no tileset", gid)
   end
-  local object, entry = root:child("object"), root:get("tileset") and root:child("tileset") or nil
-  if object:get("template") then
-    object:fail("circular or nested reference: a template may not use a template")
-  end
-  local gids = Gids.read(function()
-    local first = entry
-    entry = nil
-    return first
-  end)
-  return read_fields(object, gids, {})
+  ---@cast tileset tileweld.map.Tileset
+  return { tileset = tileset, id = id, tile = tileset:tile(id), flip = flip }
 end
 
 ---@param alignment string
@@ -72,13 +42,13 @@ end
 
 ---A tile object stands upright on any map, hung from its position by its alignment.
 ---@param node tileweld.map.Node
----@param fields tileweld.map.Template
----@param tile tileweld.map.Tile
+---@param figure tileweld.map.Figure
+---@param found tileweld.map.ObjectTile
 ---@param layer tileweld.map.TiledLayer
 ---@return number[] outline
 ---@return tileweld.map.Drawn[]? shapes
-local function place_tile(node, fields, tile, layer)
-  local tileset, figure = assert(fields.tileset), assert(fields.figure)
+local function place_tile(node, figure, found, layer)
+  local tileset, tile = found.tileset, found.tile
   local width = figure.width ~= 0 and figure.width or tile.width
   local height = figure.height ~= 0 and figure.height or tile.height
   local alignment = tileset.alignment
@@ -86,7 +56,7 @@ local function place_tile(node, fields, tile, layer)
     alignment = layer.map.orientation == "isometric" and "bottom" or "bottomleft"
   end
   local left, top = -width * anchor(alignment, "left", "right"), -height * anchor(alignment, "top", "bottom")
-  local frame, shapes = tileset:draw(tile, { left, top, width, height }, fields.flip or "")
+  local frame, shapes = tileset:draw(tile, { left, top, width, height }, found.flip)
   local x, y = shape.position(node, layer.view)
   for _, drawn in ipairs(shapes or {}) do
     node:spend("items", #drawn.points / 2)
@@ -100,11 +70,9 @@ end
 ---@param part tileweld.map.Part
 ---@return tileweld.map.Thing
 return function(node, layer, part)
-  local gids = layer.map.gids
-  local template = node:get("template") and node.files:share(node, "template", read_template) or {}
-  local fields = read_fields(node, gids, template)
-  local figure, tileset = assert(fields.figure), fields.tileset
-  local tile = tileset and tileset:tile(fields.id or 0)
+  local gids, fields = layer.map.gids, read_fields(node)
+  local figure, found = fields.figure, fields.cell and find_tile(node, fields, gids)
+  local tile = found and found.tile
   local object = {
     id = node:integer("id", 0, cells.MAX_CELL, 0),
     name = fields.name or "",
@@ -115,13 +83,14 @@ return function(node, layer, part)
     angle = math.rad(figure.rotation or 0),
     visible = fields.visible,
     text = figure.shape == "text" and figure.text or nil,
-    properties = content.inherit(node, tile and tile.properties, fields.properties),
+    properties = tile and content.inherit(node, tile.properties, fields.properties) or fields.properties,
   }
   local outline, shapes
-  if tile then
-    object.tile = gids.firsts[tileset] and gids.firsts[tileset] + fields.id
-    object.flip, object.image = fields.flip, tile.image and content.merge(tile.image)
-    outline, shapes = place_tile(node, fields, tile, layer)
+  if found then
+    local first = gids.firsts[found.tileset]
+    object.tile = first and first + found.id
+    object.flip, object.image = found.flip, found.tile.image and content.merge(found.tile.image)
+    outline, shapes = place_tile(node, figure, found, layer)
   else
     outline = shape.outline(node, figure, layer.view)
   end

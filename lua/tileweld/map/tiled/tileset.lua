@@ -7,6 +7,7 @@ local limits = require("tileweld.map.limits")
 local points = require("tileweld.map.points")
 local problem = require("tileweld.map.problem")
 local properties = require("tileweld.map.tiled.properties")
+local read_fields = require("tileweld.map.tiled.template")
 local shape = require("tileweld.map.tiled.shape")
 
 ---A tile as its tileset has it. Its shapes are measured from the top left of its picture.
@@ -54,11 +55,10 @@ end
 local function read_shapes(group, view)
   local shapes = {}
   for object in group:each("objects") do
-    local figure = shape.read(object)
-    if shape.can_collide(figure) and not object:get("gid") then
-      local outline = shape.outline(object, figure, view)
-      shapes[#shapes + 1] =
-        { points = outline, open = figure.shape == "polyline", properties = properties.read(object) }
+    local fields = read_fields(object)
+    if shape.can_collide(fields.figure) and not fields.cell then
+      local outline, open = shape.outline(object, fields.figure, view), fields.figure.shape == "polyline"
+      shapes[#shapes + 1] = { points = outline, open = open, properties = fields.properties }
     end
   end
   return shapes[1] and shapes or nil

@@ -1,0 +1,54 @@
+-- The fields of a Tiled object, each either its own or its template's.
+local cells = require("tileweld.map.cells")
+local content = require("tileweld.map.content")
+local properties = require("tileweld.map.tiled.properties")
+local shape = require("tileweld.map.tiled.shape")
+
+---@class tileweld.map.Fields
+---@field figure tileweld.map.Figure
+---@field name? string
+---@field class? string
+---@field visible boolean
+---@field properties tileweld.Properties
+---@field cell? integer Its gid, with flips.
+---@field source? tileweld.map.Node The template that the gid belongs to; nil if it is the map's.
+
+---@param node tileweld.map.Node
+---@param base tileweld.map.Fields|{}
+---@return tileweld.map.Fields
+local function read_fields(node, base)
+  local name = node:string("name", "")
+  -- Some versions write a flipped gid as a negative number.
+  local cell = node:integer("gid", -cells.FLIP_H, cells.MAX_CELL, 0) % (cells.MAX_CELL + 1)
+  return {
+    figure = shape.read(node, base.figure),
+    name = name ~= "" and name or base.name,
+    class = properties.class(node) or base.class,
+    visible = node:flag("visible", base.visible ~= false),
+    properties = content.inherit(node, base.properties, properties.read(node)),
+    cell = cell ~= 0 and cell or base.cell,
+    source = cell == 0 and base.source or nil,
+  }
+end
+
+---Its tileset is left unopened, since that tileset's own shapes may use templates.
+---@param root tileweld.map.Node
+---@return tileweld.map.Fields
+local function read_template(root)
+  if not root:get("object") then
+    root:fail("expected a template, but it holds no object")
+  end
+  local object = root:child("object")
+  if object:get("template") then
+    object:fail("circular or nested reference: a template may not use a template")
+  end
+  local fields = read_fields(object, {})
+  fields.source = root
+  return fields
+end
+
+---@param node tileweld.map.Node
+---@return tileweld.map.Fields
+return function(node)
+  return read_fields(node, node:get("template") and node.files:share(node, "template", read_template) or {})
+end

@@ -1,0 +1,52 @@
+/* A libFuzzer target for the map loaders. maps.lua takes each input, and any error that it raises is a
+ * finding. The fuzzer sees only C, so a hook reports the lines that Lua runs as extra coverage. */
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int luaopen_tileweld_core(lua_State *L);
+int luaopen_tileweld_formats(lua_State *L);
+
+#ifdef __linux__
+__attribute__((used, section("__libfuzzer_extra_counters")))
+#endif
+static uint8_t lines_run[1 << 16];
+
+static void count_line(lua_State *L, lua_Debug *event) {
+  lua_getinfo(L, "S", event);
+  size_t file = strlen(event->short_src) * 977 + (size_t)event->lastlinedefined * 131;
+  lines_run[(file * 61 + (size_t)event->currentline) % sizeof lines_run] = 1;
+}
+
+static void give_up(lua_State *L) {
+  (void)fprintf(stderr, "%s\n", lua_tostring(L, -1));
+  abort();
+}
+
+/* Leaves the function that maps.lua returns on the stack. */
+static lua_State *start(void) {
+  lua_State *L = luaL_newstate();
+  luaL_openlibs(L);
+  lua_getglobal(L, "package");
+  lua_getfield(L, -1, "preload");
+  lua_pushcfunction(L, luaopen_tileweld_core);
+  lua_setfield(L, -2, "tileweld.core");
+  lua_pushcfunction(L, luaopen_tileweld_formats);
+  lua_setfield(L, -2, "tileweld.formats");
+  if (luaL_dostring(L, "return (require('spec.fuzz.maps'))")) give_up(L);
+  lua_sethook(L, count_line, LUA_MASKLINE, 0);
+  return L;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  static lua_State *L;
+  if (!L) L = start();
+  lua_pushvalue(L, -1);
+  lua_pushlstring(L, (const char *)data, size);
+  if (lua_pcall(L, 1, 0, 0)) give_up(L);
+  return 0;
+}
