@@ -1,5 +1,7 @@
 -- The link between a terrain and an engine table: the few functions that a game with its own physics supplies.
+local Rule = require("tileweld.host_rule")
 local check = require("tileweld.check")
+local locate = require("tileweld.locate")
 
 ---@class tileweld.Piece
 ---@field type "chain"|"polygon" An open chain, or a convex polygon of 3 or 4 points.
@@ -15,20 +17,25 @@ local check = require("tileweld.check")
 ---@field mask integer
 ---@field one_way boolean
 ---@field sensor boolean
+---@field properties? table The user properties of its tiles.
 
 ---@class tileweld.Engine
 ---@field meter? number Units per metre; 1 by default.
 ---@field create fun(piece: tileweld.Piece): any Adds the piece and returns a handle for it.
 ---@field destroy fun(handle: any) Removes that piece.
 ---@field wake? fun(x1: number, y1: number, x2: number, y2: number) Wakes the bodies in the box. Edits need it.
----@field one_way? fun(handle: any, rule: function) Receives each one-way piece. One-way tiles need it.
+---@field one_way? fun(handle: any, rule: tileweld.OneWayRule) Receives each one-way piece. One-way tiles need it.
+
+---@alias tileweld.HostPiece { handle: any, material: integer }
 
 ---@class tileweld.HostLink
 ---@field meter number
 ---@field private engine tileweld.Engine
 ---@field private terrain table
 ---@field private chunks table<integer, number[]>
----@field private pieces table<integer, { handle: any, material: integer }>
+---@field private pieces table<integer, tileweld.HostPiece>
+---@field private by_handle table<any, tileweld.HostPiece>
+---@field private rule? tileweld.OneWayRule
 ---@field private last_id integer
 ---@field private busy boolean Whether one of the host's functions is running.
 ---@field private closed boolean
@@ -51,10 +58,41 @@ function Link:before_edit()
   end
 end
 
+---@param value any
+---@return boolean
+local function is_key(value)
+  return value ~= nil and rawequal(value, value)
+end
+
+---@private
+---@return tileweld.OneWayRule
+function Link:one_way_rule()
+  self.rule = self.rule or Rule.new(self.meter, self.terrain._y_up)
+  return self.rule
+end
+
+---@param body any
+function Link:drop_through(body)
+  for _, name in ipairs({ "one_way", "wake" }) do
+    if not self.engine[name] then
+      check.fail("this engine has no %s function, which drop_through needs", name)
+    end
+  end
+  self.engine.wake(self:one_way_rule():_drop(body))
+end
+
+---@param handle any
+---@return table?
+function Link:locate(handle, x, y, nx, ny)
+  x, y, nx, ny = check.number(x, "x"), check.number(y, "y"), check.number(nx, "nx"), check.number(ny, "ny")
+  local piece = self.by_handle[handle]
+  return piece and locate(self.terrain, piece.material, x, y, nx, ny)
+end
+
 ---@private
 function Link:add_piece(kind, points, id, chunk, material_id, x0, y0, x3, y3)
   local material, origin = self.terrain._materials[material_id], self.chunks[chunk]
-  local handle = self.engine.create({
+  local piece = {
     type = kind,
     chunk = chunk,
     x = origin[1],
@@ -68,16 +106,29 @@ function Link:add_piece(kind, points, id, chunk, material_id, x0, y0, x3, y3)
     mask = material.mask,
     one_way = material.role == "one_way",
     sensor = material.role == "sensor",
-  })
-  self.pieces[id] = { handle = handle, material = material_id }
-  self.last_id = math.max(self.last_id, id)
+    properties = material.properties,
+  }
+  if not self.pieces[id] then -- or else it was created, and `one_way` raised
+    local handle = self.engine.create(piece)
+    self.pieces[id], self.last_id = { handle = handle, material = material_id }, math.max(self.last_id, id)
+    if is_key(handle) then
+      self.by_handle[handle] = self.pieces[id]
+    end
+  end
+  if material.role == "one_way" and not self.closed then
+    self.engine.one_way(self.pieces[id].handle, self:one_way_rule())
+  end
 end
 
 ---@private
 ---@param id integer
 function Link:remove_piece(id)
-  self.engine.destroy(self.pieces[id].handle)
+  local piece = self.pieces[id]
+  self.engine.destroy(piece.handle)
   self.pieces[id] = nil
+  if self.by_handle[piece.handle] == piece then
+    self.by_handle[piece.handle] = nil
+  end
 end
 
 ---Hands one change to the host. The core repeats it until told that it is done, so an error loses nothing.
@@ -174,6 +225,7 @@ return function(engine, terrain)
     terrain = terrain,
     chunks = {},
     pieces = {},
+    by_handle = {},
     last_id = -1,
     busy = false,
     closed = false,
