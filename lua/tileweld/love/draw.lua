@@ -1,0 +1,101 @@
+-- Draws what the engine collides with.
+local Driver = require("tileweld.love.driver")
+local check = require("tileweld.check")
+local geometry = require("tileweld.love.geometry")
+
+local COLORS = {
+  solid = { 0.35, 0.9, 0.45 },
+  one_way = { 1, 0.8, 0.25 },
+  sensor = { 0.3, 0.7, 1 },
+  awake = { 1, 0.45, 0.55 },
+  asleep = { 0.65, 0.65, 0.7 },
+}
+local TICK = 4 -- pixels on the screen
+
+---Each segment has a tick on its solid side.
+---@param points number[]
+---@param pixel number
+local function draw_chain(points, pixel)
+  for i = 1, #points - 2, 2 do
+    local x1, y1, x2, y2 = points[i], points[i + 1], points[i + 2], points[i + 3]
+    local nx, ny = geometry.normal(x1, y1, x2, y2)
+    local x, y = (x1 + x2) / 2, (y1 + y2) / 2
+    love.graphics.line(x1, y1, x2, y2)
+    love.graphics.line(x, y, x - nx * TICK * pixel, y - ny * TICK * pixel)
+  end
+end
+
+---@param fixture table
+---@param color number[]
+---@param pixel number
+local function draw_fixture(fixture, color, pixel)
+  local graphics, points, radius = love.graphics, geometry.points(fixture)
+  local kind = fixture:getType()
+  for _, mode in ipairs({ "fill", "line" }) do
+    graphics.setColor(color[1], color[2], color[3], mode == "fill" and 0.2 or 1)
+    if kind == "circle" then
+      graphics.circle(mode, points[1], points[2], radius, 32)
+    elseif kind == "polygon" then
+      graphics.polygon(mode, points)
+    end
+  end
+  if kind == "circle" then
+    graphics.line(points[1], points[2], points[1] + radius, points[2])
+  elseif kind == "chain" then
+    draw_chain(points, pixel)
+  end
+end
+
+---@param body table
+---@param surface_of table<table, tileweld.love.Surface>
+---@param pixel number
+local function draw_body(body, surface_of, pixel)
+  local state = body:getType() == "static" and "solid" or body:isAwake() and "awake" or "asleep"
+  love.graphics.push()
+  love.graphics.translate(body:getPosition())
+  love.graphics.rotate(body:getAngle())
+  for _, fixture in ipairs(body:getFixtures()) do
+    local surface = surface_of[fixture]
+    draw_fixture(fixture, COLORS[surface and surface.material.role or fixture:isSensor() and "sensor" or state], pixel)
+  end
+  love.graphics.pop()
+end
+
+---@param subject any
+---@return table[] bodies
+---@return table surface_of
+---@return number scale The game's units in one of LÖVE's.
+local function contents(subject)
+  local link = type(subject) == "table" and rawget(subject, "_link")
+  local world = link and link._world or subject
+  local driver = type(world) == "table" and rawget(world, "_driver")
+  if link and link.pieces and link.relay then
+    return link.pieces:bodies(), link.relay.surface_of, 1
+  elseif getmetatable(driver) ~= Driver then
+    check.refuse("draw", "a world of tileweld.love, or a terrain on love.physics", subject)
+  elseif world:is_destroyed() then
+    check.fail("the world has been destroyed")
+  end
+  local pieces = link and driver.terrains[link._id]
+  local bodies = pieces and pieces:bodies() or link and {} or driver.world:getBodies()
+  return bodies, driver.surface_of, driver.meter / love.physics.getMeter()
+end
+
+---Draws a world of `tileweld.love`, or a terrain on any love.physics world, under the current transform.
+---@param subject tileweld.World|tileweld.Terrain
+return function(subject)
+  local bodies, surface_of, scale = contents(subject)
+  local graphics = love.graphics or check.fail("draw needs love.graphics")
+  graphics.push("all")
+  graphics.scale(scale)
+  local x0, y0 = graphics.transformPoint(0, 0)
+  local x1, y1 = graphics.transformPoint(100, 0)
+  local pixel = 100 / math.sqrt((x1 - x0) ^ 2 + (y1 - y0) ^ 2)
+  graphics.setLineWidth(pixel)
+  graphics.setLineStyle("rough")
+  graphics.setLineJoin("none")
+  for _, body in ipairs(bodies) do
+    draw_body(body, surface_of, pixel)
+  end
+  graphics.pop()
+end

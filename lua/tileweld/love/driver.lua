@@ -1,0 +1,275 @@
+-- The world API's driver on love.physics. LÖVE divides every length by its global meter, which belongs to the
+-- game and may change at any time, so each call multiplies by it first.
+local Pieces = require("tileweld.love.pieces")
+local Reporter = require("tileweld.love.reporter")
+local core = require("tileweld.core")
+local geometry = require("tileweld.love.geometry")
+local union = require("tileweld.world.numbers").union
+
+local physics = love.physics
+
+---@class tileweld.love.Body
+---@field id integer
+---@field body table
+---@field shapes table<integer, tileweld.love.Shape>
+---@field rule tileweld.OneWay Only dynamic bodies have one.
+
+---@class tileweld.love.Shape
+---@field id integer
+---@field body tileweld.love.Body
+---@field fixture table
+---@field def tileweld.DriverShape
+
+---@class tileweld.love.Driver: tileweld.Driver
+---@field world table
+---@field meter number
+---@field bodies table<integer, tileweld.love.Body>
+---@field shapes table<integer, tileweld.love.Shape>
+---@field terrains table<integer, tileweld.love.Pieces>
+---@field shape_of table<table, tileweld.love.Shape>
+---@field surface_of table<table, tileweld.love.Surface>
+---@field chain_points table<table, number[]> In metres, for the chains that rays have met.
+---@field has_one_way boolean
+---@field teleported boolean Whether a body has been put elsewhere since the last step.
+---@field reporter tileweld.love.Reporter
+local Driver = {}
+Driver.__index = Driver
+
+---@param gravity_x number
+---@param gravity_y number
+---@param meter number
+---@return tileweld.love.Driver
+function Driver.new(gravity_x, gravity_y, meter)
+  local scale = physics.getMeter()
+  local world, shape_of, surface_of = physics.newWorld(gravity_x * scale, gravity_y * scale, true), {}, {}
+  return setmetatable({
+    world = world,
+    meter = meter,
+    bodies = {},
+    shapes = {},
+    terrains = {},
+    shape_of = shape_of,
+    surface_of = surface_of,
+    chain_points = setmetatable({}, { __mode = "k" }),
+    has_one_way = false,
+    teleported = false,
+    reporter = Reporter.new(world, shape_of, surface_of),
+  }, Driver)
+end
+
+function Driver:add_body(id, def)
+  local scale = physics.getMeter()
+  local body = physics.newBody(self.world, def.x * scale, def.y * scale, def.type)
+  body:setAngle(def.angle)
+  body:setFixedRotation(def.fixed_rotation)
+  body:setBullet(def.bullet)
+  body:setGravityScale(def.gravity_scale)
+  body:setLinearDamping(def.linear_damping)
+  body:setAngularDamping(def.angular_damping)
+  self.bodies[id] = { id = id, body = body, shapes = {}, rule = def.type == "dynamic" and core.one_way(1) or nil }
+end
+
+function Driver:remove_body(id)
+  local record = self.bodies[id]
+  record.body:destroy()
+  for shape_id, shape in pairs(record.shapes) do
+    self.shapes[shape_id], self.shape_of[shape.fixture] = nil, nil
+  end
+  self.bodies[id] = nil
+end
+
+---@param def tileweld.DriverShape
+---@param scale number
+---@return table shape
+local function make_shape(def, scale)
+  local points, box, last = def.points, def.box, #def.points
+  if def.kind == "circle" then
+    return physics.newCircleShape(points[1] * scale, points[2] * scale, def.radius * scale)
+  elseif box then
+    return physics.newRectangleShape(box.x * scale, box.y * scale, box.width * scale, box.height * scale, box.angle)
+  end
+  local ghosts, copy = def.kind == "chain" and 2 or 0, {}
+  for i = 1, last - 2 * ghosts do
+    copy[i] = points[i + ghosts] * scale
+  end
+  if def.kind == "polygon" then
+    return physics.newPolygonShape(copy)
+  end
+  return Pieces.chain(copy, points[1] * scale, points[2] * scale, points[last - 1] * scale, points[last] * scale)
+end
+
+function Driver:add_shape(id, body, def)
+  local record = self.bodies[body]
+  local fixture = Pieces.attach(record.body, make_shape(def, physics.getMeter()), def, def.sensor)
+  local shape = { id = id, body = record, fixture = fixture, def = def }
+  self.shapes[id], self.shape_of[fixture], record.shapes[id] = shape, shape, shape
+end
+
+function Driver:remove_shape(id)
+  local shape = self.shapes[id]
+  shape.fixture:destroy()
+  self.shapes[id], self.shape_of[shape.fixture], shape.body.shapes[id] = nil, nil, nil
+end
+
+function Driver:set_friction(id, friction)
+  local fixture = self.shapes[id].fixture
+  fixture:setFriction(friction)
+  self.reporter:reset_friction(fixture)
+end
+
+function Driver:set_mass(id, mass, x, y, inertia, outline)
+  local record, scale = self.bodies[id], physics.getMeter()
+  local about_origin = inertia > 0 and inertia + mass * (x * x + y * y) or 0
+  record.body:setMassData(x * scale, y * scale, mass, about_origin * scale * scale)
+  record.rule:outline(outline)
+end
+
+function Driver:pose(id)
+  local body, scale = self.bodies[id].body, physics.getMeter()
+  local x, y = body:getPosition()
+  return x / scale, y / scale, body:getAngle()
+end
+
+function Driver:set_pose(id, x, y, angle)
+  local record, scale = self.bodies[id], physics.getMeter()
+  record.body:setTransform(x * scale, y * scale, angle)
+  self.teleported = true
+  if record.rule then
+    record.rule:reset()
+  end
+end
+
+function Driver:velocity(id)
+  local body, scale = self.bodies[id].body, physics.getMeter()
+  local vx, vy = body:getLinearVelocity()
+  return vx / scale, vy / scale, body:getAngularVelocity()
+end
+
+function Driver:set_velocity(id, vx, vy, spin)
+  local body, scale = self.bodies[id].body, physics.getMeter()
+  body:setLinearVelocity(vx * scale, vy * scale)
+  body:setAngularVelocity(spin)
+end
+
+function Driver:apply_force(id, fx, fy, torque)
+  local body, scale = self.bodies[id].body, physics.getMeter()
+  body:applyForce(fx * scale, fy * scale)
+  body:applyTorque(torque * scale * scale)
+end
+
+function Driver:set_gravity_scale(id, scale)
+  self.bodies[id].body:setGravityScale(scale)
+end
+
+function Driver:is_awake(id)
+  return self.bodies[id].body:isAwake()
+end
+
+function Driver:wake(id)
+  self.bodies[id].body:setAwake(true)
+end
+
+function Driver:drop_through(id)
+  self.bodies[id].rule:drop()
+end
+
+function Driver:apply(id, native, y_up, materials)
+  local pieces = self.terrains[id] or Pieces.new(self.world, { id = id, y_up = y_up }, self.surface_of)
+  self.terrains[id] = pieces
+  pieces:apply(native, materials, physics.getMeter() / self.meter)
+  self.has_one_way = self.has_one_way or pieces.has_one_way
+end
+
+function Driver:remove_terrain(id)
+  local pieces = self.terrains[id]
+  if pieces then
+    pieces:destroy()
+    self.terrains[id] = nil
+  end
+end
+
+---LÖVE 11 finds a teleported body's contacts a step late, unless a fixture has been made since the last one.
+---@private
+function Driver:find_new_contacts()
+  local body = physics.newBody(self.world, 0, 0, "static")
+  body:setActive(false)
+  physics.newFixture(body, physics.newCircleShape(1), 0)
+  body:destroy()
+  self.teleported = false
+end
+
+function Driver:step(dt, touches, natives)
+  if self.teleported then
+    self:find_new_contacts()
+  end
+  if self.has_one_way then
+    for id, record in pairs(self.bodies) do
+      if record.rule then
+        record.rule:step(self:pose(id))
+      end
+    end
+  end
+  self.reporter:step(self.world, dt, touches, natives)
+end
+
+---LÖVE 11 reports a chain's back as it does its front, without the segment's number. The segment is the nearest
+---one that lies square to the normal; of two back to back, the front counts.
+---@private
+function Driver:hits_front(fixture, x, y, nx, ny)
+  local body, scale = fixture:getBody(), physics.getMeter()
+  local points = self.chain_points[fixture] or Pieces.scaled(geometry.points(fixture), 1 / scale)
+  self.chain_points[fixture] = points
+  x, y = body:getLocalPoint(x, y)
+  nx, ny = body:getLocalVector(nx, ny)
+  local front, back = math.huge, math.huge
+  for i = 1, #points - 2, 2 do
+    local out_x, out_y = geometry.normal(points[i], points[i + 1], points[i + 2], points[i + 3])
+    local facing = out_x * nx + out_y * ny
+    if math.abs(facing) > 0.99 then
+      local _, _, distance =
+        geometry.nearest(x / scale, y / scale, points[i], points[i + 1], points[i + 2], points[i + 3])
+      front, back = facing > 0 and math.min(front, distance) or front, facing < 0 and math.min(back, distance) or back
+    end
+  end
+  return front <= back + 1e-8
+end
+
+---@param a integer
+---@param b integer
+local function share_bit(a, b)
+  return (a == 0xFFFF and b > 0) or (b == 0xFFFF and a > 0) or union(a, b) < a + b
+end
+
+function Driver:raycast(x1, y1, x2, y2, mask, ignore, category)
+  local scale, nearest, best, best_x, best_y = physics.getMeter(), nil, nil, 0, 0
+  self.world:rayCast(x1 * scale, y1 * scale, x2 * scale, y2 * scale, function(fixture, x, y, nx, ny, fraction)
+    local shape, surface = self.shape_of[fixture], self.surface_of[fixture]
+    local owner, material = shape and shape.body or surface.owner, shape and shape.def or surface.material
+    local passes = not share_bit(material.category, mask) or (category and not share_bit(material.mask, category))
+    if passes or owner.id == ignore or fixture:isSensor() then
+      return -1
+    elseif fixture:getType() == "chain" and not self:hits_front(fixture, x, y, nx, ny) then
+      return -1
+    end
+    nearest, best, best_x, best_y = fixture, fraction, nx, ny
+    return fraction
+  end)
+  local shape, surface = self.shape_of[nearest], self.surface_of[nearest]
+  return best, best_x, best_y, shape and shape.id or surface and surface.owner.id, surface and surface.id
+end
+
+function Driver:query(x1, y1, x2, y2)
+  local scale, found = physics.getMeter(), {}
+  self.world:queryBoundingBox(x1 * scale, y1 * scale, x2 * scale, y2 * scale, function(fixture)
+    local shape = self.shape_of[fixture]
+    found[#found + 1] = shape and shape.id
+    return true
+  end)
+  return found
+end
+
+function Driver:destroy()
+  self.world:destroy()
+end
+
+return Driver

@@ -1,0 +1,23 @@
+-- tileweld's world API on love.physics, and a debug draw.
+local check = require("tileweld.check")
+
+if not (love and love.physics) then
+  check.fail("tileweld.love needs LÖVE with its physics module; elsewhere use tileweld.box2d")
+end
+
+local Driver = require("tileweld.love.driver")
+local World = require("tileweld.world")
+
+local M = {}
+
+---Makes a world on love.physics. It neither sets LÖVE's meter nor depends on it.
+---@param options? tileweld.WorldOptions
+---@return tileweld.World
+function M.world(options)
+  local world = World.new(Driver.new, options)
+  return world
+end
+
+M.draw = require("tileweld.love.draw")
+
+return M

@@ -1,0 +1,204 @@
+-- Steps a driver's love.physics World and tells the core's tracker what touched. Lengths are metres.
+local geometry = require("tileweld.love.geometry")
+
+---A touching contact between `shape`, which is the game's, and another shape or a terrain's surface.
+---@class tileweld.love.Meeting
+---@field contact table
+---@field shape tileweld.love.Shape
+---@field other? tileweld.love.Shape
+---@field surface? tileweld.love.Surface
+---@field fixture table Of `other` or `surface`.
+---@field child? integer If that is a chain.
+---@field sign number What makes LÖVE's normal point towards `shape`.
+---@field sensor boolean
+---@field holds boolean Whether the last pre-solve let it stand.
+---@field step integer Of the last pre-solve.
+---@field [integer] number A terrain's segment, or the bounding box of its polygon.
+
+---@class tileweld.love.Reporter
+---@field shape_of table<table, tileweld.love.Shape>
+---@field surface_of table<table, tileweld.love.Surface>
+---@field meetings tileweld.love.Meeting[]
+---@field meeting_of table<table, tileweld.love.Meeting>
+---@field steps integer
+---@field scale number LÖVE's meter, during a step.
+---@field touches tileweld.Touches
+---@field natives table<integer, any>
+local Reporter = {}
+Reporter.__index = Reporter
+
+---@param meeting tileweld.love.Meeting
+---@param scale number
+local function measure_piece(meeting, scale)
+  local x1, y1, x2, y2
+  if meeting.child then
+    x1, y1, x2, y2 = geometry.segment(meeting.fixture, meeting.child)
+  else
+    x1, y1, x2, y2 = geometry.bounds(meeting.fixture)
+  end
+  meeting[1], meeting[2], meeting[3], meeting[4] = x1 / scale, y1 / scale, x2 / scale, y2 / scale
+end
+
+---Box2D puts a chain first in its contacts, and so does this with any piece of terrain.
+function Reporter:begin(a, b, contact)
+  local sign = 1
+  if self.surface_of[b] then
+    a, b, sign = b, a, -1
+  end
+  local meeting = {
+    contact = contact,
+    shape = self.shape_of[b],
+    other = self.shape_of[a],
+    surface = self.surface_of[a],
+    fixture = a,
+    child = a:getType() == "chain" and contact:getChildren() or nil,
+    sign = sign,
+    sensor = a:isSensor() or b:isSensor(),
+    holds = false,
+    step = 0,
+  }
+  if meeting.surface then
+    measure_piece(meeting, self.scale)
+  end
+  contact:resetFriction() -- it may have changed since the two came near each other
+  self.meetings[#self.meetings + 1], self.meeting_of[contact] = meeting, meeting
+end
+
+---LÖVE 11's chains collide on both sides. Later engines let a shape pass when its centre is behind the segment.
+---@private
+---@param meeting tileweld.love.Meeting
+function Reporter:is_behind(meeting, nx, ny)
+  if meeting.other then
+    measure_piece(meeting, self.scale)
+  end
+  local out_x, out_y = meeting[4] - meeting[2], meeting[1] - meeting[3]
+  if nx * out_x + ny * out_y > 0 then
+    return false
+  end
+  local shape, scale = meeting.shape, self.scale
+  local x1, y1, x2, y2 = geometry.box(shape.body.body, shape.def.points, 0, scale)
+  return ((x1 + x2) / 2 - meeting[1]) * out_x + ((y1 + y2) / 2 - meeting[2]) * out_y < 0
+end
+
+---@private
+---@param meeting tileweld.love.Meeting
+function Reporter:holds(meeting, nx, ny)
+  local surface = meeting.surface
+  if surface and surface.material.role == "one_way" then
+    local rule = meeting.shape.body.rule
+    return rule:accepts(meeting[1], meeting[2], meeting[3], meeting[4], nx, ny, surface.owner.y_up)
+  end
+  return not (meeting.child and self:is_behind(meeting, nx, ny))
+end
+
+---@private
+---@param meeting tileweld.love.Meeting
+function Reporter:report_solid(meeting, x1, y1, x2, y2, nx, ny)
+  local surface, scale = meeting.surface, self.scale
+  x1, y1, x2, y2 = x1 / scale, y1 / scale, x2 / scale, y2 / scale
+  if surface then
+    local terrain = surface.owner.id
+    self.touches:contact(meeting.shape.id, terrain, self.natives[terrain], surface.id, x1, y1, x2, y2, nx, ny)
+  else
+    self.touches:pair(meeting.shape.id, meeting.other.id, (x1 + x2) / 2, (y1 + y2) / 2, nx, ny)
+  end
+end
+
+function Reporter:pre_solve(contact)
+  local meeting = self.meeting_of[contact]
+  local x1, y1, x2, y2, nx, ny = geometry.manifold(contact, meeting.sign)
+  meeting.step, meeting.holds = self.steps, self:holds(meeting, nx, ny)
+  if meeting.holds then
+    self:report_solid(meeting, x1, y1, x2, y2, nx, ny)
+  else
+    contact:setEnabled(false)
+  end
+end
+
+---@param shape tileweld.love.Shape
+---@param scale number
+local function box_of(shape, scale)
+  return geometry.box(shape.body.body, shape.def.points, shape.def.radius, scale)
+end
+
+---@private
+---@param meeting tileweld.love.Meeting
+function Reporter:report_overlap(meeting)
+  local shape, other, surface = meeting.shape, meeting.other, meeting.surface
+  local x1, y1, x2, y2 = box_of(shape, self.scale)
+  if surface then
+    local terrain = surface.owner.id
+    -- stylua: ignore
+    self.touches:overlap(shape.id, terrain, self.natives[terrain], surface.id,
+      meeting[1], meeting[2], meeting[3], meeting[4], meeting.child ~= nil,
+      shape.body.id, shape.def.sensor, x1, y1, x2, y2)
+  elseif other and not (shape.def.sensor and other.def.sensor) then
+    local left, top, right, bottom = box_of(other, self.scale)
+    local x, y = math.max(x1, left) + math.min(x2, right), math.max(y1, top) + math.min(y2, bottom)
+    self.touches:pair(shape.id, other.id, x / 2, y / 2, 0, 0)
+  end
+end
+
+---Reports what had no pre-solve, which is sensors and sleepers, and drops the contacts that have ended.
+---@private
+function Reporter:sweep()
+  local meetings, kept = self.meetings, 0
+  for i = 1, #meetings do
+    local meeting = meetings[i]
+    meetings[i] = nil
+    if meeting.contact:isDestroyed() then -- as LÖVE calls a contact that no longer touches
+      self.meeting_of[meeting.contact] = nil
+    else
+      kept = kept + 1
+      meetings[kept] = meeting
+    end
+  end
+  for i = 1, kept do
+    local meeting = meetings[i]
+    if meeting.sensor then
+      self:report_overlap(meeting)
+    elseif meeting.holds and meeting.step ~= self.steps then
+      self:report_solid(meeting, geometry.manifold(meeting.contact, meeting.sign))
+    end
+  end
+end
+
+---@param world table
+---@param dt number
+---@param touches tileweld.Touches
+---@param natives table<integer, any>
+function Reporter:step(world, dt, touches, natives)
+  self.steps, self.scale, self.touches, self.natives = self.steps + 1, love.physics.getMeter(), touches, natives
+  world:update(dt, 8, 3)
+  self:sweep()
+end
+
+---Mixes the frictions of a shape's touching contacts again.
+---@param fixture table
+function Reporter:reset_friction(fixture)
+  for _, meeting in ipairs(self.meetings) do
+    if (meeting.fixture == fixture or meeting.shape.fixture == fixture) and not meeting.contact:isDestroyed() then
+      meeting.contact:resetFriction()
+    end
+  end
+end
+
+---@param world table
+---@param shape_of table
+---@param surface_of table
+---@return tileweld.love.Reporter
+function Reporter.new(world, shape_of, surface_of)
+  local reporter = { shape_of = shape_of, surface_of = surface_of, meetings = {}, meeting_of = {}, steps = 0 }
+  -- LÖVE keeps callbacks in the registry, from where a strong reference would keep the world alive for good.
+  local weak = setmetatable({ reporter }, { __mode = "v" })
+  local function begin(a, b, contact)
+    weak[1]:begin(a, b, contact)
+  end
+  local function pre_solve(_, _, contact)
+    weak[1]:pre_solve(contact)
+  end
+  world:setCallbacks(begin, nil, pre_solve)
+  return setmetatable(reporter, Reporter)
+end
+
+return Reporter

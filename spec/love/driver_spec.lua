@@ -1,0 +1,76 @@
+-- What is particular to the world API on love.physics. The rest is in spec/engine.
+local backend = require("tileweld.love")
+local tileweld = require("tileweld")
+
+describe("a world on love.physics", function()
+  after_each(function()
+    love.physics.setMeter(30)
+  end)
+
+  it("neither sets LÖVE's meter nor depends on it, even when it changes", function()
+    local function drop(meters)
+      love.physics.setMeter(meters[1])
+      local world = backend.world({ gravity = { 0, 160 }, meter = 16 })
+      local terrain = tileweld.terrain(world, tileweld.Grid.from_text(".\n.\n--"), {
+        tile_size = 16,
+        tiles = { ["-"] = { one_way = true } },
+      })
+      local body, landed = world:body({ type = "dynamic", x = 24 }), nil
+      body:circle({ radius = 4 })
+      world:on("begin", function(contact)
+        landed = contact.col
+      end)
+      for step = 1, 60 do
+        love.physics.setMeter(meters[step % #meters + 1])
+        terrain:set(step + 3, 2, "#")
+        world:step(1 / 60)
+        assert.equal(meters[step % #meters + 1], love.physics.getMeter())
+      end
+      assert.equal(1, landed)
+      assert.near(32, world:raycast(900, 0, 900, 64).y, 1e-3)
+      assert.near(28, select(2, body:position()), 0.3)
+      world:destroy()
+    end
+    drop({ 1 })
+    drop({ 64, 30, 7 })
+  end)
+
+  it("is collected without a call to destroy", function()
+    local weak = setmetatable({}, { __mode = "v" })
+    coroutine.wrap(function()
+      local world = backend.world({ gravity = { 0, 10 } })
+      tileweld.terrain(world, tileweld.Grid.from_text(".\n#"))
+      world:body({ type = "dynamic", x = 0.5, y = 0.5 }):box({ width = 1, height = 1 })
+      world:step(1 / 60)
+      weak[1], weak[2] = world, world._driver.world
+    end)()
+    for _ = 1, 3 do
+      collectgarbage()
+    end
+    assert.same({}, weak)
+  end)
+
+  it("allocates nothing in a step without changes", function()
+    local world = backend.world({ gravity = { 0, 10 } })
+    local tiles = { ["-"] = { one_way = true }, ["~"] = { sensor = true } }
+    tileweld.terrain(world, tileweld.Grid.from_text("~~..\n##--"), { tiles = tiles })
+    local body = world:body({ type = "dynamic", x = 2, y = 0.5 })
+    body:box({ width = 1, height = 1 })
+    local function steps(count)
+      for _ = 1, count do
+        body:wake()
+        world:step(1 / 60)
+      end
+    end
+    jit.off()
+    collectgarbage()
+    collectgarbage("stop")
+    steps(60)
+    local before = collectgarbage("count")
+    steps(500)
+    local grown = collectgarbage("count") - before
+    collectgarbage("restart")
+    jit.on()
+    assert.equal(0, grown)
+  end)
+end)
