@@ -1,0 +1,200 @@
+-- The link between a terrain and the game's own love.physics World.
+local Pieces = require("tileweld.love.pieces")
+local Relay = require("tileweld.love.relay")
+local check = require("tileweld.check")
+local geometry = require("tileweld.love.geometry")
+local locate = require("tileweld.locate")
+local remains = require("tileweld.love.remains")
+local union = require("tileweld.world.numbers").union
+
+---@class tileweld.love.Link
+---@field meter number
+---@field world table
+---@field terrain table
+---@field relay tileweld.love.Relay
+---@field pieces tileweld.love.Pieces
+---@field y_up boolean
+---@field closed boolean
+local Link = {}
+Link.__index = Link
+
+---@param value any
+---@param kind string
+---@return boolean
+local function is_a(value, kind)
+  local ok, result = pcall(function()
+    return type(value) == "userdata" and value:typeOf(kind)
+  end)
+  return ok and result == true
+end
+
+---@private
+function Link:check_world()
+  if self.world:isDestroyed() then
+    check.fail("the terrain's love.physics World has been destroyed")
+  elseif love.physics.getMeter() ~= self.meter then
+    local text = "love.physics.setMeter changed the meter from %.14g to %.14g: call it before making the terrain"
+    check.fail(text, self.meter, love.physics.getMeter())
+  end
+end
+
+---@private
+function Link:check_body(body)
+  self:check_world()
+  if not is_a(body, "Body") then
+    check.refuse("body", "a love.physics Body", body)
+  elseif body:isDestroyed() then
+    check.fail("the body has been destroyed")
+  elseif body:getWorld() ~= self.world then
+    check.fail("the body belongs to another world")
+  end
+end
+
+function Link:material(_, material)
+  self.relay.has_one_way = self.relay.has_one_way or material.role == "one_way"
+end
+
+---Inside a callback the changes stay pending, for the next call from outside.
+function Link:apply()
+  self:check_world()
+  local relay, terrain = self.relay, self.terrain
+  if not relay.editing and not relay:is_busy() then
+    relay.links[self], self.y_up = true, terrain._y_up
+    relay:quietly(self.pieces.apply, self.pieces, terrain._native, terrain._materials, 1)
+  end
+end
+
+function Link:update()
+  self:check_world()
+  self.relay.links[self] = true
+  self.relay:update()
+end
+
+function Link:destroy()
+  if not self.closed and not self.world:isDestroyed() then
+    self.closed = true
+    self.relay:close(self)
+  end
+end
+
+---@param body table
+---@return number x1, number y1, number x2, number y2, integer category, integer mask
+function Link:bounds(body)
+  self:check_body(body)
+  local x1, y1, x2, y2, categories, masks = math.huge, math.huge, -math.huge, -math.huge, 0, 0
+  for _, fixture in ipairs(body:getFixtures()) do
+    if not fixture:isSensor() then
+      local left, top, right, bottom = geometry.bounds(fixture)
+      local category, mask = fixture:getFilterData()
+      x1, y1, x2, y2 = math.min(x1, left), math.min(y1, top), math.max(x2, right), math.max(y2, bottom)
+      categories, masks = union(categories, category), union(masks, mask)
+    end
+  end
+  if x1 > x2 then
+    local x, y = body:getPosition()
+    return x, y, x, y, 1, 0xFFFF
+  end
+  return x1, y1, x2, y2, categories, masks
+end
+
+function Link:move(body, dx, dy)
+  self:check_body(body)
+  if self.world:isLocked() then
+    check.fail("a body cannot be moved from inside world:update")
+  end
+  body:setPosition(body:getX() + dx, body:getY() + dy)
+  body:setAwake(true)
+  self.relay.riders:reset(body)
+end
+
+function Link:drop_through(body)
+  self:check_body(body)
+  self.relay.riders:drop(body)
+  body:setAwake(true)
+end
+
+---@private
+---@return table?
+function Link:place_at(piece, x, y, nx, ny)
+  local surface = self.relay.surface_of[piece]
+  return surface and surface.owner == self and locate(self.terrain, surface.id, x, y, nx, ny) or nil
+end
+
+---Sensors and parted contacts have no points: take the point of the piece that is nearest to the fixture's centre.
+---@return number x, number y, number nx, number ny
+local function nearest_point(piece, child, fixture)
+  local left, top, right, bottom = geometry.bounds(fixture)
+  local x, y = (left + right) / 2, (top + bottom) / 2
+  if piece:getType() == "chain" then
+    local x1, y1, x2, y2 = geometry.segment(piece, child)
+    x, y = geometry.nearest(x, y, x1, y1, x2, y2)
+    return x, y, geometry.normal(x1, y1, x2, y2)
+  elseif piece:testPoint(x, y) then
+    return x, y, 0, 0
+  end
+  local points = { piece:getBody():getWorldPoints(geometry.shape(piece):getPoints()) }
+  local best, best_x, best_y, nx, ny = math.huge, x, y, 0, 0
+  for i = 1, #points, 2 do
+    local j = i + 2 > #points and 1 or i + 2
+    local px, py, distance = geometry.nearest(x, y, points[i], points[i + 1], points[j], points[j + 1])
+    if distance < best then
+      best, best_x, best_y, nx, ny =
+        distance, px, py, geometry.normal(points[i], points[i + 1], points[j], points[j + 1])
+    end
+  end
+  return best_x, best_y, nx, ny
+end
+
+---@param contact table One of LÖVE's, not destroyed.
+---@return table?
+function Link:place_of(contact)
+  local a, b = contact:getFixtures()
+  local child_a, child_b = contact:getChildren()
+  local sign = self.relay.surface_of[a] and 1 or -1
+  local piece, child, fixture = sign > 0 and a or b, sign > 0 and child_a or child_b, sign > 0 and b or a
+  if not self.relay.surface_of[piece] then
+    return nil
+  elseif not contact:getPositions() then
+    return self:place_at(piece, nearest_point(piece, child, fixture))
+  end
+  local x1, y1, x2, y2, nx, ny = geometry.manifold(contact, sign)
+  return self:place_at(piece, (x1 + x2) / 2, (y1 + y2) / 2, nx, ny)
+end
+
+---@param subject table A Contact, or a Fixture followed by the rest of a ray callback's arguments.
+---@return table?
+function Link:locate(subject, x, y, nx, ny)
+  local began = self.relay.places[subject]
+  if began ~= nil then
+    return began and began.terrain == self.terrain and began or nil
+  elseif is_a(subject, "Contact") then
+    return not subject:isDestroyed() and self:place_of(subject) or nil
+  elseif not is_a(subject, "Fixture") and not is_a(subject, "Shape") then
+    check.refuse("locate", "a love.physics Contact, or a Fixture with a point and a normal", subject)
+  end
+  x, y, nx, ny = check.number(x, "x"), check.number(y, "y"), check.number(nx, "nx"), check.number(ny, "ny")
+  return self:place_at(subject, x, y, nx, ny)
+end
+
+---@param world any
+---@param terrain table
+---@return tileweld.love.Link
+return function(world, terrain)
+  if not is_a(world, "World") then
+    check.refuse("world", "a love.physics World", world)
+  elseif world:isDestroyed() then
+    check.fail("the love.physics World has been destroyed")
+  end
+  local relay = Relay.of(world)
+  if relay:is_busy() then
+    check.fail("a terrain cannot be made inside one of its world's callbacks")
+  end
+  local link = { meter = love.physics.getMeter(), world = world, terrain = terrain, relay = relay, closed = false }
+  link.pieces = Pieces.new(world, link, relay.surface_of)
+  function link.pieces.before_removal(fixture)
+    if relay.named[fixture] then
+      remains.preserve(fixture)
+    end
+  end
+  return setmetatable(link, Link)
+end
