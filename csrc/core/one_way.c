@@ -9,6 +9,7 @@
 #define STANDING 0.05 /* a drop passes the faces that were this close under the feet */
 #define DROP_DEPTH 0.25
 #define DROP_STEPS 8
+#define CREEP 1e-5 /* a body that soft contacts hold up still settles by this much in a step */
 
 /* A face with y pointing up and `a` on the left. */
 typedef struct ledge {
@@ -73,7 +74,7 @@ static bool is_held(const tw_held *held, const ledge *face) {
  */
 static bool drop_goes_on(const tw_one_way *body) {
   double fallen = fabs(body->now.y - body->drop_from.y), earlier = fabs(body->before.y - body->drop_from.y);
-  return body->drop_steps > 0 || (fallen > earlier && earlier < DROP_DEPTH);
+  return body->drop_steps > 0 || (fallen > earlier + CREEP && earlier < DROP_DEPTH);
 }
 
 void tw_one_way_step(tw_one_way *body, tw_pose pose) {

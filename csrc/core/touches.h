@@ -29,10 +29,9 @@ typedef TW_ARRAY(tw_touch) tw_touch_list;
 typedef struct tw_touches {
   tw_allocator allocator;
   double meter;
-  tw_touch_list now, before;               /* `before` is sorted by key */
-  tw_touch_list visits_now, visits_before; /* to regions, one for each overlap; likewise */
+  tw_touch_list now, before; /* with repeats; `before` is sorted by key */
   tw_touch_list events;
-  uint64_t serials;
+  uint64_t serials; /* handed out so far, to touches and to regions */
   tw_status status; /* the first failure since the start */
 } tw_touches;
 

@@ -1,4 +1,5 @@
 /* tileweld.core: the core as a private Lua module. */
+#include "contacts.h"
 #include "grid.h"
 #include "terrain.h"
 
@@ -11,5 +12,6 @@ int luaopen_tileweld_core(lua_State *L) {
   twl_open_heap(L);
   twl_open_grid(L);
   twl_open_terrain(L);
+  twl_open_contacts(L);
   return 1;
 }

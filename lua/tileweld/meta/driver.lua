@@ -146,12 +146,13 @@ function Driver:step(dt, touches, natives) end
 ---@param y2 number
 ---@param mask integer
 ---@param ignore integer A body, a terrain, or 0.
+---@param category? integer If given, shapes whose mask rejects it are skipped too.
 ---@return number? fraction
 ---@return number nx
 ---@return number ny
 ---@return integer id A shape or a terrain.
 ---@return integer? material On a terrain.
-function Driver:raycast(x1, y1, x2, y2, mask, ignore) end
+function Driver:raycast(x1, y1, x2, y2, mask, ignore, category) end
 
 ---The shapes that may meet the box, in any order and with repeats allowed. Terrain is left out.
 ---@param x1 number

@@ -1,0 +1,255 @@
+#include "contacts.h"
+
+#include "args.h"
+#include "heap.h"
+#include "terrain.h"
+
+#include <math.h>
+#include <string.h>
+
+#define ONE_WAY "tileweld.OneWay " TW_VERSION
+#define TOUCHES "tileweld.Touches " TW_VERSION
+#define FAR 1e15
+#define MAX_RECORDS (1 << 24)
+
+/* ---- Arguments ---- */
+
+double twl_check_within(lua_State *L, int index, const char *name, double low, double high) {
+  double value = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
+  if (!(value >= low && value <= high)) twl_refuse(L, index, name, "a number within the limits");
+  return value;
+}
+
+uint64_t twl_check_id(lua_State *L, int index) {
+  return (uint64_t)twl_check_within(L, index, "id", 0, FAR);
+}
+
+const double *twl_push_records(lua_State *L, int index, const char *name, size_t stride, double limit,
+                               size_t *count) {
+  size_t length = lua_istable(L, index) ? twl_rawlen(L, index) : SIZE_MAX;
+  if (length / stride > MAX_RECORDS || length % stride) twl_refuse(L, index, name, "a flat list of numbers");
+  double *numbers = lua_newuserdata(L, length * sizeof *numbers);
+  for (size_t i = 0; i < length; i++) {
+    lua_rawgeti(L, index, (int)i + 1);
+    numbers[i] = twl_check_within(L, lua_gettop(L), name, -limit, limit);
+    lua_pop(L, 1);
+  }
+  *count = length / stride;
+  return numbers;
+}
+
+static tw_point check_point(lua_State *L, int index) {
+  double x = twl_check_within(L, index, "x", -FAR, FAR);
+  return (tw_point){x, twl_check_within(L, index + 1, "y", -FAR, FAR)};
+}
+
+static double check_meter(lua_State *L) {
+  return twl_check_within(L, 1, "meter", 1 / FAR, FAR);
+}
+
+void twl_define_sealed(lua_State *L, const char *name, lua_CFunction collect) {
+  luaL_newmetatable(L, name);
+  lua_pushboolean(L, 0);
+  lua_setfield(L, -2, "__metatable");
+  lua_pushcfunction(L, collect);
+  lua_setfield(L, -2, "__gc");
+  lua_newtable(L);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, -3, "__index");
+  lua_remove(L, -2);
+}
+
+void *twl_push_sealed(lua_State *L, const char *name, size_t size) {
+  void *value = memset(lua_newuserdata(L, size), 0, size);
+  luaL_getmetatable(L, name);
+  lua_setmetatable(L, -2);
+  return value;
+}
+
+/* ---- The one-way rule ---- */
+
+typedef struct rule {
+  tw_one_way state;
+  double meter;
+  bool collected; /* another finalizer may still hold it, but nothing would free what it then took */
+} rule;
+
+void twl_set_outline(lua_State *L, tw_one_way *state, const double *records, size_t count, double meter) {
+  tw_allocator allocator = twl_allocator(L);
+  tw_disc *outline = count ? tw_alloc(&allocator, count, sizeof *outline) : NULL;
+  if (count && !outline) twl_check_status(L, TW_NO_MEMORY, "outline");
+  for (size_t i = 0; i < count; i++, records += 3)
+    outline[i] = (tw_disc){records[0] / meter, records[1] / meter, records[2] / meter};
+  tw_free(&allocator, (void *)state->outline);
+  state->outline = outline;
+  state->count = count;
+}
+
+static rule *check_rule(lua_State *L) {
+  rule *self = twl_test_userdata(L, 1, ONE_WAY);
+  if (!self || self->collected) twl_refuse(L, 1, "self", "a live one-way rule");
+  return self;
+}
+
+static tw_point check_metres(lua_State *L, const rule *self, int index) {
+  tw_point point = check_point(L, index);
+  return (tw_point){point.x / self->meter, point.y / self->meter};
+}
+
+static int rule_new(lua_State *L) {
+  double meter = check_meter(L);
+  ((rule *)twl_push_sealed(L, ONE_WAY, sizeof(rule)))->meter = meter;
+  return 1;
+}
+
+static int rule_collect(lua_State *L) {
+  rule *self = twl_test_userdata(L, 1, ONE_WAY);
+  if (!self) return 0;
+  twl_set_outline(L, &self->state, NULL, 0, 1);
+  self->collected = true;
+  return 0;
+}
+
+static int rule_outline(lua_State *L) {
+  size_t count = 0;
+  const double *records = twl_push_records(L, 2, "outline", 3, FAR, &count);
+  rule *self = check_rule(L);
+  twl_set_outline(L, &self->state, records, count, self->meter);
+  return 0;
+}
+
+static int rule_step(lua_State *L) {
+  rule *self = check_rule(L);
+  tw_point at = check_metres(L, self, 2);
+  double angle = twl_check_within(L, 4, "angle", -FAR, FAR);
+  tw_one_way_step(&self->state, (tw_pose){at.x, at.y, cos(angle), sin(angle)});
+  return 0;
+}
+
+static int rule_reset(lua_State *L) {
+  tw_one_way_reset(&check_rule(L)->state);
+  return 0;
+}
+
+static int rule_drop(lua_State *L) {
+  tw_one_way_drop(&check_rule(L)->state);
+  return 0;
+}
+
+static int rule_accepts(lua_State *L) {
+  rule *self = check_rule(L);
+  tw_face face = {check_metres(L, self, 2), check_metres(L, self, 4)};
+  lua_pushboolean(L, tw_one_way_accepts(&self->state, face, check_point(L, 6), lua_toboolean(L, 8)));
+  return 1;
+}
+
+/* ---- The touch tracker ---- */
+
+tw_touches *twl_check_touches(lua_State *L, int index) {
+  tw_touches *touches = twl_test_userdata(L, index, TOUCHES);
+  if (!touches || touches->meter == 0) twl_refuse(L, index, "touches", "a live touch tracker");
+  return touches;
+}
+
+static int touches_new(lua_State *L) {
+  double meter = check_meter(L);
+  tw_touches *touches = twl_push_sealed(L, TOUCHES, sizeof *touches);
+  *touches = (tw_touches){.allocator = twl_allocator(L), .meter = meter};
+  return 1;
+}
+
+static int touches_collect(lua_State *L) {
+  tw_touches *touches = twl_test_userdata(L, 1, TOUCHES);
+  if (!touches) return 0;
+  tw_touches_free(touches);
+  touches->meter = 0;
+  return 0;
+}
+
+static int touches_start(lua_State *L) {
+  tw_touches_start(twl_check_touches(L, 1));
+  return 0;
+}
+
+static int touches_pair(lua_State *L) {
+  tw_touches *touches = twl_check_touches(L, 1);
+  tw_touches_pair(touches, twl_check_id(L, 2), twl_check_id(L, 3), check_point(L, 4), check_point(L, 6));
+  return 0;
+}
+
+static tw_meeting check_meeting(lua_State *L) {
+  tw_meeting meeting = {.shape = twl_check_id(L, 2),
+                        .terrain_id = twl_check_id(L, 3),
+                        .material = (uint32_t)twl_check_within(L, 5, "material", 0, INT32_MAX),
+                        .a = check_point(L, 6),
+                        .b = check_point(L, 8)};
+  meeting.terrain = twl_check_terrain(L, 4);
+  return meeting;
+}
+
+static int touches_contact(lua_State *L) {
+  tw_touches *touches = twl_check_touches(L, 1);
+  tw_meeting meeting = check_meeting(L);
+  tw_touches_contact(touches, &meeting, check_point(L, 10));
+  return 0;
+}
+
+static int touches_overlap(lua_State *L) {
+  tw_touches *touches = twl_check_touches(L, 1);
+  tw_meeting meeting = check_meeting(L);
+  tw_point low = check_point(L, 13), high = check_point(L, 15);
+  tw_overlap overlap = {.segment = lua_toboolean(L, 10),
+                        .body = twl_check_id(L, 11),
+                        .sensor = lua_toboolean(L, 12),
+                        .box = {low.x, low.y, high.x, high.y}};
+  tw_touches_overlap(touches, &meeting, &overlap);
+  return 0;
+}
+
+static int touches_finish(lua_State *L) {
+  tw_touches *touches = twl_check_touches(L, 1);
+  twl_check_status(L, tw_touches_finish(touches), "step");
+  lua_pushinteger(L, (lua_Integer)touches->events.count);
+  return 1;
+}
+
+static int touches_event(lua_State *L) {
+  const tw_touches *touches = twl_check_touches(L, 1);
+  size_t index = (size_t)twl_check_within(L, 2, "index", 1, (double)touches->events.count);
+  tw_touch event = touches->events.items[index - 1];
+  const double numbers[] = {(double)event.serial, (double)event.shape, (double)event.other, event.point.x,
+                            event.point.y,        event.normal.x,      event.normal.y};
+  lua_pushboolean(L, event.began);
+  for (int i = 0; i < 7; i++) lua_pushnumber(L, numbers[i]);
+  if (event.owner.type == TW_NO_OWNER) return 8;
+  lua_pushboolean(L, event.owner.type == TW_OBJECT_OWNER);
+  lua_pushinteger(L, (lua_Integer)event.owner.id);
+  lua_pushinteger(L, event.owner.col);
+  lua_pushinteger(L, event.owner.row);
+  if (sizeof(lua_Integer) > sizeof(tw_cell))
+    lua_pushinteger(L, (lua_Integer)event.owner.cell);
+  else
+    lua_pushnumber(L, event.owner.cell);
+  lua_pushinteger(L, (lua_Integer)event.owner.material);
+  return 14;
+}
+
+void twl_open_contacts(lua_State *L) {
+  static const luaL_Reg rule_methods[] = {{"outline", rule_outline}, {"step", rule_step},
+                                          {"reset", rule_reset},     {"drop", rule_drop},
+                                          {"accepts", rule_accepts}, {NULL, NULL}};
+  static const luaL_Reg touches_methods[] = {{"start", touches_start},
+                                             {"pair", touches_pair},
+                                             {"contact", touches_contact},
+                                             {"overlap", touches_overlap},
+                                             {"finish", touches_finish},
+                                             {"event", touches_event},
+                                             {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"one_way", rule_new}, {"touches", touches_new}, {NULL, NULL}};
+  twl_define_sealed(L, ONE_WAY, rule_collect);
+  twl_set_functions(L, rule_methods);
+  twl_define_sealed(L, TOUCHES, touches_collect);
+  twl_set_functions(L, touches_methods);
+  lua_pop(L, 2);
+  twl_set_functions(L, functions);
+}
