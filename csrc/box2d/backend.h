@@ -1,0 +1,135 @@
+/* What the binding needs from one version of Box2D. Lengths are metres. Nothing here checks its arguments or
+ * knows of Lua: the binding has checked everything first. */
+#ifndef TWB_BACKEND_H
+#define TWB_BACKEND_H
+
+#include "../core/one_way.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { TWB_MAX_POLYGON = 8 };
+
+typedef struct twb_backend twb_backend;
+
+/* A body or a shape in the engine. */
+typedef union twb_handle {
+  void *pointer;
+  uint64_t bits;
+} twb_handle;
+
+/* Laid out as b2Vec2 is. */
+typedef struct twb_vec {
+  float x, y;
+} twb_vec;
+
+typedef enum twb_type { TWB_STATIC, TWB_KINEMATIC, TWB_DYNAMIC } twb_type;
+
+typedef struct twb_body_def {
+  twb_type type;
+  double x, y, angle, gravity_scale, linear_damping, angular_damping;
+  bool fixed_rotation, bullet;
+} twb_body_def;
+
+typedef enum twb_kind { TWB_CIRCLE, TWB_POLYGON, TWB_CHAIN } twb_kind;
+
+/* A circle's centre, a convex polygon of positive area, or a chain between its two ghosts. */
+typedef struct twb_geometry {
+  twb_kind kind;
+  twb_vec *points;
+  int count;
+  float radius;
+  twb_vec centroid; /* of a polygon */
+} twb_geometry;
+
+/* What an engine's shape stands for: one of the game's shapes, or all the pieces of one terrain material. */
+typedef struct twb_part {
+  float friction, restitution;
+  uint16_t category, mask;
+  bool sensor, one_way;
+  uint64_t id;               /* of the shape or the terrain */
+  struct twb_body *body;     /* NULL on terrain */
+  struct twb_ground *ground; /* NULL elsewhere */
+  uint32_t material;
+} twb_part;
+
+/* Linear and angular: a velocity, or a force and its torque. */
+typedef struct twb_motion {
+  double x, y, turn;
+} twb_motion;
+
+/* One side of an overlap. */
+typedef struct twb_extent {
+  const twb_part *part;
+  bool segment;
+  tw_point a, b; /* the ends of a chain's segment, or else the corners of the bounding box */
+} twb_extent;
+
+/* ---- Calls from a backend, during the functions that take a `listener` ---- */
+
+typedef struct twb_listener twb_listener;
+
+/* Whether a one-way face holds a shape. `normal` points towards the shape. */
+bool twb_holds(const twb_part *platform, const twb_part *visitor, tw_face face, tw_point normal);
+/* `normal` points from `a` towards `b`. */
+void twb_on_contact(twb_listener *listener, const twb_part *a, const twb_part *b, tw_face points,
+                    tw_point normal);
+void twb_on_overlap(twb_listener *listener, const twb_extent *a, const twb_extent *b);
+void twb_on_no_memory(twb_listener *listener);
+
+/* ---- Calls to a backend ---- */
+
+void twb_version(int *major, int *minor, int *revision);
+/* NULL if there is no room for another world. */
+twb_backend *twb_open(double gravity_x, double gravity_y);
+void twb_close(twb_backend *backend);
+
+twb_handle twb_add_body(twb_backend *backend, const twb_body_def *def);
+void twb_remove_body(twb_backend *backend, twb_handle body);
+/* The part must outlive the shape. */
+twb_handle twb_add_shape(twb_handle body, const twb_geometry *geometry, twb_part *part);
+void twb_remove_shape(twb_handle shape, twb_kind kind);
+void twb_set_friction(twb_handle shape, twb_kind kind, float friction);
+/* `inertia` is about the centre of mass. */
+void twb_set_mass(twb_handle body, double mass, tw_point centre, double inertia);
+
+tw_pose twb_pose(twb_handle body);
+void twb_set_pose(twb_handle body, double x, double y, double angle);
+twb_motion twb_velocity(twb_handle body);
+void twb_set_velocity(twb_handle body, twb_motion velocity);
+void twb_apply_force(twb_handle body, twb_motion force);
+void twb_set_gravity_scale(twb_handle body, double scale);
+bool twb_is_awake(twb_handle body);
+void twb_wake(twb_handle body);
+
+/* Together these report all that touches in a step. The first is called for each sleeping dynamic body, and
+ * the last two for each dynamic body, overlaps only while there are sensors. */
+void twb_before_step(twb_handle body, twb_listener *listener);
+void twb_step(twb_backend *backend, double dt, twb_listener *listener);
+void twb_after_step(twb_backend *backend, twb_handle body, twb_listener *listener);
+void twb_find_overlaps(twb_backend *backend, twb_handle body, twb_listener *listener);
+
+typedef struct twb_ray {
+  tw_point from, to;
+  uint16_t mask;
+  int32_t category; /* -1 for any */
+  uint64_t ignore;
+  const twb_part *hit; /* NULL for none */
+  double fraction;
+  tw_point normal;
+} twb_ray;
+
+/* A backend calls this for each front face, and keeps searching up to the fraction returned; -1 skips. */
+float twb_on_ray(twb_ray *ray, const twb_part *part, float fraction, tw_point normal);
+void twb_cast(twb_backend *backend, twb_ray *ray);
+
+/* Visits at least the shapes that meet the box. A visitor may wake bodies and change nothing else. */
+typedef void twb_visitor(const twb_part *part, void *context);
+void twb_query(twb_backend *backend, tw_box box, twb_visitor *visit, void *context);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,294 @@
+/* The backend for Box2D 2.4. */
+#include "backend.h"
+
+#include <box2d/box2d.h>
+
+#include <new>
+
+namespace {
+
+const int VELOCITY_ITERATIONS = 8, POSITION_ITERATIONS = 3;
+
+b2Body *body_of(twb_handle handle) {
+  return static_cast<b2Body *>(handle.pointer);
+}
+
+b2Fixture *fixture_of(twb_handle handle) {
+  return static_cast<b2Fixture *>(handle.pointer);
+}
+
+const twb_part *part_of(b2Fixture *fixture) {
+  return reinterpret_cast<const twb_part *>(fixture->GetUserData().pointer); // NOLINT(*-no-int-to-ptr)
+}
+
+b2Vec2 vec(double x, double y) {
+  return {static_cast<float>(x), static_cast<float>(y)};
+}
+
+tw_point point(b2Vec2 v) {
+  return {v.x, v.y};
+}
+
+tw_face segment_of(const b2Fixture *fixture, int child) {
+  const b2Vec2 *vertices = static_cast<const b2ChainShape *>(fixture->GetShape())->m_vertices;
+  const b2Transform &transform = fixture->GetBody()->GetTransform();
+  return {point(b2Mul(transform, vertices[child])), point(b2Mul(transform, vertices[child + 1]))};
+}
+
+void report_contact(twb_listener *listener, b2Contact *contact, const b2WorldManifold &manifold) {
+  tw_face points = {point(manifold.points[0]),
+                    point(manifold.points[contact->GetManifold()->pointCount - 1])};
+  twb_on_contact(listener, part_of(contact->GetFixtureA()), part_of(contact->GetFixtureB()), points,
+                 point(manifold.normal));
+}
+
+twb_extent extent_of(b2Fixture *fixture, int child) {
+  if (fixture->GetType() == b2Shape::e_chain) {
+    tw_face ends = segment_of(fixture, child);
+    return {part_of(fixture), true, ends.a, ends.b};
+  }
+  b2AABB box;
+  fixture->GetShape()->ComputeAABB(&box, fixture->GetBody()->GetTransform(), child);
+  float skin = fixture->GetType() == b2Shape::e_polygon ? b2_polygonRadius : 0;
+  return {part_of(fixture), false, point(box.lowerBound + b2Vec2(skin, skin)),
+          point(box.upperBound - b2Vec2(skin, skin))};
+}
+
+twb_handle attach(twb_handle body, const b2Shape &shape, twb_part *part) {
+  b2FixtureDef def;
+  def.shape = &shape;
+  def.userData.pointer = reinterpret_cast<uintptr_t>(part);
+  def.friction = part->friction;
+  def.restitution = part->restitution;
+  def.isSensor = part->sensor;
+  def.filter.categoryBits = part->category;
+  def.filter.maskBits = part->mask;
+  return {body_of(body)->CreateFixture(&def)};
+}
+
+/* The fields are set directly, because Set would weld the points again and assert on what is left. */
+twb_handle attach_polygon(twb_handle body, const twb_geometry *geometry, twb_part *part) {
+  b2PolygonShape polygon;
+  polygon.m_count = geometry->count;
+  polygon.m_centroid.Set(geometry->centroid.x, geometry->centroid.y);
+  for (int i = 0; i < geometry->count; i++) {
+    twb_vec a = geometry->points[i], b = geometry->points[(i + 1) % geometry->count];
+    polygon.m_vertices[i].Set(a.x, a.y);
+    polygon.m_normals[i].Set(b.y - a.y, a.x - b.x);
+    polygon.m_normals[i].Normalize();
+  }
+  return attach(body, polygon, part);
+}
+
+/* The fixture copies the shape, so the shape can borrow the points. */
+twb_handle attach_chain(twb_handle body, const twb_geometry *geometry, twb_part *part) {
+  b2Vec2 *points = reinterpret_cast<b2Vec2 *>(geometry->points);
+  b2ChainShape chain;
+  chain.m_prevVertex = points[0];
+  chain.m_vertices = points + 1;
+  chain.m_count = geometry->count - 2;
+  chain.m_nextVertex = points[geometry->count - 1];
+  twb_handle fixture = attach(body, chain, part);
+  chain.m_vertices = nullptr;
+  return fixture;
+}
+
+/* Contacts are reported as they are solved: by the end of the step a bounce has left its point behind. */
+struct solver_listener : b2ContactListener {
+  twb_listener *listener = nullptr;
+
+  void PreSolve(b2Contact *contact, const b2Manifold *) override {
+    b2WorldManifold manifold;
+    contact->GetWorldManifold(&manifold);
+    b2Fixture *first = contact->GetFixtureA(); /* a chain always comes first */
+    if (part_of(first)->one_way &&
+        !twb_holds(part_of(first), part_of(contact->GetFixtureB()),
+                   segment_of(first, contact->GetChildIndexA()), point(manifold.normal)))
+      contact->SetEnabled(false);
+    else
+      report_contact(listener, contact, manifold);
+  }
+};
+
+/* The world's own ray test takes chains as two-sided, so this one walks the tree itself. */
+struct ray_walker {
+  const b2BroadPhase &tree;
+  twb_ray *ray;
+
+  float RayCastCallback(const b2RayCastInput &input, int32 proxy_id) const {
+    const auto *proxy = static_cast<const b2FixtureProxy *>(tree.GetUserData(proxy_id));
+    const b2Shape *shape = proxy->fixture->GetShape();
+    b2EdgeShape edge;
+    if (shape->GetType() == b2Shape::e_chain) {
+      static_cast<const b2ChainShape *>(shape)->GetChildEdge(&edge, proxy->childIndex);
+      shape = &edge;
+    }
+    b2RayCastOutput output;
+    if (!shape->RayCast(&output, input, proxy->fixture->GetBody()->GetTransform(), 0)) return -1;
+    return twb_on_ray(ray, part_of(proxy->fixture), output.fraction, point(output.normal));
+  }
+};
+
+struct box_walker : b2QueryCallback {
+  twb_visitor *visit = nullptr;
+  void *context = nullptr;
+
+  bool ReportFixture(b2Fixture *fixture) override {
+    visit(part_of(fixture), context);
+    return true;
+  }
+};
+
+bool is_sensed(b2Contact *contact) {
+  return contact->GetFixtureA()->IsSensor() || contact->GetFixtureB()->IsSensor();
+}
+
+} // namespace
+
+struct twb_backend {
+  solver_listener solver;
+  b2World world;
+
+  explicit twb_backend(b2Vec2 gravity) : world(gravity) {
+    world.SetContactListener(&solver);
+  }
+};
+
+void twb_version(int *major, int *minor, int *revision) {
+  *major = b2_version.major;
+  *minor = b2_version.minor;
+  *revision = b2_version.revision;
+}
+
+twb_backend *twb_open(double gravity_x, double gravity_y) {
+  return new (std::nothrow) twb_backend(vec(gravity_x, gravity_y));
+}
+
+void twb_close(twb_backend *backend) {
+  delete backend;
+}
+
+twb_handle twb_add_body(twb_backend *backend, const twb_body_def *def) {
+  const b2BodyType types[] = {b2_staticBody, b2_kinematicBody, b2_dynamicBody};
+  b2BodyDef body;
+  body.type = types[def->type];
+  body.position = vec(def->x, def->y);
+  body.angle = static_cast<float>(def->angle);
+  body.gravityScale = static_cast<float>(def->gravity_scale);
+  body.linearDamping = static_cast<float>(def->linear_damping);
+  body.angularDamping = static_cast<float>(def->angular_damping);
+  body.fixedRotation = def->fixed_rotation;
+  body.bullet = def->bullet;
+  return {backend->world.CreateBody(&body)};
+}
+
+void twb_remove_body(twb_backend *backend, twb_handle body) {
+  backend->world.DestroyBody(body_of(body));
+}
+
+twb_handle twb_add_shape(twb_handle body, const twb_geometry *geometry, twb_part *part) {
+  if (geometry->kind == TWB_CHAIN) return attach_chain(body, geometry, part);
+  if (geometry->kind == TWB_POLYGON) return attach_polygon(body, geometry, part);
+  b2CircleShape circle;
+  circle.m_p.Set(geometry->points[0].x, geometry->points[0].y);
+  circle.m_radius = geometry->radius;
+  return attach(body, circle, part);
+}
+
+void twb_remove_shape(twb_handle shape, twb_kind) {
+  fixture_of(shape)->GetBody()->DestroyFixture(fixture_of(shape));
+}
+
+void twb_set_friction(twb_handle shape, twb_kind, float friction) {
+  fixture_of(shape)->SetFriction(friction);
+  for (b2ContactEdge *edge = fixture_of(shape)->GetBody()->GetContactList(); edge; edge = edge->next)
+    edge->contact->ResetFriction();
+}
+
+void twb_set_mass(twb_handle body, double mass, tw_point centre, double inertia) {
+  double about_origin = inertia > 0 ? inertia + mass * (centre.x * centre.x + centre.y * centre.y) : 0;
+  b2MassData data = {static_cast<float>(mass), vec(centre.x, centre.y), static_cast<float>(about_origin)};
+  body_of(body)->SetMassData(&data);
+}
+
+tw_pose twb_pose(twb_handle body) {
+  const b2Transform &transform = body_of(body)->GetTransform();
+  return {transform.p.x, transform.p.y, transform.q.c, transform.q.s};
+}
+
+void twb_set_pose(twb_handle body, double x, double y, double angle) {
+  body_of(body)->SetTransform(vec(x, y), static_cast<float>(angle));
+}
+
+twb_motion twb_velocity(twb_handle body) {
+  b2Vec2 linear = body_of(body)->GetLinearVelocity();
+  return {linear.x, linear.y, body_of(body)->GetAngularVelocity()};
+}
+
+void twb_set_velocity(twb_handle body, twb_motion velocity) {
+  body_of(body)->SetLinearVelocity(vec(velocity.x, velocity.y));
+  body_of(body)->SetAngularVelocity(static_cast<float>(velocity.turn));
+}
+
+void twb_apply_force(twb_handle body, twb_motion force) {
+  body_of(body)->ApplyForceToCenter(vec(force.x, force.y), true);
+  body_of(body)->ApplyTorque(static_cast<float>(force.turn), true);
+}
+
+void twb_set_gravity_scale(twb_handle body, double scale) {
+  body_of(body)->SetGravityScale(static_cast<float>(scale));
+}
+
+bool twb_is_awake(twb_handle body) {
+  return body_of(body)->IsAwake();
+}
+
+void twb_wake(twb_handle body) {
+  body_of(body)->SetAwake(true);
+}
+
+/* The step will not look at a contact between two bodies at rest. */
+void twb_before_step(twb_handle body, twb_listener *listener) {
+  for (b2ContactEdge *edge = body_of(body)->GetContactList(); edge; edge = edge->next) {
+    b2Contact *contact = edge->contact;
+    bool resting = edge->other->GetType() == b2_staticBody || !edge->other->IsAwake();
+    if (!resting || !contact->IsTouching() || !contact->IsEnabled() || is_sensed(contact)) continue;
+    b2WorldManifold manifold;
+    contact->GetWorldManifold(&manifold);
+    report_contact(listener, contact, manifold);
+  }
+}
+
+void twb_step(twb_backend *backend, double dt, twb_listener *listener) {
+  backend->solver.listener = listener;
+  backend->world.Step(static_cast<float>(dt), VELOCITY_ITERATIONS, POSITION_ITERATIONS);
+  backend->solver.listener = nullptr;
+}
+
+void twb_after_step(twb_backend *, twb_handle, twb_listener *) {}
+
+/* A contact's own flag is a step old, and is never set for a sleeper, so test each candidate afresh. */
+void twb_find_overlaps(twb_backend *, twb_handle body, twb_listener *listener) {
+  for (b2ContactEdge *edge = body_of(body)->GetContactList(); edge; edge = edge->next) {
+    b2Fixture *a = edge->contact->GetFixtureA(), *b = edge->contact->GetFixtureB();
+    int child_a = edge->contact->GetChildIndexA(), child_b = edge->contact->GetChildIndexB();
+    if (a->IsSensor() == b->IsSensor() ||
+        !b2TestOverlap(a->GetShape(), child_a, b->GetShape(), child_b, a->GetBody()->GetTransform(),
+                       b->GetBody()->GetTransform()))
+      continue;
+    twb_extent first = extent_of(a, child_a), second = extent_of(b, child_b);
+    twb_on_overlap(listener, &first, &second);
+  }
+}
+
+void twb_cast(twb_backend *backend, twb_ray *ray) {
+  ray_walker walker = {backend->world.GetContactManager().m_broadPhase, ray};
+  walker.tree.RayCast(&walker, {vec(ray->from.x, ray->from.y), vec(ray->to.x, ray->to.y), 1});
+}
+
+void twb_query(twb_backend *backend, tw_box box, twb_visitor *visit, void *context) {
+  box_walker walker;
+  walker.visit = visit;
+  walker.context = context;
+  backend->world.QueryAABB(&walker, {vec(box.x1, box.y1), vec(box.x2, box.y2)});
+}

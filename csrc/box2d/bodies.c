@@ -1,0 +1,291 @@
+/* The driver's methods for the game's bodies and shapes. */
+#include "engine.h"
+
+#include <math.h>
+
+#define MAX_ANGLE 1e4
+#define MIN_MASS 1e-7
+#define MAX_MASS 1e10
+#define MAX_FORCE 1e16
+#define MAX_SPEED 1e5
+
+/* ---- Arguments ---- */
+
+static int push_field(lua_State *L, int table, const char *key) {
+  if (!lua_istable(L, table)) twl_refuse(L, table, "definition", "a table");
+  luaL_checkstack(L, LUA_MINSTACK, key);
+  lua_getfield(L, table, key);
+  return lua_gettop(L);
+}
+
+static double number_field(lua_State *L, int table, const char *key, double low, double high) {
+  return twl_check_within(L, push_field(L, table, key), key, low, high);
+}
+
+static bool flag_field(lua_State *L, int table, const char *key) {
+  return lua_toboolean(L, push_field(L, table, key));
+}
+
+static void *check_record(lua_State *L, const tw_table *table, int index) {
+  void *record = tw_table_get(table, twl_check_id(L, index));
+  if (!record) twl_refuse(L, index, "id", "that of a live body or shape");
+  return record;
+}
+
+static twb_body *check_body(lua_State *L, int index) {
+  return check_record(L, &twb_check_engine(L)->bodies, index);
+}
+
+static twb_body *check_body_from(lua_State *L, twb_type least) {
+  twb_body *body = check_body(L, 2);
+  if (body->type < least) twl_refuse(L, 2, "id", "that of a body of another type");
+  return body;
+}
+
+/* The id at index 2, with room made for it. */
+static uint64_t check_new_id(lua_State *L, twb_engine *engine, tw_table *table) {
+  uint64_t id = twl_check_id(L, 2);
+  if (id == 0 || tw_table_get(table, id)) twl_refuse(L, 2, "id", "a new one");
+  twb_check_memory(L, tw_table_reserve(&engine->allocator, table, 1));
+  return id;
+}
+
+static void check_placement(lua_State *L, double x, double y, double reach) {
+  if (!(fmax(fabs(x), fabs(y)) + reach <= TWB_EXTENT)) twl_check_status(L, TW_OUT_OF_RANGE, "position");
+}
+
+static twb_motion check_motion(lua_State *L, const char *name, double limit) {
+  twb_motion motion = {twl_check_within(L, 3, name, -limit, limit), 0, 0};
+  motion.y = twl_check_within(L, 4, name, -limit, limit);
+  motion.turn = twl_check_within(L, 5, name, -limit, limit);
+  return motion;
+}
+
+static int push_three(lua_State *L, double a, double b, double c) {
+  lua_pushnumber(L, a);
+  lua_pushnumber(L, b);
+  lua_pushnumber(L, c);
+  return 3;
+}
+
+/* ---- Shapes ---- */
+
+static twb_part read_part(lua_State *L, int table) {
+  twb_part part = {.sensor = flag_field(L, table, "sensor")};
+  part.friction = (float)number_field(L, table, "friction", 0, TWB_MAX_FACTOR);
+  part.restitution = (float)number_field(L, table, "restitution", 0, TWB_MAX_RESTITUTION);
+  part.category = (uint16_t)number_field(L, table, "category", 0, UINT16_MAX);
+  part.mask = (uint16_t)number_field(L, table, "mask", 0, UINT16_MAX);
+  return part;
+}
+
+static double check_reach(lua_State *L, const twb_body *body, const twb_geometry *geometry) {
+  int ghosts = geometry->kind == TWB_CHAIN;
+  double reach = body->reach;
+  for (int i = ghosts; i < geometry->count - ghosts; i++)
+    reach =
+        fmax(reach, hypot((double)geometry->points[i].x, (double)geometry->points[i].y) + geometry->radius);
+  if (reach > (body->type == TWB_STATIC ? TWB_STATIC_REACH : TWB_MOVING_REACH))
+    twl_check_status(L, TW_OUT_OF_RANGE, "points");
+  tw_pose pose = twb_pose(body->handle);
+  check_placement(L, pose.x, pose.y, reach);
+  return reach;
+}
+
+static int add_shape(lua_State *L) {
+  static const char *const kinds[] = {"circle", "polygon", "chain", NULL};
+  lua_settop(L, 4);
+  twb_part part = read_part(L, 4);
+  twb_geometry geometry = {.kind = (twb_kind)twl_check_choice(L, push_field(L, 4, "kind"), "kind", kinds)};
+  if (geometry.kind == TWB_CIRCLE) geometry.radius = (float)number_field(L, 4, "radius", 0, TWB_EXTENT);
+  size_t count = 0;
+  const double *numbers =
+      twl_push_records(L, push_field(L, 4, "points"), "points", 2, 2 * TWB_EXTENT, &count);
+
+  twb_engine *engine = twb_check_engine(L);
+  part.id = check_new_id(L, engine, &engine->shapes);
+  twb_body *body = part.body = check_body(L, 3);
+  if (geometry.kind == TWB_CHAIN && (part.sensor || body->type == TWB_DYNAMIC))
+    twl_check_status(L, TW_BAD_ARGUMENT, "chain");
+  tw_box bounds;
+  twl_check_status(L, twb_make_geometry(engine, numbers, count, 1, &geometry, &bounds), "points");
+  double reach = check_reach(L, body, &geometry);
+  twb_shape *shape = tw_alloc(&engine->allocator, 1, sizeof *shape);
+  twb_check_memory(L, shape != NULL);
+
+  *shape = (twb_shape){.part = part, .kind = geometry.kind, .next = body->shapes};
+  shape->handle = twb_add_shape(body->handle, &geometry, &shape->part);
+  if (body->shapes) body->shapes->previous = shape;
+  body->shapes = shape;
+  body->reach = reach;
+  engine->sensors += part.sensor;
+  tw_table_put(&engine->shapes, part.id, shape);
+  return 0;
+}
+
+static void forget_shape(twb_engine *engine, twb_shape *shape) {
+  engine->sensors -= shape->part.sensor;
+  tw_table_remove(&engine->shapes, shape->part.id);
+  tw_free(&engine->allocator, shape);
+}
+
+static int remove_shape(lua_State *L) {
+  twb_engine *engine = twb_check_engine(L);
+  twb_shape *shape = check_record(L, &engine->shapes, 2);
+  twb_remove_shape(shape->handle, shape->kind);
+  *(shape->previous ? &shape->previous->next : &shape->part.body->shapes) = shape->next;
+  if (shape->next) shape->next->previous = shape->previous;
+  forget_shape(engine, shape);
+  return 0;
+}
+
+static int set_friction(lua_State *L) {
+  const twb_shape *shape = check_record(L, &twb_check_engine(L)->shapes, 2);
+  twb_set_friction(shape->handle, shape->kind, (float)twl_check_within(L, 3, "friction", 0, TWB_MAX_FACTOR));
+  return 0;
+}
+
+/* ---- Bodies ---- */
+
+static twb_body_def read_body(lua_State *L, int table) {
+  static const char *const types[] = {"static", "kinematic", "dynamic", NULL};
+  twb_body_def def = {.type = (twb_type)twl_check_choice(L, push_field(L, table, "type"), "type", types)};
+  def.x = number_field(L, table, "x", -TWB_EXTENT, TWB_EXTENT);
+  def.y = number_field(L, table, "y", -TWB_EXTENT, TWB_EXTENT);
+  def.angle = number_field(L, table, "angle", -MAX_ANGLE, MAX_ANGLE);
+  def.gravity_scale = number_field(L, table, "gravity_scale", -TWB_MAX_FACTOR, TWB_MAX_FACTOR);
+  def.linear_damping = number_field(L, table, "linear_damping", 0, TWB_MAX_FACTOR);
+  def.angular_damping = number_field(L, table, "angular_damping", 0, TWB_MAX_FACTOR);
+  def.fixed_rotation = flag_field(L, table, "fixed_rotation");
+  def.bullet = flag_field(L, table, "bullet");
+  return def;
+}
+
+static int add_body(lua_State *L) {
+  lua_settop(L, 3);
+  twb_body_def def = read_body(L, 3);
+  twb_engine *engine = twb_check_engine(L);
+  uint64_t id = check_new_id(L, engine, &engine->bodies);
+  twb_check_memory(L, TW_RESERVE(&engine->allocator, engine->dynamic, 1));
+  twb_body *body = tw_alloc(&engine->allocator, 1, sizeof *body);
+  twb_check_memory(L, body != NULL);
+  *body = (twb_body){.id = id,
+                     .handle = twb_add_body(engine->backend, &def),
+                     .type = def.type,
+                     .fixed_rotation = def.fixed_rotation,
+                     .slot = engine->dynamic.count};
+  if (def.type == TWB_DYNAMIC) engine->dynamic.items[engine->dynamic.count++] = body;
+  tw_table_put(&engine->bodies, id, body);
+  return 0;
+}
+
+static int remove_body(lua_State *L) {
+  twb_engine *engine = twb_check_engine(L);
+  twb_body *body = check_body(L, 2);
+  twb_remove_body(engine->backend, body->handle);
+  for (twb_shape *shape = body->shapes, *next; shape; shape = next) {
+    next = shape->next;
+    forget_shape(engine, shape);
+  }
+  if (body->type == TWB_DYNAMIC) {
+    twb_body *last = engine->dynamic.items[--engine->dynamic.count];
+    engine->dynamic.items[last->slot = body->slot] = last;
+  }
+  tw_table_remove(&engine->bodies, body->id);
+  tw_free(&engine->allocator, (void *)body->one_way.outline);
+  tw_free(&engine->allocator, body);
+  return 0;
+}
+
+void twb_free_bodies(twb_engine *engine) {
+  for (size_t i = 0; i < engine->dynamic.count; i++)
+    tw_free(&engine->allocator, (void *)engine->dynamic.items[i]->one_way.outline);
+  tw_free(&engine->allocator, (void *)engine->dynamic.items);
+  tw_table_free_all(&engine->allocator, &engine->bodies);
+  tw_table_free_all(&engine->allocator, &engine->shapes);
+}
+
+static int set_mass(lua_State *L) {
+  size_t count = 0;
+  const double *outline = twl_push_records(L, 7, "outline", 3, TWB_MOVING_REACH, &count);
+  twb_body *body = check_body_from(L, TWB_DYNAMIC);
+  double mass = twl_check_within(L, 3, "mass", MIN_MASS, MAX_MASS);
+  tw_point centre = {twl_check_within(L, 4, "x", -TWB_MOVING_REACH, TWB_MOVING_REACH), 0};
+  centre.y = twl_check_within(L, 5, "y", -TWB_MOVING_REACH, TWB_MOVING_REACH);
+  double inertia = twl_check_within(L, 6, "inertia", 0, mass * 4 * TWB_MOVING_REACH * TWB_MOVING_REACH);
+  /* Box2D 2.4 takes the centre's share off again in single precision, and asserts that something is left. */
+  if (inertia > 0 && inertia < mass * (1e-6 + 1e-5 * (centre.x * centre.x + centre.y * centre.y)))
+    twl_check_status(L, TW_OUT_OF_RANGE, "inertia");
+  twl_set_outline(L, &body->one_way, outline, count, 1);
+  twb_set_mass(body->handle, mass, centre, body->fixed_rotation ? 0 : inertia);
+  return 0;
+}
+
+static int pose(lua_State *L) {
+  tw_pose at = twb_pose(check_body(L, 2)->handle);
+  return push_three(L, at.x, at.y, atan2(at.sin, at.cos));
+}
+
+static int set_pose(lua_State *L) {
+  twb_body *body = check_body(L, 2);
+  double x = twl_check_within(L, 3, "x", -TWB_EXTENT, TWB_EXTENT);
+  double y = twl_check_within(L, 4, "y", -TWB_EXTENT, TWB_EXTENT);
+  double angle = twl_check_within(L, 5, "angle", -MAX_ANGLE, MAX_ANGLE);
+  check_placement(L, x, y, body->reach);
+  twb_set_pose(body->handle, x, y, angle);
+  tw_one_way_reset(&body->one_way);
+  return 0;
+}
+
+static int velocity(lua_State *L) {
+  twb_motion motion = twb_velocity(check_body(L, 2)->handle);
+  return push_three(L, motion.x, motion.y, motion.turn);
+}
+
+static int set_velocity(lua_State *L) {
+  twb_set_velocity(check_body_from(L, TWB_KINEMATIC)->handle, check_motion(L, "velocity", MAX_SPEED));
+  return 0;
+}
+
+static int apply_force(lua_State *L) {
+  twb_apply_force(check_body_from(L, TWB_DYNAMIC)->handle, check_motion(L, "force", MAX_FORCE));
+  return 0;
+}
+
+static int set_gravity_scale(lua_State *L) {
+  twb_set_gravity_scale(check_body(L, 2)->handle,
+                        twl_check_within(L, 3, "scale", -TWB_MAX_FACTOR, TWB_MAX_FACTOR));
+  return 0;
+}
+
+static int is_awake(lua_State *L) {
+  lua_pushboolean(L, twb_is_awake(check_body_from(L, TWB_KINEMATIC)->handle));
+  return 1;
+}
+
+static int wake(lua_State *L) {
+  twb_wake(check_body_from(L, TWB_KINEMATIC)->handle);
+  return 0;
+}
+
+static int drop_through(lua_State *L) {
+  tw_one_way_drop(&check_body_from(L, TWB_DYNAMIC)->one_way);
+  return 0;
+}
+
+const luaL_Reg twb_body_methods[] = {{"add_body", add_body},
+                                     {"remove_body", remove_body},
+                                     {"add_shape", add_shape},
+                                     {"remove_shape", remove_shape},
+                                     {"set_friction", set_friction},
+                                     {"set_mass", set_mass},
+                                     {"pose", pose},
+                                     {"set_pose", set_pose},
+                                     {"velocity", velocity},
+                                     {"set_velocity", set_velocity},
+                                     {"apply_force", apply_force},
+                                     {"set_gravity_scale", set_gravity_scale},
+                                     {"is_awake", is_awake},
+                                     {"wake", wake},
+                                     {"drop_through", drop_through},
+                                     {NULL, NULL}};

@@ -1,0 +1,155 @@
+/* The module tileweld.engine: a driver's life, its step and its queries. */
+#include "engine.h"
+
+#include "../lua/heap.h"
+#include "../lua/terrain.h"
+
+#include <math.h>
+
+#define ENGINE "tileweld.Engine " TW_VERSION
+#define MIN_RAY 1e-4f
+
+twb_engine *twb_check_engine(lua_State *L) {
+  twb_engine *engine = twl_test_userdata(L, 1, ENGINE);
+  if (!engine || !engine->backend) twl_refuse(L, 1, "self", "a live engine");
+  return engine;
+}
+
+void twb_check_memory(lua_State *L, bool allocated) {
+  if (!allocated) twl_fail(L, "world: %s", tw_strerror(TW_NO_MEMORY));
+}
+
+/* Gives nothing when Box2D has no room for another world. */
+static int engine_new(lua_State *L) {
+  double gravity_x = twl_check_within(L, 1, "gravity", -TWB_MAX_FACTOR, TWB_MAX_FACTOR);
+  double gravity_y = twl_check_within(L, 2, "gravity", -TWB_MAX_FACTOR, TWB_MAX_FACTOR);
+  double meter = twl_check_within(L, 3, "meter", 1 / TWB_MAX_FACTOR, TWB_MAX_FACTOR);
+  twb_engine *engine = twl_push_sealed(L, ENGINE, sizeof *engine);
+  *engine =
+      (twb_engine){.backend = twb_open(gravity_x, gravity_y), .allocator = twl_allocator(L), .meter = meter};
+  return engine->backend != NULL;
+}
+
+static int engine_destroy(lua_State *L) {
+  twb_engine *engine = twl_test_userdata(L, 1, ENGINE);
+  if (!engine || !engine->backend) return 0;
+  twb_close(engine->backend);
+  twb_free_bodies(engine);
+  twb_free_grounds(engine);
+  tw_free(&engine->allocator, engine->points.items);
+  *engine = (twb_engine){0};
+  return 0;
+}
+
+/* No Lua code runs from here to the end of the step, so the pointers hold. */
+static void find_terrains(lua_State *L, const twb_engine *engine, int natives) {
+  if (!lua_istable(L, natives)) twl_refuse(L, natives, "natives", "a table");
+  for (size_t i = 0; i < engine->grounds.count; i++) {
+    lua_pushnumber(L, (lua_Number)engine->grounds.items[i]->id);
+    lua_rawget(L, natives);
+    engine->grounds.items[i]->terrain = twl_check_terrain(L, lua_gettop(L));
+    lua_pop(L, 1);
+  }
+}
+
+static int engine_step(lua_State *L) {
+  twb_engine *engine = twb_check_engine(L);
+  double dt = twl_check_within(L, 2, "dt", 1e-6, 1);
+  twb_listener listener = {twl_check_touches(L, 3)};
+  find_terrains(L, engine, 4);
+  for (size_t i = 0; i < engine->dynamic.count; i++) {
+    twb_body *body = engine->dynamic.items[i];
+    if (twb_is_awake(body->handle))
+      tw_one_way_step(&body->one_way, twb_pose(body->handle));
+    else
+      twb_before_step(body->handle, &listener);
+  }
+  twb_step(engine->backend, dt, &listener);
+  for (size_t i = 0; i < engine->dynamic.count; i++) {
+    twb_after_step(engine->backend, engine->dynamic.items[i]->handle, &listener);
+    if (engine->sensors > 0) twb_find_overlaps(engine->backend, engine->dynamic.items[i]->handle, &listener);
+  }
+  return 0;
+}
+
+static tw_box check_corners(lua_State *L) {
+  double numbers[4];
+  for (int i = 0; i < 4; i++)
+    numbers[i] = twl_check_within(L, 2 + i, "point", -TWB_MAX_FACTOR, TWB_MAX_FACTOR);
+  return (tw_box){numbers[0], numbers[1], numbers[2], numbers[3]};
+}
+
+static int engine_raycast(lua_State *L) {
+  const twb_engine *engine = twb_check_engine(L);
+  tw_box ends = check_corners(L);
+  twb_ray ray = {.from = {ends.x1, ends.y1}, .to = {ends.x2, ends.y2}, .category = -1};
+  ray.mask = (uint16_t)twl_check_within(L, 6, "mask", 0, UINT16_MAX);
+  ray.ignore = twl_check_id(L, 7);
+  if (!lua_isnoneornil(L, 8)) ray.category = (int32_t)twl_check_within(L, 8, "category", 0, UINT16_MAX);
+  /* Far from the origin, single precision can leave nothing of a short ray. */
+  if (fabsf((float)ends.x2 - (float)ends.x1) + fabsf((float)ends.y2 - (float)ends.y1) < MIN_RAY) return 0;
+  twb_cast(engine->backend, &ray);
+  if (!ray.hit) return 0;
+  lua_pushnumber(L, ray.fraction);
+  lua_pushnumber(L, ray.normal.x);
+  lua_pushnumber(L, ray.normal.y);
+  lua_pushnumber(L, (lua_Number)ray.hit->id);
+  if (!ray.hit->ground) return 4;
+  lua_pushinteger(L, (lua_Integer)ray.hit->material);
+  return 5;
+}
+
+typedef struct id_list {
+  uint64_t *ids;
+  size_t count, capacity;
+} id_list;
+
+static void list_shape(const twb_part *part, void *context) {
+  id_list *list = context;
+  if (!part->body) return;
+  if (list->count < list->capacity) list->ids[list->count] = part->id;
+  list->count++;
+}
+
+/* Lua cannot allocate inside the search, so a search that overflows is repeated with more room. */
+static int engine_query(lua_State *L) {
+  enum { USUAL = 128 };
+  uint64_t usual[USUAL];
+  tw_box box = check_corners(L);
+  if (box.x1 > box.x2 || box.y1 > box.y2) twl_check_status(L, TW_BAD_ARGUMENT, "box");
+  id_list list = {usual, 0, USUAL};
+  twb_query(twb_check_engine(L)->backend, box, list_shape, &list);
+  if (list.count > list.capacity) {
+    list = (id_list){lua_newuserdata(L, list.count * sizeof *list.ids), 0, list.count};
+    twb_query(twb_check_engine(L)->backend, box, list_shape, &list);
+  }
+  lua_newtable(L);
+  for (size_t i = 0; i < list.count && i < list.capacity; i++) {
+    lua_pushnumber(L, (lua_Number)list.ids[i]);
+    lua_rawseti(L, -2, (int)i + 1);
+  }
+  return 1;
+}
+
+TWL_EXPORT int luaopen_tileweld_engine(lua_State *L) {
+  static const luaL_Reg methods[] = {{"step", engine_step},
+                                     {"raycast", engine_raycast},
+                                     {"query", engine_query},
+                                     {"destroy", engine_destroy},
+                                     {NULL, NULL}};
+  twl_define_sealed(L, ENGINE, engine_destroy);
+  twl_set_functions(L, methods);
+  twl_set_functions(L, twb_body_methods);
+  twl_set_functions(L, twb_ground_methods);
+
+  int major = 0, minor = 0, revision = 0;
+  twb_version(&major, &minor, &revision);
+  lua_newtable(L);
+  lua_pushcfunction(L, engine_new);
+  lua_setfield(L, -2, "new");
+  lua_pushliteral(L, TW_VERSION);
+  lua_setfield(L, -2, "version");
+  lua_pushfstring(L, "%d.%d.%d", major, minor, revision);
+  lua_setfield(L, -2, "box2d");
+  return 1;
+}

@@ -1,0 +1,95 @@
+/* The native driver: lua/tileweld/meta/driver.lua over a backend.
+ *
+ * The world above it gives the helpful messages and keeps well inside the bounds here. These are the last
+ * line before Box2D's assertions, and hold for any caller.
+ *
+ * Reading a table or allocating can run Lua code, and that code can destroy anything. So each method reads
+ * its tables first, and only then looks up the engine and its records. */
+#ifndef TWB_ENGINE_H
+#define TWB_ENGINE_H
+
+#include "../core/table.h"
+#include "../lua/args.h"
+#include "../lua/contacts.h"
+#include "backend.h"
+
+#define TWB_EXTENT 99900.0       /* Box2D 3.1 asserts at 100 km */
+#define TWB_STATIC_REACH 49500.0 /* and on a shape 100 km across */
+#define TWB_MOVING_REACH 2000.0
+#define TWB_MAX_FACTOR 1e7 /* gravity and its scale, damping, friction, speeds */
+#define TWB_MAX_RESTITUTION 100.0
+
+typedef struct twb_shape {
+  twb_part part;
+  twb_handle handle;
+  twb_kind kind;
+  struct twb_shape *previous, *next; /* on its body */
+} twb_shape;
+
+typedef struct twb_body {
+  uint64_t id;
+  twb_handle handle;
+  twb_type type;
+  bool fixed_rotation;
+  double reach; /* no shape has ever been further from the body's origin */
+  size_t slot;  /* in `dynamic` */
+  twb_shape *shapes;
+  tw_one_way one_way;
+} twb_body;
+
+typedef struct twb_chunk {
+  twb_handle handle;
+  tw_point origin;
+  uint64_t serial; /* 0 in a free slot */
+} twb_chunk;
+
+typedef struct twb_piece {
+  twb_handle handle;
+  uint64_t chunk_serial; /* 0 in a free slot */
+  uint32_t chunk;
+  twb_kind kind;
+} twb_piece;
+
+/* A terrain's share of the engine. */
+typedef struct twb_ground {
+  uint64_t id, serials;
+  bool y_up;
+  tw_terrain *terrain; /* only during a step */
+  TW_ARRAY(twb_chunk) chunks;
+  TW_ARRAY(twb_piece) pieces;
+  TW_ARRAY(twb_part *) parts; /* by material */
+} twb_ground;
+
+typedef struct twb_engine {
+  twb_backend *backend; /* NULL once destroyed */
+  tw_allocator allocator;
+  double meter;
+  tw_table bodies, shapes;
+  TW_ARRAY(twb_body *) dynamic;
+  TW_ARRAY(twb_ground *) grounds;
+  TW_ARRAY(twb_vec) points; /* of the shape being added */
+  size_t sensors;           /* parts that are */
+} twb_engine;
+
+struct twb_listener {
+  tw_touches *touches;
+};
+
+/* The live engine at index 1. */
+twb_engine *twb_check_engine(lua_State *L);
+/* Raises if an allocation has failed. */
+void twb_check_memory(lua_State *L, bool allocated);
+
+/* Turns x, y pairs into what the engine takes: divided by `meter`, in single precision, and without points
+ * that then lie too close together. `geometry` comes with its kind and radius and borrows the engine's
+ * buffer. `bounds` receives the box around the points. TW_DEGENERATE if too little is left. */
+tw_status twb_make_geometry(twb_engine *engine, const double *numbers, size_t count, double meter,
+                            twb_geometry *geometry, tw_box *bounds);
+
+extern const luaL_Reg twb_body_methods[], twb_ground_methods[];
+
+/* These free the records alone: closing the backend frees what they stood for. */
+void twb_free_bodies(twb_engine *engine);
+void twb_free_grounds(twb_engine *engine);
+
+#endif

@@ -1,0 +1,179 @@
+/* The driver's methods for terrain: the core's changes go straight into the backend. */
+#include "engine.h"
+
+#include "../lua/terrain.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Makes sure that an array has an item at `index`, zeroed if it is new. */
+#define COVER(allocator, array, index)                                                                       \
+  ((index) < (array).count || (TW_RESERVE(allocator, array, (index) + (size_t)1 - (array).count) &&          \
+                               (memset((void *)((array).items + (array).count), 0,                           \
+                                       ((index) + (size_t)1 - (array).count) * sizeof *(array).items),       \
+                                (array).count = (index) + (size_t)1, true)))
+
+static float bounded(double value, double limit) {
+  return (float)fmin(fmax(value, 0), limit);
+}
+
+static tw_status find_part(twb_engine *engine, twb_ground *ground, const tw_terrain *terrain, uint32_t id,
+                           twb_part **part) {
+  if (!COVER(&engine->allocator, ground->parts, id)) return TW_NO_MEMORY;
+  *part = ground->parts.items[id];
+  if (*part) return TW_OK;
+  const tw_material *material = tw_terrain_material(terrain, id);
+  if (!material) return TW_BAD_ARGUMENT;
+  *part = ground->parts.items[id] = tw_alloc(&engine->allocator, 1, sizeof **part);
+  if (!*part) return TW_NO_MEMORY;
+  **part = (twb_part){.friction = bounded(material->friction, TWB_MAX_FACTOR),
+                      .restitution = bounded(material->restitution, TWB_MAX_RESTITUTION),
+                      .category = (uint16_t)material->category,
+                      .mask = (uint16_t)material->mask,
+                      .sensor = material->role == TW_SENSOR,
+                      .one_way = material->role == TW_ONE_WAY,
+                      .id = ground->id,
+                      .ground = ground,
+                      .material = id};
+  engine->sensors += (*part)->sensor;
+  return TW_OK;
+}
+
+static twb_chunk *find_chunk(const twb_ground *ground, uint32_t id) {
+  return id < ground->chunks.count && ground->chunks.items[id].serial ? &ground->chunks.items[id] : NULL;
+}
+
+static void remove_chunk(twb_engine *engine, twb_ground *ground, uint32_t id) {
+  twb_chunk *chunk = find_chunk(ground, id);
+  if (!chunk) return;
+  twb_remove_body(engine->backend, chunk->handle);
+  chunk->serial = 0;
+}
+
+static tw_status add_chunk(twb_engine *engine, twb_ground *ground, const tw_change *change) {
+  twb_body_def def = {.x = change->origin.x / engine->meter, .y = change->origin.y / engine->meter};
+  if (!(fabs(def.x) < 2 * TWB_EXTENT && fabs(def.y) < 2 * TWB_EXTENT)) return TW_OUT_OF_RANGE;
+  if (!COVER(&engine->allocator, ground->chunks, change->chunk)) return TW_NO_MEMORY;
+  remove_chunk(engine, ground, change->chunk);
+  ground->chunks.items[change->chunk] =
+      (twb_chunk){twb_add_body(engine->backend, &def), {def.x, def.y}, ++ground->serials};
+  return TW_OK;
+}
+
+/* A piece's shape went with its chunk if that has been removed, whatever holds the chunk's id now. */
+static void remove_piece(twb_ground *ground, uint32_t id) {
+  if (id >= ground->pieces.count) return;
+  twb_piece *piece = &ground->pieces.items[id];
+  const twb_chunk *chunk = find_chunk(ground, piece->chunk);
+  if (chunk && chunk->serial == piece->chunk_serial) twb_remove_shape(piece->handle, piece->kind);
+  piece->chunk_serial = 0;
+}
+
+static bool fits(tw_point origin, tw_box box) {
+  return origin.x + box.x1 > -TWB_EXTENT && origin.x + box.x2 < TWB_EXTENT &&
+         origin.y + box.y1 > -TWB_EXTENT && origin.y + box.y2 < TWB_EXTENT;
+}
+
+static tw_status add_piece(twb_engine *engine, twb_ground *ground, const tw_terrain *terrain,
+                           const tw_change *change) {
+  const twb_chunk *chunk = find_chunk(ground, change->chunk);
+  if (!chunk) return TW_BAD_ARGUMENT;
+  if (!COVER(&engine->allocator, ground->pieces, change->piece)) return TW_NO_MEMORY;
+  twb_part *part = NULL;
+  TW_TRY(find_part(engine, ground, terrain, change->material, &part));
+  twb_geometry geometry = {.kind = change->type == TW_ADD_CHAIN ? TWB_CHAIN : TWB_POLYGON};
+  if (geometry.kind == TWB_CHAIN ? part->sensor : part->one_way) return TW_BAD_ARGUMENT;
+  tw_box bounds;
+  tw_status status = twb_make_geometry(engine, (const double *)change->points, change->count, engine->meter,
+                                       &geometry, &bounds);
+  if (status != TW_OK) return status == TW_DEGENERATE ? TW_OK : status; /* a sliver is left out */
+  if (!fits(chunk->origin, bounds)) return TW_OUT_OF_RANGE;
+  remove_piece(ground, change->piece);
+  ground->pieces.items[change->piece] =
+      (twb_piece){twb_add_shape(chunk->handle, &geometry, part), chunk->serial, change->chunk, geometry.kind};
+  return TW_OK;
+}
+
+static void wake_part(const twb_part *part, void *context) {
+  (void)context;
+  if (part->body && part->body->type == TWB_DYNAMIC) twb_wake(part->body->handle);
+}
+
+static double in_metres(const twb_engine *engine, double units) {
+  return fmin(fmax(units / engine->meter, -2 * TWB_EXTENT), 2 * TWB_EXTENT);
+}
+
+static void wake_box(twb_engine *engine, tw_box box) {
+  box = (tw_box){in_metres(engine, box.x1), in_metres(engine, box.y1), in_metres(engine, box.x2),
+                 in_metres(engine, box.y2)};
+  if (engine->dynamic.count > 0 && box.x1 <= box.x2 && box.y1 <= box.y2)
+    twb_query(engine->backend, box, wake_part, NULL);
+}
+
+static tw_status drain(twb_engine *engine, twb_ground *ground, tw_terrain *terrain) {
+  for (;; tw_terrain_change_done(terrain)) {
+    tw_change change;
+    TW_TRY(tw_terrain_next_change(terrain, &change));
+    switch (change.type) {
+    case TW_NO_CHANGE: return TW_OK;
+    case TW_WAKE: wake_box(engine, change.box); break;
+    case TW_ADD_CHUNK: TW_TRY(add_chunk(engine, ground, &change)); break;
+    case TW_ADD_CHAIN:
+    case TW_ADD_POLYGON: TW_TRY(add_piece(engine, ground, terrain, &change)); break;
+    case TW_REMOVE_PIECE: remove_piece(ground, change.piece); break;
+    case TW_REMOVE_CHUNK: remove_chunk(engine, ground, change.chunk); break;
+    }
+  }
+}
+
+/* Gives the count for an unknown id. */
+static size_t ground_index(const twb_engine *engine, uint64_t id) {
+  size_t index = 0;
+  while (index < engine->grounds.count && engine->grounds.items[index]->id != id) index++;
+  return index;
+}
+
+static int apply(lua_State *L) {
+  twb_engine *engine = twb_check_engine(L);
+  uint64_t id = twl_check_id(L, 2);
+  tw_terrain *terrain = twl_check_terrain(L, 3);
+  size_t index = ground_index(engine, id);
+  if (index == engine->grounds.count) {
+    twb_check_memory(L, TW_RESERVE(&engine->allocator, engine->grounds, 1));
+    twb_ground *ground = tw_alloc(&engine->allocator, 1, sizeof *ground);
+    twb_check_memory(L, ground != NULL);
+    *ground = (twb_ground){.id = id, .y_up = lua_toboolean(L, 4)};
+    engine->grounds.items[engine->grounds.count++] = ground;
+  }
+  twl_check_status(L, drain(engine, engine->grounds.items[index], terrain), "terrain");
+  return 0;
+}
+
+static void free_ground(twb_engine *engine, twb_ground *ground) {
+  for (size_t i = 0; i < ground->parts.count; i++) {
+    if (ground->parts.items[i]) engine->sensors -= ground->parts.items[i]->sensor;
+    tw_free(&engine->allocator, ground->parts.items[i]);
+  }
+  tw_free(&engine->allocator, (void *)ground->parts.items);
+  tw_free(&engine->allocator, ground->pieces.items);
+  tw_free(&engine->allocator, ground->chunks.items);
+  tw_free(&engine->allocator, ground);
+}
+
+static int remove_terrain(lua_State *L) {
+  twb_engine *engine = twb_check_engine(L);
+  size_t index = ground_index(engine, twl_check_id(L, 2));
+  if (index == engine->grounds.count) return 0;
+  twb_ground *ground = engine->grounds.items[index];
+  for (uint32_t chunk = 0; chunk < ground->chunks.count; chunk++) remove_chunk(engine, ground, chunk);
+  free_ground(engine, ground);
+  engine->grounds.items[index] = engine->grounds.items[--engine->grounds.count];
+  return 0;
+}
+
+void twb_free_grounds(twb_engine *engine) {
+  for (size_t i = 0; i < engine->grounds.count; i++) free_ground(engine, engine->grounds.items[i]);
+  tw_free(&engine->allocator, (void *)engine->grounds.items);
+}
+
+const luaL_Reg twb_ground_methods[] = {{"apply", apply}, {"remove_terrain", remove_terrain}, {NULL, NULL}};

@@ -1,0 +1,65 @@
+/* What the backends report, passed on to the core's rules. */
+#include "engine.h"
+
+bool twb_holds(const twb_part *platform, const twb_part *visitor, tw_face face, tw_point normal) {
+  return tw_one_way_accepts(&visitor->body->one_way, face, normal, platform->ground->y_up);
+}
+
+static tw_meeting meeting_of(const twb_part *shape, const twb_part *ground, tw_point a, tw_point b) {
+  return (tw_meeting){shape->id, ground->id, ground->ground->terrain, ground->material, a, b};
+}
+
+void twb_on_contact(twb_listener *listener, const twb_part *a, const twb_part *b, tw_face points,
+                    tw_point normal) {
+  if (b->ground) {
+    const twb_part *ground = b;
+    b = a;
+    a = ground;
+    normal = (tw_point){-normal.x, -normal.y};
+  }
+  if (a->ground) {
+    tw_meeting meeting = meeting_of(b, a, points.a, points.b);
+    tw_touches_contact(listener->touches, &meeting, normal);
+  } else {
+    tw_point middle = {(points.a.x + points.b.x) / 2, (points.a.y + points.b.y) / 2};
+    tw_touches_pair(listener->touches, b->id, a->id, middle, normal);
+  }
+}
+
+/* The middle of what two ranges share, each given by its ends in either order. */
+static double shared_middle(double a1, double a2, double b1, double b2) {
+  double low_a = a1 < a2 ? a1 : a2, low_b = b1 < b2 ? b1 : b2;
+  double high_a = a1 + a2 - low_a, high_b = b1 + b2 - low_b;
+  return ((low_a > low_b ? low_a : low_b) + (high_a < high_b ? high_a : high_b)) / 2;
+}
+
+void twb_on_overlap(twb_listener *listener, const twb_extent *a, const twb_extent *b) {
+  const twb_extent *ground = a->part->ground ? a : b, *shape = a->part->ground ? b : a;
+  if (ground->part->ground) {
+    tw_meeting meeting = meeting_of(shape->part, ground->part, ground->a, ground->b);
+    tw_overlap overlap = {ground->segment,
+                          shape->part->body->id,
+                          shape->part->sensor,
+                          {shape->a.x, shape->a.y, shape->b.x, shape->b.y}};
+    tw_touches_overlap(listener->touches, &meeting, &overlap);
+  } else {
+    tw_point middle = {shared_middle(a->a.x, a->b.x, b->a.x, b->b.x),
+                       shared_middle(a->a.y, a->b.y, b->a.y, b->b.y)};
+    tw_touches_pair(listener->touches, a->part->id, b->part->id, middle, (tw_point){0, 0});
+  }
+}
+
+void twb_on_no_memory(twb_listener *listener) {
+  listener->touches->status = TW_NO_MEMORY;
+}
+
+float twb_on_ray(twb_ray *ray, const twb_part *part, float fraction, tw_point normal) {
+  if (part->sensor || !(part->category & ray->mask) ||
+      (ray->category >= 0 && !(part->mask & ray->category)) ||
+      (part->body ? part->body->id : part->id) == ray->ignore)
+    return -1;
+  ray->hit = part;
+  ray->fraction = fraction;
+  ray->normal = normal;
+  return fraction;
+}

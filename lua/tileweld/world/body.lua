@@ -1,0 +1,443 @@
+-- Bodies.
+local check = require("tileweld.check")
+local handles = require("tileweld.world.handles")
+local limits = require("tileweld.world.limits")
+local measure = require("tileweld.world.measure")
+local numbers = require("tileweld.world.numbers")
+local shapes = require("tileweld.world.shape")
+
+---@class tileweld.BodyOptions
+---@field type? "static"|"kinematic"|"dynamic" Static by default.
+---@field x? number
+---@field y? number
+---@field angle? number
+---@field fixed_rotation? boolean
+---@field bullet? boolean Never passes through other moving bodies.
+---@field gravity_scale? number
+---@field linear_damping? number
+---@field angular_damping? number
+---@field data? any
+
+---@class tileweld.Body
+---@field data any The game's own.
+---@field _world tileweld.World
+---@field _id integer
+---@field _live boolean
+---@field _type "static"|"kinematic"|"dynamic"
+---@field _fixed_rotation boolean
+---@field _shapes tileweld.Shape[]
+---@field _reach number No shape has been further from its origin, in metres.
+---@field _mass number
+---@field _centre_x number
+---@field _centre_y number
+---@field _inertia number
+---@field _terrain_id? integer On a terrain's stand-in.
+local Body = {}
+local check_body = handles.class(Body, "Body")
+
+local bodies = {}
+
+local MAX_TORQUE = 1e15
+local TYPES = { "static", "kinematic", "dynamic" }
+
+local check_options = check.options("body", {
+  "type",
+  "x",
+  "y",
+  "angle",
+  "fixed_rotation",
+  "bullet",
+  "gravity_scale",
+  "linear_damping",
+  "angular_damping",
+  "data",
+})
+
+---@param options table
+---@param meter number
+---@return tileweld.DriverBody
+local function definition(options, meter)
+  local most = limits.gravity_scale
+  return {
+    type = check.choice(options.type, "type", TYPES),
+    x = numbers.offset(options.x, "x", meter),
+    y = numbers.offset(options.y, "y", meter),
+    angle = options.angle == nil and 0 or numbers.angle(options.angle),
+    fixed_rotation = check.flag(options.fixed_rotation, "fixed_rotation"),
+    bullet = check.flag(options.bullet, "bullet"),
+    gravity_scale = numbers.optional(options.gravity_scale, "gravity_scale", 1, -most, most),
+    linear_damping = numbers.optional(options.linear_damping, "linear_damping", 0, 0, limits.damping),
+    angular_damping = numbers.optional(options.angular_damping, "angular_damping", 0, 0, limits.damping),
+  }
+end
+
+---@param world tileweld.World
+---@param given any
+---@return tileweld.Body
+function bodies.add(world, given)
+  local options = check_options(given)
+  local def = definition(options, world._meter)
+  local driver, id = handles.driver(world, "world"), handles.next_id(world)
+  local body = setmetatable({
+    data = options.data,
+    _world = world,
+    _id = id,
+    _live = false,
+    _type = def.type,
+    _fixed_rotation = def.fixed_rotation,
+    _shapes = {},
+    _reach = 0,
+    _mass = 0,
+    _centre_x = 0,
+    _centre_y = 0,
+    _inertia = 0,
+  }, Body)
+  driver:add_body(id, def)
+  if def.type == "dynamic" then
+    shapes.weigh(body)
+  end
+  world._moving[id] = def.type ~= "static" and body or nil
+  world._bodies[id], body._live = body, true
+  return body
+end
+
+---@param body tileweld.Body
+function bodies.remove(body)
+  local world = body._world
+  world._driver:remove_body(body._id)
+  body._live, world._bodies[body._id], world._moving[body._id] = false, nil, nil
+  for _, shape in ipairs(body._shapes) do
+    shape._live = false
+  end
+  for _, shape in ipairs(body._shapes) do
+    handles.bury(world, shape._id)
+  end
+end
+
+---Raises unless the value is a body of this world, destroyed or not.
+---@param world tileweld.World
+---@param value any
+---@param name string
+---@return tileweld.Body
+function bodies.check(world, value, name)
+  check_body(value, name)
+  if value._world ~= world then
+    check.fail("%s: the body belongs to another world", name)
+  end
+  return value
+end
+
+---@param body tileweld.Body
+---@return tileweld.Shape[]
+function bodies.solid_shapes(body)
+  local solid = {}
+  for _, shape in ipairs(body._shapes) do
+    solid[#solid + 1] = not shape._form.sensor and shape or nil
+  end
+  return solid
+end
+
+---Stops the bodies that have left the world's extent, and puts them back on its border.
+---@param world tileweld.World
+function bodies.fence_in(world)
+  local driver, strays = world._driver, nil
+  for id, body in pairs(world._moving) do
+    local x, y = driver:pose(id)
+    if math.max(math.abs(x), math.abs(y)) + body._reach > limits.extent then
+      strays = strays or {}
+      strays[#strays + 1] = body
+    end
+  end
+  if strays then
+    table.sort(strays, handles.older)
+    for _, body in ipairs(strays) do
+      local most, x, y, angle = limits.extent - body._reach - 1, driver:pose(body._id)
+      driver:set_pose(
+        body._id,
+        math.max(-most, math.min(x, most)),
+        math.max(-most, math.min(y, most)),
+        angle % (2 * math.pi)
+      )
+      driver:set_velocity(body._id, 0, 0, 0)
+      driver:wake(body._id)
+    end
+  end
+end
+
+---@param self tileweld.Body
+---@return tileweld.Driver
+---@return number meter
+local function live(self)
+  check_body(self)
+  return handles.driver(self, "body"), self._world._meter
+end
+
+---@param self tileweld.Body
+---@return tileweld.Driver
+---@return number meter
+local function editable(self)
+  local driver, meter = live(self)
+  if self._terrain_id then
+    check.fail("this body stands for a terrain: edit or destroy the terrain instead")
+  end
+  return driver, meter
+end
+
+---@param self tileweld.Body
+---@param name "box"|"circle"|"polygon"|"chain"
+---@param options any
+---@return tileweld.Shape
+local function add_shape(self, name, options)
+  editable(self)
+  local shape = shapes.add(self, name, options)
+  return shape
+end
+
+-- The parentheses below prevent tail calls, which would hide the caller's line from an error.
+
+---@param options tileweld.BoxOptions
+---@return tileweld.Shape
+function Body:box(options)
+  return (add_shape(self, "box", options))
+end
+
+---@param options tileweld.CircleOptions
+---@return tileweld.Shape
+function Body:circle(options)
+  return (add_shape(self, "circle", options))
+end
+
+---@param options tileweld.PolygonOptions
+---@return tileweld.Shape
+function Body:polygon(options)
+  return (add_shape(self, "polygon", options))
+end
+
+---For static and kinematic bodies.
+---@param options tileweld.ChainOptions
+---@return tileweld.Shape
+function Body:chain(options)
+  return (add_shape(self, "chain", options))
+end
+
+---@return number x
+---@return number y
+function Body:position()
+  local driver, meter = live(self)
+  local x, y = driver:pose(self._id)
+  return x * meter, y * meter
+end
+
+---@return number radians From -pi to pi.
+function Body:angle()
+  local _, _, angle = live(self):pose(self._id)
+  return math.abs(angle) <= math.pi and angle or (angle + math.pi) % (2 * math.pi) - math.pi
+end
+
+---@param self tileweld.Body
+---@param x number
+---@param y number
+---@param angle number
+local function teleport(self, x, y, angle)
+  local driver = self._world._driver
+  shapes.check_placement(x, y, self._reach, self._world._meter)
+  if self._type ~= "dynamic" then
+    handles.wake_around(self, self._shapes)
+  end
+  driver:set_pose(self._id, x, y, angle)
+  if self._type ~= "dynamic" then
+    handles.wake_around(self, self._shapes)
+  end
+  if self._type ~= "static" then
+    driver:wake(self._id)
+  end
+end
+
+---Moves the body at once, keeping its velocity.
+---@param x number
+---@param y number
+function Body:set_position(x, y)
+  local driver, meter = editable(self)
+  x, y = numbers.coordinate(x, "x", meter, limits.extent), numbers.coordinate(y, "y", meter, limits.extent)
+  local _, _, angle = driver:pose(self._id)
+  teleport(self, x, y, numbers.angle(angle))
+end
+
+---@param angle number
+function Body:set_angle(angle)
+  local x, y = editable(self):pose(self._id)
+  teleport(self, x, y, numbers.angle(angle))
+end
+
+---Of the centre of mass.
+---@return number vx
+---@return number vy
+function Body:velocity()
+  local driver, meter = live(self)
+  local vx, vy = driver:velocity(self._id)
+  return vx * meter, vy * meter
+end
+
+---@return number
+function Body:angular_velocity()
+  local _, _, spin = live(self):velocity(self._id)
+  return spin
+end
+
+---@param self tileweld.Body
+---@param vx number
+---@param vy number
+---@param spin number
+local function set_motion(self, vx, vy, spin)
+  if self._type ~= "static" then
+    self._world._driver:set_velocity(self._id, numbers.bounded_motion(vx, vy, self._fixed_rotation and 0 or spin))
+  elseif vx ~= 0 or vy ~= 0 or spin ~= 0 then
+    check.fail('a static body cannot move: make it with type = "dynamic" or "kinematic"')
+  end
+end
+
+---A finite vector in metres, shortened to `limit`.
+---@param x any
+---@param y any
+---@param name string
+---@param meter number
+---@param limit number
+---@return number x
+---@return number y
+local function vector(x, y, name, meter, limit)
+  if type(x) ~= "number" or type(y) ~= "number" or x - x ~= y - y then
+    check.number(x, name .. " x")
+    check.number(y, name .. " y")
+  end
+  x, y = numbers.shortened(x, y, limit * meter)
+  return x / meter, y / meter
+end
+
+---@param vx number
+---@param vy number
+function Body:set_velocity(vx, vy)
+  local driver, meter = live(self)
+  vx, vy = vector(vx, vy, "velocity", meter, limits.speed)
+  local _, _, spin = driver:velocity(self._id)
+  set_motion(self, vx, vy, spin)
+end
+
+---@param spin number Radians a second.
+function Body:set_angular_velocity(spin)
+  local vx, vy = live(self):velocity(self._id)
+  set_motion(self, vx, vy, check.number(spin, "angular velocity"))
+end
+
+---In kilograms; 0 unless the body is dynamic.
+---@return number
+function Body:mass()
+  live(self)
+  return self._mass
+end
+
+---A push in metres, and its torque about the centre of mass if it acts at a point.
+---@param self tileweld.Body
+---@param name string
+---@param push_x any
+---@param push_y any
+---@param x any
+---@param y any
+---@return number x
+---@return number y
+---@return number torque
+local function push(self, name, push_x, push_y, x, y)
+  local driver, meter = live(self)
+  push_x, push_y = vector(push_x, push_y, name, meter, self._mass * limits.acceleration)
+  if x == nil and y == nil then
+    return push_x, push_y, 0
+  end
+  x, y = numbers.coordinate(x, "x", meter, limits.extent), numbers.coordinate(y, "y", meter, limits.extent)
+  local body_x, body_y, angle = driver:pose(self._id)
+  local cos, sin = math.cos(angle), math.sin(angle)
+  local arm_x = x - (body_x + cos * self._centre_x - sin * self._centre_y)
+  local arm_y = y - (body_y + sin * self._centre_x + cos * self._centre_y)
+  local most = math.min(self._inertia * limits.acceleration, MAX_TORQUE)
+  return push_x, push_y, math.max(-most, math.min(arm_x * push_y - arm_y * push_x, most))
+end
+
+---Pushes a dynamic body throughout the next step, at its centre of mass or at a point in the world.
+---@param fx number
+---@param fy number
+---@param x? number
+---@param y? number
+function Body:apply_force(fx, fy, x, y)
+  local force_x, force_y, torque = push(self, "force", fx, fy, x, y)
+  if self._type == "dynamic" then
+    self._world._driver:apply_force(self._id, force_x, force_y, torque)
+  end
+end
+
+---Changes a dynamic body's momentum at once, at its centre of mass or at a point in the world.
+---@param ix number
+---@param iy number
+---@param x? number
+---@param y? number
+function Body:apply_impulse(ix, iy, x, y)
+  local impulse_x, impulse_y, turn = push(self, "impulse", ix, iy, x, y)
+  if self._type == "dynamic" then
+    local vx, vy, spin = self._world._driver:velocity(self._id)
+    spin = turn == 0 and spin or spin + turn / self._inertia
+    set_motion(self, vx + impulse_x / self._mass, vy + impulse_y / self._mass, spin)
+  end
+end
+
+---@param scale number
+function Body:set_gravity_scale(scale)
+  local driver = live(self)
+  driver:set_gravity_scale(self._id, check.number(scale, "gravity_scale", -limits.gravity_scale, limits.gravity_scale))
+  self:wake()
+end
+
+---@return boolean
+function Body:is_awake()
+  local driver = live(self)
+  return self._type ~= "static" and driver:is_awake(self._id)
+end
+
+function Body:wake()
+  local driver = live(self)
+  if self._type ~= "static" then
+    driver:wake(self._id)
+  end
+end
+
+---Lets a dynamic body fall through the one-way platforms that it stands on.
+function Body:drop_through()
+  local driver = live(self)
+  if self._type == "dynamic" then
+    driver:drop_through(self._id)
+    driver:wake(self._id)
+  end
+end
+
+---The box around the shapes that are not sensors; the body's position if there are none.
+---@return number x1
+---@return number y1
+---@return number x2
+---@return number y2
+function Body:bounds()
+  local driver, meter = live(self)
+  local x1, y1, x2, y2 = measure.bounds(bodies.solid_shapes(self), driver:pose(self._id))
+  return x1 * meter, y1 * meter, x2 * meter, y2 * meter
+end
+
+---@return boolean
+function Body:is_destroyed()
+  check_body(self)
+  return not handles.is_live(self)
+end
+
+---Destroys its shapes too. Destroying twice is harmless.
+function Body:destroy()
+  if not Body.is_destroyed(self) then
+    editable(self)
+    bodies.remove(self)
+  end
+end
+
+return bodies

@@ -1,0 +1,343 @@
+-- A physics world over any driver. meta/driver.lua says what a driver does.
+local Link = require("tileweld.world.link")
+local bodies = require("tileweld.world.body")
+local check = require("tileweld.check")
+local core = require("tileweld.core")
+local events = require("tileweld.world.events")
+local handles = require("tileweld.world.handles")
+local limits = require("tileweld.world.limits")
+local measure = require("tileweld.world.measure")
+local numbers = require("tileweld.world.numbers")
+
+---@class tileweld.WorldOptions
+---@field gravity? [number, number] None by default.
+---@field meter? number The game's units per metre; 1 by default.
+
+---@class tileweld.RayOptions
+---@field mask? integer The categories that the ray can hit; all by default.
+---@field category? integer If given, the ray skips shapes whose mask rejects it.
+---@field ignore? tileweld.Body
+
+---@class tileweld.Hit: tileweld.OnTerrain
+---@field x number
+---@field y number
+---@field normal [number, number]
+---@field fraction number
+---@field body tileweld.Body
+---@field shape? tileweld.Shape Nil on terrain.
+
+---@class tileweld.World
+---@field _world tileweld.World Itself, as for every handle.
+---@field _live boolean
+---@field _driver tileweld.Driver
+---@field _touches tileweld.Touches
+---@field _meter number
+---@field _gravity [number, number]
+---@field _last_id integer
+---@field _stepped_id integer What `_last_id` was at the last step.
+---@field _bodies table<integer, tileweld.Body>
+---@field _moving table<integer, tileweld.Body>
+---@field _parts table<integer, any> Shapes and links.
+---@field _buried integer[] Destroyed parts whose touches have yet to end.
+---@field _links tileweld.WorldLink[]
+---@field _natives table<integer, any>
+---@field _handlers table<tileweld.Event, { run: function|false }[]>
+---@field _queue tileweld.QueuedEvent[]
+---@field _delivered integer
+---@field _skipped table<integer, boolean> Touches whose beginning the game never saw.
+---@field _stepper thread|boolean The coroutine that is inside `step`; true for Lua 5.1's main one.
+---@field _failed boolean
+---@field _failure any
+---@field _travel number How far a body can have gone since the last look for strays.
+local World = {}
+local check_world = handles.class(World, "World")
+
+local EVENTS = { "begin", "end", "enter", "leave" }
+local MAX_TRAVEL = 400
+local STEP_TRAVEL = 2 -- what Box2D 2 allows in a step, however short
+
+local check_options = check.options("world", { "gravity", "meter" })
+local check_ray_options = check.options("raycast", { "mask", "category", "ignore" })
+
+---@param gravity any
+---@param meter number
+---@return [number, number]
+local function read_gravity(gravity, meter)
+  if gravity == nil then
+    return { 0, 0 }
+  elseif type(gravity) ~= "table" or rawget(gravity, 3) ~= nil then
+    check.refuse("gravity", "a list of x and y", gravity)
+  end
+  local most = limits.gravity * meter
+  return { check.number(gravity[1], "gravity[1]", -most, most), check.number(gravity[2], "gravity[2]", -most, most) }
+end
+
+---@param new_driver tileweld.DriverFactory
+---@param given? tileweld.WorldOptions
+---@return tileweld.World
+local function new(new_driver, given)
+  local options = check_options(given)
+  local meter = numbers.optional(options.meter, "meter", 1, limits.min_meter, limits.max_meter)
+  local gravity = read_gravity(options.gravity, meter)
+  local world = setmetatable({
+    _live = true,
+    _touches = core.touches(meter),
+    _meter = meter,
+    _gravity = gravity,
+    _last_id = 0,
+    _stepped_id = 0,
+    _bodies = {},
+    _moving = {},
+    _parts = {},
+    _buried = {},
+    _links = {},
+    _natives = {},
+    _handlers = { begin = {}, ["end"] = {}, enter = {}, leave = {} },
+    _queue = {},
+    _delivered = 0,
+    _skipped = {},
+    _stepper = false,
+    _failed = false,
+    _failure = false,
+    _travel = 0,
+  }, World)
+  world._world = world
+  world._driver = new_driver(gravity[1] / meter, gravity[2] / meter, meter)
+  return world
+end
+
+---@param self tileweld.World
+---@return tileweld.Driver
+---@return number meter
+local function live(self)
+  check_world(self)
+  return handles.driver(self, "world"), self._meter
+end
+
+---@param options? tileweld.BodyOptions
+---@return tileweld.Body
+function World:body(options)
+  live(self)
+  local body = bodies.add(self, options)
+  return body
+end
+
+---The game's bodies, oldest first.
+---@return tileweld.Body[]
+function World:bodies()
+  live(self)
+  local list = {}
+  for _, body in pairs(self._bodies) do
+    list[#list + 1] = body
+  end
+  table.sort(list, handles.older)
+  return list
+end
+
+---@return number x
+---@return number y
+function World:gravity()
+  live(self)
+  return self._gravity[1], self._gravity[2]
+end
+
+---The game's units per metre.
+---@return number
+function World:meter()
+  live(self)
+  return self._meter
+end
+
+---Adds a handler, which runs after each step for each event of this kind.
+---@param event tileweld.Event
+---@param handler fun(contact: tileweld.Contact)
+---@return fun() remove
+function World:on(event, handler)
+  live(self)
+  check.choice(event or false, "event", EVENTS)
+  local entry = { run = check.type(handler, "handler", "function") }
+  self._handlers[event] = handles.with(self._handlers[event], entry)
+  return function()
+    self._handlers[event] = handles.without(self._handlers[event], entry)
+    entry.run = false
+  end
+end
+
+---@param self tileweld.World
+---@param method "update"|"_flush"
+local function each_terrain(self, method)
+  for _, link in ipairs(self._links) do
+    local terrain = link._terrain
+    if handles.is_live(link) and terrain._alive then
+      terrain[method](terrain)
+    end
+  end
+end
+
+---@param self tileweld.World
+---@param dt number
+local function advance(self, dt)
+  events.deliver(self)
+  each_terrain(self, "update")
+  each_terrain(self, "_flush") -- what the change handlers did
+  if dt < limits.min_step or not self._live then
+    return
+  end
+  self._stepped_id = self._last_id
+  self._touches:start()
+  self._driver:step(dt, self._touches, self._natives)
+  events.collect(self)
+  self._travel = self._travel + math.max(limits.speed * dt, STEP_TRAVEL)
+  if self._travel >= MAX_TRAVEL then
+    self._travel = 0
+    bodies.fence_in(self)
+  end
+  events.deliver(self)
+end
+
+---A coroutine that yielded inside a handler does not hold the world.
+---@param stepper thread|boolean
+---@return boolean
+local function is_stepping(stepper)
+  if type(stepper) == "thread" then
+    local status = coroutine.status(stepper)
+    return status == "running" or status == "normal"
+  end
+  return stepper == true
+end
+
+---Applies the terrains' edits, advances time, and then runs the handlers. If any of them raise, the rest still
+---run, and the first error is raised at the end.
+---@param dt number Seconds, from 0 to 1.
+function World:step(dt)
+  live(self)
+  check.number(dt, "dt", 0, limits.max_step)
+  if is_stepping(self._stepper) then
+    check.fail("step: the world is already stepping; a handler cannot step it")
+  end
+  self._stepper = coroutine.running() or true
+  local ok, message = pcall(advance, self, dt)
+  if self._failed then
+    ok, message = false, self._failure
+  end
+  self._stepper, self._failed, self._failure = false, false, false
+  if not ok then
+    error(message, 0)
+  end
+end
+
+---@param self tileweld.World
+---@param given any
+---@return integer mask
+---@return integer ignore
+---@return integer? category
+local function read_ray_options(self, given)
+  if given == nil then
+    return 0xFFFF, 0, nil
+  end
+  local options = check_ray_options(given)
+  local ignored = options.ignore ~= nil and bodies.check(self, options.ignore, "ignore")
+  local ignore = ignored and (ignored._terrain_id or ignored._id) or 0
+  return numbers.bits(options.mask, "mask") or 0xFFFF, ignore, numbers.bits(options.category, "category")
+end
+
+---The nearest hit, or nil. A ray skips sensors, back faces and the shape that it starts in.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param options? tileweld.RayOptions
+---@return tileweld.Hit?
+function World:raycast(x1, y1, x2, y2, options)
+  local _, meter = live(self)
+  local most = limits.query_extent
+  local ax, ay = numbers.coordinate(x1, "x1", meter, most), numbers.coordinate(y1, "y1", meter, most)
+  local bx, by = numbers.coordinate(x2, "x2", meter, most), numbers.coordinate(y2, "y2", meter, most)
+  local mask, ignore, category = read_ray_options(self, options)
+  each_terrain(self, "_flush")
+  if (bx - ax) ^ 2 + (by - ay) ^ 2 < limits.min_ray ^ 2 then
+    return nil
+  end
+  local fraction, nx, ny, id, material = live(self):raycast(ax, ay, bx, by, mask, ignore, category)
+  if not fraction then
+    return nil
+  end
+  local part = self._parts[id]
+  local hit = {
+    x = x1 + (x2 - x1) * fraction,
+    y = y1 + (y2 - y1) * fraction,
+    normal = { nx + 0.0, ny + 0.0 }, -- never -0
+    fraction = fraction,
+    body = part._body,
+    shape = not material and part or nil,
+  }
+  if material then
+    part:describe(hit, material, part._terrain._native:owner(hit.x, hit.y, nx, ny, material))
+  end
+  return hit
+end
+
+---@param a any
+---@param b any
+---@param axis string
+---@param meter number
+---@return number low
+---@return number high
+local function range(a, b, axis, meter)
+  local most = limits.query_extent
+  a, b = numbers.coordinate(a, axis .. 1, meter, most), numbers.coordinate(b, axis .. 2, meter, most)
+  return math.min(a, b), math.max(a, b)
+end
+
+---The game's shapes that meet a box, sensors included, oldest first. `terrain:cells` does the same for terrain.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@return tileweld.Shape[]
+function World:query(x1, y1, x2, y2)
+  local driver, meter = live(self)
+  x1, x2 = range(x1, x2, "x", meter)
+  y1, y2 = range(y1, y2, "y", meter)
+  each_terrain(self, "_flush")
+  local box, ids, found = { x1, y1, x2, y2 }, driver:query(x1, y1, x2, y2), {}
+  table.sort(ids)
+  for i, id in ipairs(ids) do
+    local shape = id ~= ids[i - 1] and self._parts[id]
+    if shape and measure.meets(shape._form, measure.place(shape._form, driver:pose(shape._body._id)), box) then
+      found[#found + 1] = shape
+    end
+  end
+  return found
+end
+
+---@return boolean
+function World:is_destroyed()
+  check_world(self)
+  return not self._live
+end
+
+---Destroys its bodies and terrains too, with no further events. Destroying twice is harmless.
+function World:destroy()
+  check_world(self)
+  if not self._live then
+    return
+  end
+  local links = self._links
+  self._bodies, self._moving, self._parts, self._natives, self._links = {}, {}, {}, {}, {}
+  self._live = false
+  self._driver:destroy()
+  for _, link in ipairs(links) do
+    link._terrain:destroy()
+  end
+end
+
+---@param terrain any
+---@return tileweld.WorldLink
+function World:_link(terrain)
+  live(self)
+  local link = Link.new(self, terrain)
+  return link
+end
+
+return { new = new }

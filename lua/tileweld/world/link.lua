@@ -1,0 +1,97 @@
+-- A terrain's way into a world.
+local bodies = require("tileweld.world.body")
+local handles = require("tileweld.world.handles")
+local numbers = require("tileweld.world.numbers")
+local shapes = require("tileweld.world.shape")
+
+---@class tileweld.WorldLink
+---@field meter number
+---@field _world tileweld.World
+---@field _id integer
+---@field _live boolean
+---@field _terrain any
+---@field _body tileweld.Body Stands for the terrain in hits and contacts.
+local Link = {}
+Link.__index = Link
+
+---@param world tileweld.World
+---@param terrain any
+---@return tileweld.WorldLink
+function Link.new(world, terrain)
+  local body = bodies.add(world)
+  local id = handles.next_id(world)
+  body._terrain_id, world._bodies[body._id] = id, nil
+  local link = { meter = world._meter, _world = world, _id = id, _live = true, _terrain = terrain, _body = body }
+  world._parts[id] = setmetatable(link, Link)
+  world._links = handles.with(world._links, link)
+  return link
+end
+
+---@param _ integer
+---@param material table
+function Link:material(_, material) -- luacheck: no self
+  shapes.read_material({}, material)
+end
+
+function Link:apply()
+  local driver, terrain = handles.driver(self, "terrain"), self._terrain
+  self._world._natives[self._id] = terrain._native
+  driver:apply(self._id, terrain._native, terrain._y_up, terrain._materials)
+end
+
+---Adds the terrain's fields to a hit or a contact.
+---@param target tileweld.OnTerrain
+---@param material integer
+---@param is_object? boolean This and the rest are the owner, as the native terrain gives it.
+---@param ... integer
+function Link:describe(target, material, is_object, ...)
+  local terrain = self._terrain
+  if is_object ~= nil then
+    terrain:_describe(target, is_object, ...)
+  end
+  local surface = terrain._materials[material]
+  target.terrain, target.friction, target.one_way = terrain, surface.friction, surface.role == "one_way"
+end
+
+---@param body any
+---@return number x1
+---@return number y1
+---@return number x2
+---@return number y2
+---@return integer category
+---@return integer mask
+function Link:bounds(body)
+  local x1, y1, x2, y2 = bodies.check(self._world, body, "body"):bounds()
+  local category, mask = 0, 0
+  for _, shape in ipairs(bodies.solid_shapes(body)) do
+    category, mask = numbers.union(category, shape._form.category), numbers.union(mask, shape._form.mask)
+  end
+  return x1, y1, x2, y2, category, mask
+end
+
+---@param body any
+---@param dx number
+---@param dy number
+function Link:move(body, dx, dy)
+  local x, y = bodies.check(self._world, body, "body"):position()
+  body:set_position(x + dx, y + dy)
+end
+
+---@param body any
+function Link:drop_through(body)
+  bodies.check(self._world, body, "body"):drop_through()
+end
+
+function Link:destroy()
+  if not handles.is_live(self) then
+    return
+  end
+  local world = self._world
+  world._links = handles.without(world._links, self)
+  world._driver:remove_terrain(self._id)
+  self._live, world._natives[self._id] = false, nil
+  bodies.remove(self._body)
+  handles.bury(world, self._id)
+end
+
+return Link

@@ -1,0 +1,161 @@
+-- Mass, bounds and overlap of shapes. Computed here, they are exact and the same on every engine.
+local limits = require("tileweld.world.limits")
+
+local measure = {}
+
+---Area, its first moments, and its second moment about the body's origin.
+---@param form tileweld.Form
+---@return number area
+---@return number x
+---@return number y
+---@return number moment
+local function moments(form)
+  local points = form.points
+  if form.kind == "circle" then
+    local x, y, area = points[1], points[2], math.pi * form.radius ^ 2
+    return area, area * x, area * y, area * (form.radius ^ 2 / 2 + x * x + y * y)
+  end
+  local area, x, y, moment = 0, 0, 0, 0
+  for i = 1, #points, 2 do
+    local j = (i + 1) % #points + 1
+    local ax, ay, bx, by = points[i], points[i + 1], points[j], points[j + 1]
+    local part = (ax * by - bx * ay) / 2
+    area, x, y = area + part, x + part * (ax + bx) / 3, y + part * (ay + by) / 3
+    moment = moment + part * (ax * ax + ax * bx + bx * bx + ay * ay + ay * by + by * by) / 6
+  end
+  return area, x, y, moment
+end
+
+---A body with nothing that weighs has 1 kg and does not turn.
+---@param shapes tileweld.Shape[]
+---@return number mass
+---@return number x The centre of mass.
+---@return number y
+---@return number inertia About it.
+function measure.mass(shapes)
+  local mass, x, y, moment, reach = 0, 0, 0, 0, 0
+  for _, shape in ipairs(shapes) do
+    local density, area, area_x, area_y, area_moment = shape._density, moments(shape._form)
+    mass, x, y = mass + density * area, x + density * area_x, y + density * area_y
+    moment = moment + density * area_moment
+    reach = shape._form.sensor and reach or math.max(reach, shape._form.reach)
+  end
+  if mass < 1e-100 then
+    return 1, 0, 0, 0
+  end
+  x, y = x / mass, y / mass
+  local offset = x * x + y * y
+  -- Much less than this is lost in single precision, or lets a knock at the far end spin the body without bound.
+  local spread = math.max(moment / mass - offset, 2e-6 + 2e-5 * offset + 1e-6 * reach * reach)
+  mass = math.min(math.max(mass, limits.min_mass), limits.max_mass)
+  return mass, x, y, mass * spread
+end
+
+---The solid shapes as the one-way rule takes them.
+---@param shapes tileweld.Shape[]
+---@return number[]
+function measure.outline(shapes)
+  local outline, n = {}, 0
+  for _, shape in ipairs(shapes) do
+    local form = shape._form
+    for i = 1, form.sensor and 0 or #form.points, 2 do
+      outline[n + 1], outline[n + 2], outline[n + 3] = form.points[i], form.points[i + 1], form.radius
+      n = n + 3
+    end
+  end
+  return outline
+end
+
+---A form's points in the world, without ghosts.
+---@param form tileweld.Form
+---@param x number
+---@param y number
+---@param angle number
+---@return number[]
+function measure.place(form, x, y, angle)
+  local points, placed, cos, sin = form.points, {}, math.cos(angle), math.sin(angle)
+  local ghost = form.kind == "chain" and 2 or 0
+  for i = 1 + ghost, #points - ghost, 2 do
+    placed[i - ghost] = x + cos * points[i] - sin * points[i + 1]
+    placed[i - ghost + 1] = y + sin * points[i] + cos * points[i + 1]
+  end
+  return placed
+end
+
+---The box around some shapes of a body in this pose; the body's position if there are none.
+---@param shapes tileweld.Shape[]
+---@param x number
+---@param y number
+---@param angle number
+---@return number x1
+---@return number y1
+---@return number x2
+---@return number y2
+function measure.bounds(shapes, x, y, angle)
+  if #shapes == 0 then
+    return x, y, x, y
+  end
+  local x1, y1, x2, y2 = math.huge, math.huge, -math.huge, -math.huge
+  for _, shape in ipairs(shapes) do
+    local points, radius = measure.place(shape._form, x, y, angle), shape._form.radius
+    for i = 1, #points, 2 do
+      x1, x2 = math.min(x1, points[i] - radius), math.max(x2, points[i] + radius)
+      y1, y2 = math.min(y1, points[i + 1] - radius), math.max(y2, points[i + 1] + radius)
+    end
+  end
+  return x1, y1, x2, y2
+end
+
+---@alias tileweld.Box [number, number, number, number]
+
+---Whether the box lies wholly on the negative side of the line from point `i` to point `j`.
+---@param points number[]
+---@param i integer
+---@param j integer
+---@param box tileweld.Box
+---@return boolean
+local function beyond(points, i, j, box)
+  local dx, dy = points[j] - points[i], points[j + 1] - points[i + 1]
+  local x, y = dy > 0 and box[1] or box[3], dx > 0 and box[4] or box[2]
+  return dx * (y - points[i + 1]) - dy * (x - points[i]) < 0
+end
+
+---Whether the convex polygon of the points from `first` to `last` meets the box. Two points will do.
+---@param points number[]
+---@param first integer
+---@param last integer
+---@param box tileweld.Box
+---@return boolean
+local function convex_meets(points, first, last, box)
+  local left, top, right, bottom = false, false, false, false
+  for i = first, last, 2 do
+    if beyond(points, i, i == last and first or i + 2, box) then
+      return false
+    end
+    left, right = left or points[i] >= box[1], right or points[i] <= box[3]
+    top, bottom = top or points[i + 1] >= box[2], bottom or points[i + 1] <= box[4]
+  end
+  return left and top and right and bottom
+end
+
+---@param form tileweld.Form
+---@param points number[] From `place`.
+---@param box tileweld.Box
+---@return boolean
+function measure.meets(form, points, box)
+  if form.kind == "circle" then
+    local dx = math.max(box[1] - points[1], 0, points[1] - box[3])
+    local dy = math.max(box[2] - points[2], 0, points[2] - box[4])
+    return dx * dx + dy * dy <= form.radius ^ 2
+  elseif form.kind == "polygon" then
+    return convex_meets(points, 1, #points - 1, box)
+  end
+  for i = 1, #points - 2, 2 do
+    if convex_meets(points, i, i + 2, box) then
+      return true
+    end
+  end
+  return false
+end
+
+return measure
