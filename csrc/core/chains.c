@@ -12,7 +12,6 @@
 
 typedef struct edge {
   int32_t from, to, y;
-  uint32_t next; /* once traced, TRACED plus the group */
 } edge;
 
 #define TRACED 0x80000000u
@@ -22,6 +21,8 @@ enum { LEFT_SIDE, RIGHT_SIDE }; /* left sides run up, right sides down */
 typedef struct tracer {
   tw_mask mask;
   TW_ARRAY(edge) edges;
+  /* The edge after each; once traced, TRACED plus the group. Apart from the edges, the links fit in cache. */
+  TW_ARRAY(uint32_t) next;
   uint32_t *firsts;  /* line y has its bottoms from edge firsts[2 y], and its tops from firsts[2 y + 1] */
   uint32_t *waiting; /* by 2 x + side */
   uint64_t *bits;
@@ -36,40 +37,48 @@ typedef struct tracer {
 /* An edge that starts at a right side follows the one waiting there; one that ends at a left side leads to
  * the one waiting there. Otherwise it is the one to wait. The stores that this makes idle are overwritten
  * later, and cost less than the branches that would skip them. */
-static inline void add_edge(edge *edges, uint32_t *waiting, uint32_t id, edge made, bool from_right,
-                            bool to_right) {
-  uint32_t *start = &waiting[2 * made.from + from_right], *end = &waiting[2 * made.to + to_right];
-  edges[from_right ? *start : id].next = id;
-  made.next = *end;
-  edges[id] = made;
+static inline void link_edge(uint32_t *next, uint32_t id, uint32_t *start, uint32_t *end, bool from_right) {
+  uint32_t before = *start, after = *end;
+  next[id + ((before - id) & -(uint32_t)from_right)] = id;
+  next[id] = after;
   *start = *end = id;
 }
 
-/* Lists the spans of row y that are not joined across a line, and makes room for their edges. */
-static tw_status list_faces(tracer *state, int32_t y, int32_t line, size_t *count) {
-  const tw_mask mask = state->mask;
+/* Adds the tops or bottoms of row y: its spans that are not joined across the line. Where the run goes on
+ * past one, the corner is concave and the vertical there is of the other side. */
+TW_INLINE tw_status add_edges(tracer *state, int32_t line, bool tops) {
+  const tw_mask mask = state->mask; /* a copy, which the compiler knows that no store changes */
+  int32_t y = tops ? line : line - 1;
   const uint64_t *row = tw_solid_row(&mask, y);
   for (int32_t word = 0; word < mask.words; word++)
     state->bits[word] = row[word] & ~tw_joined_up(&mask, word, line);
-  *count = tw_list_spans(&state->mask, state->bits, y, state->spans);
-  return TW_RESERVE(mask.allocator, state->edges, *count) ? TW_OK : TW_NO_MEMORY;
+  size_t count = tw_list_spans(&state->mask, state->bits, y, state->spans);
+  if (!TW_RESERVE(mask.allocator, state->edges, count) || !TW_RESERVE(mask.allocator, state->next, count))
+    return TW_NO_MEMORY;
+  uint32_t id = (uint32_t)state->edges.count;
+  for (size_t i = 0; i < count; i++, id++) {
+    tw_span span = state->spans[i];
+    bool left_side = tw_goes_left(&mask, span, y), right_side = !tw_goes_right(&mask, span, y);
+    uint32_t *left = &state->waiting[2 * span.x1 + left_side],
+             *right = &state->waiting[2 * span.x2 + right_side];
+    if (tops) {
+      state->edges.items[id] = (edge){span.x1, span.x2, line};
+      link_edge(state->next.items, id, left, right, left_side);
+    } else {
+      state->edges.items[id] = (edge){span.x2, span.x1, line};
+      link_edge(state->next.items, id, right, left, right_side);
+    }
+  }
+  state->edges.count = state->next.count = state->firsts[2 * line + 1 + tops] = id;
+  return TW_OK;
 }
 
-/* Where the run goes on past a face, the corner is concave and the vertical is on the other side. */
-static tw_status link_line(tracer *state, int32_t line) {
-  const tw_mask mask = state->mask;
-  uint32_t id = state->firsts[2 * line] = (uint32_t)state->edges.count;
-  size_t count;
-  TW_TRY(list_faces(state, line - 1, line, &count));
-  for (const tw_span *span = state->spans; span < state->spans + count; span++)
-    add_edge(state->edges.items, state->waiting, id++, (edge){span->x2, span->x1, line, 0},
-             !tw_goes_right(&mask, *span, line - 1), tw_goes_left(&mask, *span, line - 1));
-  state->edges.count = state->firsts[2 * line + 1] = id;
-  TW_TRY(list_faces(state, line, line, &count));
-  for (const tw_span *span = state->spans; span < state->spans + count; span++)
-    add_edge(state->edges.items, state->waiting, id++, (edge){span->x1, span->x2, line, 0},
-             tw_goes_left(&mask, *span, line), !tw_goes_right(&mask, *span, line));
-  state->edges.count = state->firsts[2 * line + 2] = id;
+static tw_status link_lines(tracer *state) {
+  state->firsts[0] = 0;
+  for (int32_t line = 0; line <= state->mask.height; line++) {
+    TW_TRY(add_edges(state, line, false));
+    TW_TRY(add_edges(state, line, true));
+  }
   return TW_OK;
 }
 
@@ -84,19 +93,21 @@ static uint32_t group_around(const tracer *state, int32_t x, int32_t y) {
     uint32_t middle = low + (high - low) / 2;
     *(state->edges.items[middle].from <= x ? &low : &high) = middle;
   }
-  return state->edges.items[low].next - TRACED;
+  return state->next.items[low] - TRACED;
 }
 
 static uint32_t follow(tracer *state, uint32_t first, uint32_t group, tw_corner *points) {
-  edge *edges = state->edges.items;
+  const edge *edges = state->edges.items;
+  uint32_t *next = state->next.items;
   int32_t col = state->mask.col, row = state->mask.row;
   uint32_t id = first, count = 0;
   do {
     edge here = edges[id];
-    edges[id].next = TRACED + group;
     points[count++] = (tw_corner){col + here.from, row + here.y};
     points[count++] = (tw_corner){col + here.to, row + here.y};
-    id = here.next;
+    uint32_t after = next[id];
+    next[id] = TRACED + group;
+    id = after;
   } while (id != first);
   return count;
 }
@@ -109,7 +120,7 @@ static tw_status trace(tracer *state, uint32_t first, bool hole) {
   if (hole) {
     /* Its first corner is where the edge ends: go round from there, and move the last point to the front. */
     chain.group = group_around(state, start.to, start.y);
-    chain.count = follow(state, start.next, chain.group, points + 1);
+    chain.count = follow(state, state->next.items[first], chain.group, points + 1);
     points[0] = points[chain.count];
   } else {
     chain.group = state->group_count++;
@@ -125,8 +136,8 @@ static tw_status trace_line(tracer *state, int32_t line) {
   uint32_t bottom = state->firsts[2 * line], bottoms_end = state->firsts[2 * line + 1];
   uint32_t top = bottoms_end, tops_end = state->firsts[2 * line + 2];
   for (;;) {
-    while (bottom < bottoms_end && edges[bottom].next >= TRACED) bottom++;
-    while (top < tops_end && edges[top].next >= TRACED) top++;
+    while (bottom < bottoms_end && state->next.items[bottom] >= TRACED) bottom++;
+    while (top < tops_end && state->next.items[top] >= TRACED) top++;
     if (bottom == bottoms_end && top == tops_end) return TW_OK;
     bool hole = top == tops_end || (bottom < bottoms_end && edges[bottom].to <= edges[top].from);
     TW_TRY(trace(state, hole ? bottom : top, hole));
@@ -141,7 +152,7 @@ static tw_status trace_all(tracer *state) {
   state->bits = tw_alloc(mask->allocator, words, sizeof *state->bits);
   state->spans = tw_alloc_spans(mask);
   if (!state->firsts || !state->waiting || !state->bits || !state->spans) return TW_NO_MEMORY;
-  for (int32_t line = 0; line <= mask->height; line++) TW_TRY(link_line(state, line));
+  TW_TRY(link_lines(state));
   state->points = tw_alloc(mask->allocator, 2 * state->edges.count + 1, sizeof *state->points);
   if (!state->points) return TW_NO_MEMORY;
   for (int32_t line = 0; line < mask->height; line++) TW_TRY(trace_line(state, line));
@@ -160,6 +171,7 @@ tw_status tw_trace_chains(const tw_grid *grid, const tw_selection *selection, tw
     tw_chains_free(&found);
   }
   tw_free(allocator, state.edges.items);
+  tw_free(allocator, state.next.items);
   tw_free(allocator, state.firsts);
   tw_free(allocator, state.waiting);
   tw_free(allocator, state.bits);

@@ -1,17 +1,6 @@
 /* Connected groups, by union-find over the runs of each row and the row above. */
 #include "groups.h"
 
-static tw_status list_runs(tw_labelling *work, int32_t y, tw_span *spans) {
-  const tw_mask *mask = &work->mask;
-  size_t count = tw_list_spans(mask, tw_solid_row(mask, y), y, spans);
-  if (!TW_RESERVE(mask->allocator, work->runs, count)) return TW_NO_MEMORY;
-  int32_t col = mask->col, row = mask->row + y;
-  for (size_t i = 0; i < count; i++)
-    work->runs.items[work->runs.count++] =
-        (tw_run){col + spans[i].x1, row, spans[i].x2 - spans[i].x1, TW_NO_RUN};
-  return TW_OK;
-}
-
 static uint32_t find_root(uint32_t *parents, uint32_t label) {
   while (parents[label] != label) label = parents[label] = parents[parents[label]];
   return label;
@@ -26,43 +15,68 @@ static uint32_t unite(uint32_t *parents, uint32_t a, uint32_t b) {
   return root;
 }
 
-static bool same_tile(const tw_grid *grid, const tw_run *a, const tw_run *b) {
-  return ((tw_grid_get(grid, a->col, a->row) ^ tw_grid_get(grid, b->col, b->row)) & TW_MAX_TILE) == 0;
+static bool same_tile(const tw_grid *grid, tw_run a, tw_run b) {
+  return ((tw_grid_get(grid, a.col, a.row) ^ tw_grid_get(grid, b.col, b.row)) & TW_MAX_TILE) == 0;
 }
 
-/* Labels the last row's runs, which start at `first`, from those of the row above, which start at `previous`.
- * `reach` is 1 if corners connect. */
-static tw_status label_row(tw_labelling *work, size_t previous, size_t first, int32_t reach) {
-  if (first == work->runs.count) return TW_OK;
-  if (!TW_RESERVE(work->mask.allocator, work->parents, work->runs.count - first)) return TW_NO_MEMORY;
-  uint32_t *parents = work->parents.items;
-  tw_run *runs = work->runs.items;
-  const tw_run *above = runs + previous, *above_end = runs + first, *end = runs + work->runs.count;
-  bool by_tile = work->mask.cut_left;
-  for (tw_run *run = runs + first; run < end; run++) {
-    int32_t left = run->col - reach, right = run->col + run->width + reach;
-    while (above < above_end && above->col + above->width <= left) above++;
-    uint32_t label = TW_NO_RUN;
-    for (const tw_run *other = above; other < above_end && other->col < right; other++) {
-      if (by_tile && !same_tile(work->grid, run, other)) continue;
-      label = label == TW_NO_RUN ? other->next : unite(parents, label, other->next);
-    }
-    if (label == TW_NO_RUN) {
-      label = (uint32_t)work->parents.count++;
-      parents[label] = label;
-    }
-    run->next = label;
+/* A row's spans, which end with one far to the right, and where its runs start. */
+typedef struct row_runs {
+  tw_span *spans;
+  size_t count, first;
+} row_runs;
+
+static tw_status list_row(tw_labelling *work, int32_t y, row_runs *row) {
+  const tw_mask *mask = &work->mask;
+  size_t count = tw_list_spans(mask, tw_solid_row(mask, y), y, row->spans), first = work->runs.count;
+  if (!TW_RESERVE(mask->allocator, work->runs, count)) return TW_NO_MEMORY;
+  row->spans[count] = (tw_span){INT32_MAX, INT32_MAX};
+  *row = (row_runs){row->spans, count, first};
+  int32_t left = mask->col, top = mask->row + y;
+  for (size_t i = 0; i < count; i++) {
+    tw_span span = row->spans[i];
+    work->runs.items[first + i] = (tw_run){left + span.x1, top, span.x2 - span.x1, TW_NO_RUN};
   }
+  work->runs.count += count;
   return TW_OK;
 }
 
-static tw_status label_runs(tw_labelling *work, tw_grouping grouping, tw_span *spans) {
-  size_t previous = 0;
+/* `reach` is 1 if corners connect. `tiles` is the grid if different tiles are kept apart, or else NULL. */
+TW_INLINE void label_row(tw_labelling *work, row_runs above, row_runs row, int32_t reach,
+                         const tw_grid *tiles) {
+  uint32_t *parents = work->parents.items, labels = (uint32_t)work->parents.count;
+  tw_run *runs = work->runs.items + row.first;
+  const tw_run *uppers = work->runs.items + above.first;
+  for (size_t i = 0, nearest = 0; i < row.count; i++) {
+    int32_t left = row.spans[i].x1 - reach, right = row.spans[i].x2 + reach;
+    while (above.spans[nearest].x2 <= left) nearest++;
+    size_t upper = nearest;
+    while (tiles && above.spans[upper].x1 < right && !same_tile(tiles, runs[i], uppers[upper])) upper++;
+    if (above.spans[upper].x1 >= right) {
+      runs[i].next = parents[labels] = labels;
+      labels++;
+      continue;
+    }
+    uint32_t label = uppers[upper].next;
+    while (above.spans[++upper].x1 < right)
+      if (!tiles || same_tile(tiles, runs[i], uppers[upper]))
+        label = unite(parents, label, uppers[upper].next);
+    runs[i].next = label;
+  }
+  work->parents.count = labels;
+}
+
+static tw_status label_runs(tw_labelling *work, tw_grouping grouping, row_runs rows[2]) {
+  TW_TRY(list_row(work, -1, &rows[1]));
   for (int32_t y = 0; y < work->mask.height; y++) {
-    size_t first = work->runs.count;
-    TW_TRY(list_runs(work, y, spans));
-    if (grouping != TW_SIMPLE) TW_TRY(label_row(work, previous, first, grouping == TW_DIAGONAL));
-    previous = first;
+    row_runs *row = &rows[y % 2], above = rows[1 - y % 2];
+    TW_TRY(list_row(work, y, row));
+    if (grouping == TW_SIMPLE || row->count == 0) continue;
+    if (!TW_RESERVE(work->mask.allocator, work->parents, row->count)) return TW_NO_MEMORY;
+    if (work->mask.cut_left) {
+      label_row(work, above, *row, grouping == TW_DIAGONAL, work->grid);
+    } else { /* a copy of the loop without the lookups */
+      label_row(work, above, *row, grouping == TW_DIAGONAL, NULL);
+    }
   }
   return grouping == TW_SIMPLE ? tw_label_simple(work) : TW_OK;
 }
@@ -75,33 +89,38 @@ static size_t number_groups(uint32_t *parents, size_t count) {
   return groups;
 }
 
-/* Going backwards leaves each group's list in order. Until the end, width and height hold the far edges. */
+/* Going backwards leaves each group's list in order. Until the end, width and height hold the right edge
+ * and the last row. */
 static void gather(tw_groups *groups, const uint32_t *group_of_label) {
+  tw_group *items = groups->items;
+  tw_run *runs = groups->runs;
   for (size_t i = 0; i < groups->count; i++)
-    groups->items[i] = (tw_group){{INT32_MAX, 0, INT32_MIN, INT32_MIN}, 0, TW_NO_RUN};
-  for (size_t i = groups->run_count; i-- > 0;) {
-    tw_run run = groups->runs[i];
-    tw_group *group = &groups->items[group_of_label[run.next]];
-    groups->runs[i].next = group->first_run;
-    group->first_run = (uint32_t)i;
-    group->count += (uint32_t)run.width;
-    group->bounds.col = (int32_t)tw_min(group->bounds.col, run.col);
-    group->bounds.width = (int32_t)tw_max(group->bounds.width, run.col + run.width);
-    group->bounds.height = (int32_t)tw_max(group->bounds.height, run.row + 1);
+    items[i] = (tw_group){{INT32_MAX, 0, INT32_MIN, INT32_MIN}, 0, TW_NO_RUN};
+  for (uint32_t i = (uint32_t)groups->run_count; i-- > 0;) {
+    tw_run *run = &runs[i];
+    tw_group *group = &items[group_of_label[run->next]];
+    int32_t left = run->col, right = left + run->width;
+    group->count += (uint32_t)run->width;
+    group->bounds.col = left < group->bounds.col ? left : group->bounds.col;
+    group->bounds.width = right > group->bounds.width ? right : group->bounds.width;
+    group->bounds.height = run->row > group->bounds.height ? run->row : group->bounds.height;
+    run->next = group->first_run;
+    group->first_run = i;
   }
   for (size_t i = 0; i < groups->count; i++) {
-    tw_rect *bounds = &groups->items[i].bounds;
-    bounds->row = groups->runs[groups->items[i].first_run].row;
+    tw_rect *bounds = &items[i].bounds;
+    bounds->row = runs[items[i].first_run].row;
     bounds->width -= bounds->col;
-    bounds->height -= bounds->row;
+    bounds->height -= bounds->row - 1;
   }
 }
 
 static tw_status find_groups(tw_labelling *work, tw_grouping grouping, tw_groups *groups) {
   const tw_allocator *allocator = work->mask.allocator;
-  tw_span *spans = tw_alloc_spans(&work->mask);
-  tw_status status = spans ? label_runs(work, grouping, spans) : TW_NO_MEMORY;
-  tw_free(allocator, spans);
+  row_runs rows[2] = {{.spans = tw_alloc_spans(&work->mask)}, {.spans = tw_alloc_spans(&work->mask)}};
+  tw_status status = rows[0].spans && rows[1].spans ? label_runs(work, grouping, rows) : TW_NO_MEMORY;
+  tw_free(allocator, rows[0].spans);
+  tw_free(allocator, rows[1].spans);
   TW_TRY(status);
   size_t count = number_groups(work->parents.items, work->parents.count);
   tw_group *items = tw_alloc(allocator, count, sizeof *items);

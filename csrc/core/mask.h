@@ -10,6 +10,13 @@
 
 #include "grid.h"
 
+/* For a loop that is to be compiled once for each constant that it is called with. */
+#ifdef __GNUC__
+#define TW_INLINE static inline __attribute__((always_inline))
+#else
+#define TW_INLINE static inline
+#endif
+
 typedef struct tw_mask {
   const tw_allocator *allocator;
   int32_t col, row; /* the cell at (0, 0) */
@@ -36,6 +43,8 @@ typedef struct tw_span {
 tw_span *tw_alloc_spans(const tw_mask *mask);
 /* Lists the stretches of set bits in `bits`, split at the left cuts of row y, and gives their number. */
 size_t tw_list_spans(const tw_mask *mask, const uint64_t *bits, int32_t y, tw_span *spans);
+/* Lists the x of each set bit, into as much room as the spans of a row take. */
+size_t tw_list_bits(const uint64_t *bits, int32_t words, int32_t *positions);
 
 static inline uint64_t *tw_solid_row(const tw_mask *mask, int32_t y) {
   return mask->solid + y * mask->stride;

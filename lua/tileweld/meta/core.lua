@@ -31,7 +31,7 @@
 ---Its rectangle is its bounds.
 ---@class tileweld.Group: tileweld.Rectangle
 ---@field count integer
-local Group = {}
+local Group = {} -- luacheck: ignore 241
 
 ---Iterates over `col, row` in row-major order.
 ---@return fun(): integer, integer
@@ -44,7 +44,7 @@ function Group:cells() end
 ---@field tile? integer With `by_tile`.
 
 ---@class tileweld.Grid
-local Grid = {}
+local Grid = {} -- luacheck: ignore 241
 
 ---0 outside the grid.
 ---@param col integer
