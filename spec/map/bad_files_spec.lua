@@ -81,7 +81,8 @@ describe("a missing or wrong file", function()
   for path, content in pairs({
     ["a.tmx"] = maps.tmx(maps.layer("é", "1,2")):gsub("\n$", ""),
     ["a.tmj"] = json('"layers":[\n{"type":"tilelayer","name":"é","visible":true,"data":[1]}]'),
-    ["a.lua"] = 'return {\n tilewidth = 16, tileheight = 1e1, layers = { { type = "group", visible = true, ["n"] = "\\n" } } }',
+    ["a.lua"] = "return {\n tilewidth = 16, tileheight = 1e1, "
+      .. 'layers = { { type = "group", visible = true, ["n"] = "\\n" } } }',
   }) do
     it("is refused when cut off anywhere: " .. path, function()
       assert(maps.load(path, content))
@@ -126,8 +127,25 @@ describe("a hostile file", function()
     refused("elements or tables, which is the limit", "a.json", "[" .. ("[],"):rep(limits.map_tables))
   end)
 
+  it("cannot multiply a large tileset by many layers", function()
+    local tileset = maps.tileset({ ('<object width="1" height="1"/>'):rep(2000) })
+    refused(
+      "tile definitions, objects, points and properties",
+      "a.tmx",
+      maps.tmx(tileset .. maps.layer("a", "1"):rep(4000))
+    )
+  end)
+
+  it("cannot pass off a table with holes as a layer", function()
+    refused(
+      "not a plain list",
+      "a.lua",
+      "return { width = 1, height = 1, tilewidth = 1, tileheight = 1, layers = { { data = { [0] = 1, 1 } } } }"
+    )
+  end)
+
   it("cannot declare entities", function()
-    for _, declarations in ipairs({ '<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;&a;">', '<!ENTITY b SYSTEM "other.tmx">' }) do
+    for _, declarations in ipairs({ '<!ENTITY a "aa"><!ENTITY b "&a;&a;">', '<!ENTITY b SYSTEM "other.tmx">' }) do
       refused("declarations are not allowed", "a.tmx", "<!DOCTYPE map [" .. declarations .. "]><map>&b;</map>")
     end
   end)

@@ -72,8 +72,8 @@ describe("an LDtk world", function()
   end)
 
   it("is the first of several unless another is named", function()
-    local format =
-      '{"defs":%s,"worldLayout":null,"levels":[],"worlds":[{"identifier":"Up","levels":[%s]},{"identifier":"Down","levels":[%s]}]}'
+    local format = '{"defs":%s,"worldLayout":null,"levels":[],'
+      .. '"worlds":[{"identifier":"Up","levels":[%s]},{"identifier":"Down","levels":[%s]}]}'
     local file = format:format(DEFS, level("A", 0, 0, FLOOR), level("B", 0, 0, FLOOR))
     local map = maps.load("a.ldtk", file)
     assert.same({ 1, "A" }, { #map.levels, map.levels[1].name })
@@ -146,7 +146,8 @@ describe("an LDtk entity", function()
 
   it("hangs from its pivot, in the world", function()
     local objects = entities(
-      '{"__identifier":"Player","iid":"p","px":[16,32],"__pivot":[0.5,1],"width":8,"height":12},{"__identifier":"Old","defUid":5,"px":[16,32]}'
+      '{"__identifier":"Player","iid":"p","px":[16,32],"__pivot":[0.5,1],"width":8,"height":12},'
+        .. '{"__identifier":"Old","defUid":5,"px":[16,32]}'
     )
     local player, old = objects[1], objects[2]
     assert.same({ "p", "Player", "Things", "A" }, { player.id, player.class, player.layer, player.level })
@@ -166,15 +167,13 @@ describe("an LDtk entity", function()
     }) do
       fields[#fields + 1] = ('{"__identifier":"%s","__type":"%s","__value":%s}'):format(name, field[1], field[2])
     end
-    assert.same(
-      {
-        life = 3,
-        locked = false,
-        loot = { "Key", false, "Gem" },
-        path = { { cx = 1, cy = 0, x = 125, y = 208 } },
-        song = "game/music/a.ogg",
-      },
-      entities('{"__identifier":"Chest","px":[0,0],"fieldInstances":[' .. table.concat(fields, ",") .. "]}")[1].properties
-    )
+    local chest = '{"__identifier":"Chest","px":[0,0],"fieldInstances":[' .. table.concat(fields, ",") .. "]}"
+    assert.same({
+      life = 3,
+      locked = false,
+      loot = { "Key", false, "Gem" },
+      path = { { cx = 1, cy = 0, x = 125, y = 208 } },
+      song = "game/music/a.ogg",
+    }, entities(chest)[1].properties)
   end)
 end)

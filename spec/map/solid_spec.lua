@@ -23,7 +23,7 @@ local function area(body, options)
 end
 
 describe("what is solid", function()
-  for _, name in ipairs({ "Collision", "collisions", "Solid", "MainColliders", "Walls 2", "GROUND", "top_platforms" }) do
+  for _, name in ipairs({ "Collision", "solids", "MainColliders", "Walls 2", "GROUND", "top_platforms" }) do
     it("includes a layer named " .. name, function()
       assert.equal(name .. ":mixed", taken(maps.layer("Sky", "1") .. maps.layer(name, "1")))
     end)
@@ -58,6 +58,8 @@ describe("what is solid", function()
     assert.equal(128 + 256, area(maps.layer("a", "1,2,3,4")))
     assert.equal(256, area(maps.layer("Ground", "1,3")))
     assert.equal("", taken(maps.layer("Background", "2")))
+    local classed = maps.tileset({ "" }):gsub('id="0"', '%0 type="solid"')
+    assert.equal(256, maps.extent(maps.tiled(classed .. maps.layer("a", "1,2")))[1])
   end)
 
   it("takes only the marked objects of other layers", function()
@@ -109,11 +111,15 @@ describe("misuse of a map", function()
     ['tileweld.load: unknown option "levle"'] = { tileweld.load, "a", { levle = "x" } },
     ["level: expected a string, got 1"] = { tileweld.load, "a", { level = 1 } },
     ['format: expected one of "tiled"'] = { tileweld.load, "a", { format = "ogmo" } },
-    ["the result of read: expected a string, got true"] = { tileweld.load, "a", {
-      read = function()
-        return true
-      end,
-    } },
+    ["the result of read: expected a string, got true"] = {
+      tileweld.load,
+      "a",
+      {
+        read = function()
+          return true
+        end,
+      },
+    },
     ['there is no tile layer "c" (tile layers: "a", "b")'] = { map.grid, map, "c" },
     ['layer: name one of the tile layers ("a", "b")'] = { map.tiles, map },
     ['map:grid: expected a map before the colon, got "a"'] = { map.grid, "a" },

@@ -32,7 +32,8 @@ describe("a Tiled object", function()
     local simple = maps.properties("n", "int", -3, "f", "float", 0.5, "b", "bool", false, "s", "string", "007")
     local more = '<property name="o" type="object" value="12"/><property name="c" type="color" value="#ff102030"/>'
       .. '<property name="file" type="file" value="../a.ogg"/><property name="lines">one\n&lt;two&gt;</property>'
-      .. '<property name="class" type="class"><properties><property name="hp" type="int" value="5"/></properties></property>'
+      .. '<property name="class" type="class">'
+      .. '<properties><property name="hp" type="int" value="5"/></properties></property>'
       .. '<property name="list" type="list"><item type="int" value="1"/><item type="bool" value="true"/></property>'
     local object = "<objectgroup><object>" .. simple:gsub("</properties>", more .. "%0") .. "</object></objectgroup>"
     local expected = { n = -3, f = 0.5, b = false, s = "007", o = 12, c = "#ff102030", file = "game/a.ogg" }
@@ -44,7 +45,8 @@ describe("a Tiled object", function()
     local xml = on_layer(
       '<object id="1" type="ramp" x="8" y="4" rotation="90">'
         .. maps.properties("on", "bool", false)
-        .. '<polygon points="0,0 4,0 4,-2.5"/></object><object id="2" x="1" y="2" width="3" height="4"><text>hi</text></object>'
+        .. '<polygon points="0,0 4,0 4,-2.5"/></object>'
+        .. '<object id="2" x="1" y="2" width="3" height="4"><text>hi</text></object>'
     )
     local json = [[{"tilewidth":16,"tileheight":16,"layers":[{"type":"objectgroup","name":"Collision","objects":[
       {"id":1,"class":"ramp","x":8,"y":4,"rotation":90,"properties":[{"name":"on","type":"bool","value":false}],
@@ -130,7 +132,7 @@ describe("a template", function()
         maps.TILESET .. '<tileset firstgid="101" source="t.tsx"/><objectgroup>' .. objects .. "</objectgroup>"
       ),
       ["t.tsx"] = '<tileset tilewidth="8" tileheight="8"><tile id="2" type="key"/></tileset>',
-      ["kit/key.tx"] = '<template><tileset firstgid="1" source="../t.tsx"/><object gid="3" width="8" height="8"/></template>',
+      ["kit/key.tx"] = '<template><tileset firstgid="1" source="../t.tsx"/><object gid="3"/></template>',
       ["kit/ramp.tj"] = [[{"type":"template","object":{"name":"ramp","type":"slope","rotation":90,"visible":false,
         "polygon":[{"x":0,"y":0},{"x":4,"y":0},{"x":4,"y":2}],
         "properties":[{"name":"a","type":"int","value":1},{"name":"b","type":"int","value":1}]}}]],
@@ -139,7 +141,8 @@ describe("a template", function()
 
   it("gives what its instance leaves out", function()
     local objects = instances(
-      '<object template="kit/ramp.tj" x="10" y="0"/><object template="kit/ramp.tj" name="mine" rotation="0" visible="1">'
+      '<object template="kit/ramp.tj" x="10" y="0"/>'
+        .. '<object template="kit/ramp.tj" name="mine" rotation="0" visible="1">'
         .. maps.properties("b", "int", 2)
         .. "</object>"
     )

@@ -60,6 +60,24 @@ function cells.split(cell)
   return cell, flip
 end
 
+---@param rect tileweld.map.Rect
+---@return tileweld.Grid
+function cells.blank(rect)
+  return core.grid_new(rect.width, rect.height, { col = rect.col, row = rect.row })
+end
+
+---@param grid tileweld.Grid
+---@param col integer
+---@param row integer
+---@param cell integer A tile with its flip bits.
+function cells.put(grid, col, row, cell)
+  if cell > cells.MAX_TILE then
+    grid:set(col, row, cells.split(cell))
+  else
+    grid:set(col, row, cell)
+  end
+end
+
 ---@param node tileweld.map.Node
 ---@param rect tileweld.map.Rect
 ---@param count number
@@ -87,6 +105,9 @@ function cells.from_list(node, rect, list, most)
     cell = rawget(list, count + 1)
   end
   check_count(node, rect, count)
+  if #list ~= count or rawget(list, 0) ~= nil then
+    node:fail("its data is not a plain list")
+  end
   return core.grid_from_cells(rect.width, rect.height, list, rect.col, rect.row)
 end
 
@@ -158,7 +179,7 @@ local function decompress(node, data, compression, size)
   if not bytes then
     node:fail("cannot decompress its %s data: %s", compression, message)
   end
-  return bytes
+  return bytes --[[@as string]]
 end
 
 ---@param node tileweld.map.Node
@@ -205,7 +226,7 @@ function cells.unite(pieces)
   if (rect.width + 2 * PAGE) * (rect.height + 2 * PAGE) > LARGEST_GRID then
     return nil
   end
-  local result = core.grid_new(rect.width, rect.height, { col = rect.col, row = rect.row })
+  local result = cells.blank(rect)
   for _, piece in ipairs(pieces) do
     for _, grid in ipairs(piece.grids) do
       core.grid_paste(result, grid, piece.cols, piece.rows)

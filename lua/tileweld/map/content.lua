@@ -18,6 +18,7 @@ local plane = require("tileweld.map.plane")
 ---The tiles that a layer can hold.
 ---@class tileweld.map.Palette
 ---@field defined integer[] Those that may have a class, properties or shapes.
+---@field weight? number How many plain definitions they amount to.
 ---@field get fun(tile: integer): tileweld.map.TileInfo
 ---@field label fun(tile: integer): string Its name in a warning.
 
@@ -88,25 +89,39 @@ function content.inherit(node, ...)
   return node:copy(content.merge(...), "properties")
 end
 
----Gives a tile layer its grids and its place.
+---Counts the work of describing a layer to a terrain, where each tile definition or object inherits its properties.
+---@param node tileweld.map.Node
+---@param part tileweld.map.Part
+---@param entries number
+function content.weigh(node, part, entries)
+  local weight = 1
+  for _ in next, part.properties do
+    weight = weight + 1 / 8
+  end
+  node:spend("items", entries * weight / 4)
+end
+
+---Gives a tile layer its grids and its place. Chunks that lie close together become one grid, which takes less memory.
 ---@param node tileweld.map.Node
 ---@param part tileweld.map.Part
 ---@param grids tileweld.Grid[]
 ---@param own tileweld.map.Plane Its plane within its level.
 ---@param in_world? boolean Whether its level is one of several.
 function content.place(node, part, grids, own, in_world)
+  content.weigh(node, part, part.palette.weight or #part.palette.defined)
   local level = part.level
-  local united = grids[2] and cells.unite({ { grids = grids, cols = 0, rows = 0 } })
-  part.grids = united and { united } or grids
   part.plane, part.cols, part.rows = plane.placed(own, level and level.x or 0, level and level.y or 0)
-  local room
+  local room, area = nil, 0
   for _, grid in ipairs(grids) do
-    room = cells.enclose(room, grid, part.cols, part.rows)
+    local _, _, width, height = grid:bounds()
+    room, area = cells.enclose(room, grid, part.cols, part.rows), area + width * height
   end
   if room then
     cells.check_range(node, room.col, room.row, room.width, room.height)
   end
-  part.room = in_world and room or nil
+  local is_dense = room and grids[2] and room.width * room.height <= 4 * area
+  local united = is_dense and cells.unite({ { grids = grids, cols = 0, rows = 0 } })
+  part.grids, part.room = united and { united } or grids, in_world and room or nil
 end
 
 ---The named one of a file's levels or worlds.

@@ -169,19 +169,17 @@ function csv.read(root, source, empty)
   elseif found.blank then
     root.files:warn(("%s:%d: a blank line is taken as a row of empty cells"):format(root.file, found.blank))
   end
-  local rect, list = cells.reserve(root, 0, 0, found.width, #found.rows), {}
+  local grid = cells.blank(cells.reserve(root, 0, 0, found.width, #found.rows))
   local shift = (found.negative or empty == -1) and 1 or 0
-  for _, row in ipairs(found.rows) do
-    for col = 1, found.width do
-      local value = row[col]
-      if type(value) == "number" then
-        list[#list + 1] = (value + shift) % (cells.MAX_CELL + 1)
-      else
-        list[#list + 1] = value and core.tile(value) or 0
+  for row, values in ipairs(found.rows) do
+    for col, value in ipairs(values) do
+      if value then
+        local cell = type(value) == "number" and (value + shift) % (cells.MAX_CELL + 1) or core.tile(value)
+        cells.put(grid, col - 1, row - 1, cell)
       end
     end
   end
-  return text.single_layer(root, "csv", cells.from_list(root, rect, list, cells.MAX_CELL))
+  return text.single_layer(root, "csv", grid)
 end
 
 return csv

@@ -118,7 +118,7 @@ function Map:tiles(layer)
     for index = 1, #stack, 3 do
       result[#result + 1] = place(part, stack[index], stack[index + 1], cells.split(stack[index + 2]))
     end
-    for _, grid in ipairs(part.stack and {} or part.grids) do
+    for _, grid in ipairs(not part.stack and part.grids or {}) do
       place_grid(part, grid, result)
     end
   end

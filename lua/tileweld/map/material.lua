@@ -77,11 +77,10 @@ function material.is_marked(fields)
 end
 
 ---Sets a scene entry's material from what it inherits and what it has. A sensor is never one-way as well.
----@generic T: table
----@param target T
+---@param target table
 ---@param inherited tileweld.map.Material
 ---@param own tileweld.map.Material
----@return T target
+---@return table target
 function material.apply(target, inherited, own)
   for _, fields in ipairs({ inherited, own }) do
     for field, value in pairs(fields) do

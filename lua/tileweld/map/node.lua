@@ -48,7 +48,7 @@ end
 local function step_name(node)
   local data = node.data
   local name = rawget(data, "name") or rawget(data, "identifier") or rawget(data, "__identifier")
-  local step = node.index and ("%s[%d]"):format(node.key, node.index) or node.key
+  local step = node.index and ("%s[%d]"):format(node.key, node.index) or node.key or ""
   step = type(rawget(data, "#tag")) == "string" and data["#tag"] or step
   return type(name) == "string" and name ~= "" and step .. " " .. check.show(name) or step
 end

@@ -5,6 +5,9 @@ local MAX_VERTICES = core.limits.vertices
 -- A polygon that needs more cuts than this is a scribble.
 local MAX_CUTS = 32
 
+---How many more pairs of edges may be compared, for a whole map.
+---@alias tileweld.map.Budget { pairs: number }
+
 ---@param points number[]
 ---@param closed boolean
 ---@return number[] points Without repeats.
@@ -37,11 +40,16 @@ end
 
 ---Cuts a polygon in two where edges that are not neighbours first meet.
 ---@param p number[]
+---@param budget tileweld.map.Budget
 ---@return number[]? one
 ---@return number[]? other
-local function cut(p)
+local function cut(p, budget)
   local size = #p
   for i = 1, size - 5, 2 do
+    budget.pairs = budget.pairs - (size - i) / 2
+    if budget.pairs < 0 then
+      return
+    end
     local ax, ay = p[i + 2] - p[i], p[i + 3] - p[i + 1]
     for j = i + 4, i == 1 and size - 3 or size - 1, 2 do
       local bx, by = p[(j + 1) % size + 1] - p[j], p[(j + 2) % size + 1] - p[j + 1]
@@ -57,17 +65,20 @@ local function cut(p)
 end
 
 ---@param points number[]
+---@param budget tileweld.map.Budget
 ---@return number[][] loops The simple polygons that a crossed one is made of.
-local function untangle(points)
+local function untangle(points, budget)
   local waiting, loops = { points }, {}
   for _ = 0, 2 * MAX_CUTS do
     local loop = distinct(table.remove(waiting), true)
     if core.check_shape(loop, false) then
       loops[#loops + 1] = loop
     else
-      waiting[#waiting + 1], waiting[#waiting + 2] = cut(loop)
+      waiting[#waiting + 1], waiting[#waiting + 2] = cut(loop, budget)
     end
-    if not waiting[1] then
+    if budget.pairs < 0 then
+      break
+    elseif not waiting[1] then
       return loops
     end
   end
@@ -86,15 +97,16 @@ local function divide_line(points)
 end
 
 ---@param drawn tileweld.map.Drawn
+---@param budget tileweld.map.Budget
 ---@return number[][] pieces Fresh lists; none if it cannot be used.
 ---@return string? doubt
-return function(drawn)
+return function(drawn, budget)
   local points = distinct(drawn.points, not drawn.open)
   local ok, message = core.check_shape(points, drawn.open or false)
   if ok then
     return { points }
   end
-  local pieces = drawn.open and divide_line(points) or #points <= 2 * MAX_VERTICES and untangle(points) or {}
+  local pieces = drawn.open and divide_line(points) or #points <= 2 * MAX_VERTICES and untangle(points, budget) or {}
   if not pieces[1] then
     return pieces, ("a shape is left out (%s)"):format(message)
   end

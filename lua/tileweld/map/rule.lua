@@ -83,22 +83,13 @@ local function any_tile(part, test)
   return false
 end
 
----Whether a tile collides on a layer that does not as a whole.
----@param info tileweld.map.TileInfo
+---Whether a tile or an object collides on a layer that does not as a whole.
+---@param thing tileweld.map.TileInfo|tileweld.Object
 ---@return boolean
-function rule.tile_collides(info)
-  local fields = material.read(info.properties)
-  return material.is_marked(fields) or (info.shapes ~= nil and fields.collidable ~= false)
-end
-
----Whether an object collides on a layer that does not as a whole.
----@param object tileweld.Object
----@return boolean
-function rule.object_collides(object)
-  local fields = material.read(object.properties)
-  local class = object.class
-  return material.is_marked(fields)
-    or (fields.collidable == nil and has_word(class, COLLISION) and not has_word(class, NOT_SOLID))
+function rule.collides(thing)
+  local fields, class = material.read(thing.properties), thing.class or ""
+  local by_class = has_word(class, COLLISION) and not has_word(class, NOT_SOLID)
+  return material.is_marked(fields) or (fields.collidable == nil and (by_class or thing.shapes ~= nil))
 end
 
 ---@param part tileweld.map.Part
@@ -137,11 +128,11 @@ end
 ---@return tileweld.map.Choice?
 local function in_part(part)
   for _, thing in ipairs(part.things or {}) do
-    if thing.outline and rule.object_collides(thing.object) then
+    if thing.outline and rule.collides(thing.object) then
       return { part = part, solid = "objects", reason = "some of its objects are marked", marked_only = true }
     end
   end
-  if part.type == "tiles" and not has_word(part.path, NOT_SOLID) and any_tile(part, rule.tile_collides) then
+  if part.type == "tiles" and not has_word(part.path, NOT_SOLID) and any_tile(part, rule.collides) then
     return { part = part, solid = "tiles", reason = "some of its tiles have drawn shapes or are marked" }
   end
 end

@@ -11,6 +11,14 @@ local rule = require("tileweld.map.rule")
 ---@alias tileweld.map.Warn fun(message: string)
 
 local MAX_WARNINGS = 200
+local MAX_EDGE_PAIRS = 10000000
+
+---@class tileweld.map.SceneBuilder
+---@field scene table
+---@field budget tileweld.map.Budget
+---@field said table<string, true>
+local Builder = {}
+Builder.__index = Builder
 
 ---@param ... tileweld.Properties?
 ---@return tileweld.Properties?
@@ -23,10 +31,10 @@ end
 ---@param owner table The tile's or object's entry, whose material and properties a shape may override.
 ---@param warn tileweld.map.Warn
 ---@return table[]
-local function shapes_of(drawings, owner, warn)
+function Builder:shapes(drawings, owner, warn)
   local shapes = {}
   for _, drawn in ipairs(drawings) do
-    local own, pieces, doubt = material.read(drawn.properties, warn), repair(drawn)
+    local own, pieces, doubt = material.read(drawn.properties, warn), repair(drawn, self.budget)
     if doubt then
       warn(doubt)
     end
@@ -54,7 +62,7 @@ local function collides(choice, info, own)
   if choice.solid == "shapes" then
     return info.shapes ~= nil
   elseif choice.solid == "tiles" then
-    return rule.tile_collides(info)
+    return rule.collides(info)
   end
   return choice.asked == "cells" or own.collidable ~= false
 end
@@ -64,14 +72,14 @@ end
 ---@param info tileweld.map.TileInfo
 ---@param warn tileweld.map.Warn
 ---@return table
-local function tile_of(choice, inherited, info, warn)
+function Builder:tile(choice, inherited, info, warn)
   local own = choice.by_name and rule.named_material(info.class) or material.read(info.properties, warn)
   local tile = material.apply({ class = info.class }, inherited, own)
   tile.properties = properties_of(choice.part.properties, info.properties)
   if not collides(choice, info, own) then
     tile.solid = false
   elseif info.shapes and choice.solid ~= "cells" then
-    local shapes, frame = shapes_of(info.shapes, tile, warn), info.frame or {}
+    local shapes, frame = self:shapes(info.shapes, tile, warn), info.frame or {}
     if shapes[1] then
       tile.shapes, tile.frame = shapes, { frame[1], frame[2], frame[3], frame[4] }
     else
@@ -93,12 +101,6 @@ local function bare_sheet(part)
   sheet.cols, sheet.rows, sheet.room = part.cols, part.rows, room and { room.col, room.row, room.width, room.height }
   return sheet
 end
-
----@class tileweld.map.SceneBuilder
----@field scene table
----@field said table<string, true>
-local Builder = {}
-Builder.__index = Builder
 
 ---@param subject string
 ---@return tileweld.map.Warn
@@ -136,10 +138,10 @@ function Builder:add_sheet(choice, inherited)
   for _, tile in ipairs(palette.defined[1] and rule.tiles_in(part) or {}) do
     used[tile] = true
   end
-  sheet.default, sheet.tiles = tile_of(choice, inherited, {}, ignore), {}
+  sheet.default, sheet.tiles = self:tile(choice, inherited, {}, ignore), {}
   for _, tile in ipairs(palette.defined) do
     local warn = used[tile] and self:warner(palette.label(tile)) or ignore
-    local entry = tile_of(choice, inherited, palette.get(tile), warn)
+    local entry = self:tile(choice, inherited, palette.get(tile), warn)
     if used[tile] then
       entry.label = entry.shapes and palette.label(tile)
     elseif may_overreach(entry, sheet) then -- a backdrop meant for an object must not stop the layer from building
@@ -158,13 +160,13 @@ function Builder:add_objects(choice, inherited, subject)
     local object = thing.object
     local drawings = choice.asked ~= "cells" and thing.shapes or { thing.outline }
     local is_bare_tile = choice.asked == "shapes" and object.shape == "tile" and not thing.shapes
-    if drawings[1] and not is_bare_tile and (not choice.marked_only or rule.object_collides(object)) then
+    if drawings[1] and not is_bare_tile and (not choice.marked_only or rule.collides(object)) then
       local warn = self:warner(("%s, object %s"):format(subject, check.show(object.id)))
       local own = material.read(object.properties, warn)
       local entry = { layer = choice.part.name, object = object, class = object.class ~= "" and object.class or nil }
       material.apply(entry, inherited, own)
       entry.properties = properties_of(choice.part.properties, object.properties)
-      entry.shapes = own.collidable ~= false and shapes_of(drawings, entry, warn) or {}
+      entry.shapes = own.collidable ~= false and self:shapes(drawings, entry, warn) or {}
       self.scene.objects[#self.scene.objects + 1] = entry.shapes[1] and entry or nil
     end
   end
@@ -176,7 +178,7 @@ end
 return function(choices, warnings)
   local scene = { characters = choices[1].part.kind == "text", sheets = {}, objects = {} }
   scene.warnings = content.merge(warnings)
-  local builder = setmetatable({ scene = scene, said = {} }, Builder)
+  local builder = setmetatable({ scene = scene, said = {}, budget = { pairs = MAX_EDGE_PAIRS } }, Builder)
   for _, choice in ipairs(choices) do
     local part = choice.part
     local subject = "layer " .. check.show(part.path) .. (part.level and " of " .. check.show(part.level.name) or "")

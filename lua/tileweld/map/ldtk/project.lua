@@ -87,29 +87,20 @@ local function read_entity(node, part, grid, defs)
   return { object = object, outline = { points = outline } }
 end
 
----@param rect tileweld.map.Rect
----@return integer[]
-local function blank(rect)
-  local list = {}
-  for index = 1, rect.width * rect.height do
-    list[index] = 0
-  end
-  return list
-end
-
 ---Before LDtk 0.8 only the filled cells were listed, with values from 0.
 ---@param node tileweld.map.Node
 ---@param rect tileweld.map.Rect
----@return table
-local function int_grid_cells(node, rect)
+---@return tileweld.Grid
+local function read_values(node, rect)
   if node:get("intGridCsv") or not node:get("intGrid") then
-    return node:table("intGridCsv")
+    return cells.from_list(node, rect, node:table("intGridCsv"), cells.MAX_TILE)
   end
-  local list = blank(rect)
+  local grid = cells.blank(rect)
   for cell in node:each("intGrid") do
-    list[cell:integer("coordId", 0, #list - 1) + 1] = cell:integer("v", -1, cells.MAX_TILE - 1) + 1
+    local index = cell:integer("coordId", 0, rect.width * rect.height - 1)
+    grid:set(index % rect.width, math.floor(index / rect.width), cell:integer("v", -1, cells.MAX_TILE - 1) + 1)
   end
-  return list
+  return grid
 end
 
 ---A cell keeps the top one of its tiles, and the part's stack keeps them all.
@@ -117,20 +108,20 @@ end
 ---@param part tileweld.map.Part
 ---@param rect tileweld.map.Rect
 ---@param size number
----@return table
-local function tile_cells(node, part, rect, size)
-  local list, stack = blank(rect), {}
+---@return tileweld.Grid
+local function read_tiles(node, part, rect, size)
+  local grid, stack = cells.blank(rect), {}
   for tile in node:each(part.kind == "Tiles" and "gridTiles" or "autoLayerTiles") do
     local x, y = read_pair(tile, "px")
     local col, row = math.floor(x / size), math.floor(y / size)
     if col >= 0 and row >= 0 and col < rect.width and row < rect.height then
       local cell = tile:integer("t", 0, cells.MAX_TILE - 1, 0) + 1 + FLIPS[tile:integer("f", 0, 3, 0)]
-      list[row * rect.width + col + 1] = cell
+      cells.put(grid, col, row, cell)
       stack[#stack + 1], stack[#stack + 2], stack[#stack + 3] = col, row, cell
     end
   end
   part.stack = stack
-  return list
+  return grid
 end
 
 ---@param node tileweld.map.Node
@@ -157,13 +148,9 @@ local function read_layer(node, level, defs, in_world)
   end
   local width, height = node:integer("__cWid", 0, cells.MAX_COORD), node:integer("__cHei", 0, cells.MAX_COORD)
   local rect = cells.reserve(node, 0, 0, width, height)
-  local grid
-  if kind == "IntGrid" then
-    part.palette, grid = defs:values(def), cells.from_list(node, rect, int_grid_cells(node, rect), cells.MAX_TILE)
-  else
-    part.palette = defs:tiles(defs:find("tilesets", node:get("__tilesetDefUid")))
-    grid = cells.from_list(node, rect, tile_cells(node, part, rect, size), cells.MAX_CELL)
-  end
+  local grid = kind == "IntGrid" and read_values(node, rect) or read_tiles(node, part, rect, size)
+  part.palette = kind == "IntGrid" and defs:values(def)
+    or defs:tiles(defs:find("tilesets", node:get("__tilesetDefUid")))
   content.place(node, part, { grid }, plane.moved(plane.orthogonal(size, size), x, y), in_world)
   return part
 end

@@ -43,18 +43,20 @@ function Gids:find(gid)
 end
 
 ---@param node tileweld.map.Node
----@return integer[]
+---@return integer[] gids Those with a definition.
+---@return number weight
 function Gids:defined(node)
-  local gids = {}
+  local gids, weight = {}, 0
   for index, range in ipairs(self.ranges) do
     local after = self.ranges[index + 1] and self.ranges[index + 1].first or cells.MAX_TILE + 1
+    node:spend("items", range.tileset.weight / 4)
+    weight = weight + range.tileset.weight
     for id in pairs(range.tileset.tiles) do
-      node:spend("items", 1 / 8)
       gids[#gids + 1] = range.first + id < after and range.first + id or nil
     end
   end
   table.sort(gids)
-  return gids
+  return gids, weight
 end
 
 ---The tiles as a map's tile layers show them.
@@ -76,8 +78,10 @@ function Gids:palette(node, foot, width, height)
     local frame, shapes = tileset:draw(tile, { foot[1], foot[2] - box_height, box_width, box_height }, "")
     return { class = tile.class, properties = tile.properties, image = tile.image, frame = frame, shapes = shapes }
   end
+  local defined, weight = self:defined(node)
   return {
-    defined = self:defined(node),
+    defined = defined,
+    weight = weight,
     get = function(gid)
       known[gid] = known[gid] or describe(gid)
       return known[gid]

@@ -147,6 +147,7 @@ local function read_part(node, layer, kind)
     for object in node:each("objects") do
       part.things[#part.things + 1] = read_object(object, layer, part)
     end
+    content.weigh(node, part, #part.things)
   end
   return part
 end

@@ -26,6 +26,7 @@ local shape = require("tileweld.map.tiled.shape")
 ---@field keeps_aspect boolean
 ---@field atlas? { path: string, columns: integer, margin: number, spacing: number }
 ---@field tiles table<integer, tileweld.map.Tile>
+---@field weight number Grows with the number of its definitions, points and properties.
 local Tileset = {}
 Tileset.__index = Tileset
 
@@ -159,7 +160,9 @@ local function read(node)
   local fitting = (node:number("imagewidth", 0) - margin + spacing) / math.max(tileset.width + spacing, 1)
   local columns = math.floor(node:number("columns", 0) >= 1 and node:number("columns") or fitting)
   tileset.atlas = path and columns > 0 and { path = path, columns = columns, margin = margin, spacing = spacing } or nil
+  local before = node.files.spent.items or 0
   tileset:read_tiles(node)
+  tileset.weight = ((node.files.spent.items or 0) - before) / 4
   return tileset
 end
 
