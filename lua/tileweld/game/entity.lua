@@ -1,0 +1,188 @@
+-- An entity: one body with one shape, a kind, and whatever fields the game adds.
+local Controller = require("tileweld.game.controller")
+local check = require("tileweld.check")
+
+---@class tileweld.EntityOptions
+---@field x number Its centre.
+---@field y number
+---@field width? number With `height`, a box.
+---@field height? number
+---@field radius? number A circle.
+---@field type? "dynamic"|"kinematic"|"static" Static for a sensor, else dynamic.
+---@field sensor? boolean
+---@field fixed_rotation? boolean True unless given.
+---@field angle? number
+---@field bullet? boolean
+---@field gravity_scale? number
+---@field linear_damping? number
+---@field angular_damping? number
+---@field density? number
+---@field friction? number
+---@field restitution? number
+---@field category? integer
+---@field mask? integer
+---@field update? fun(entity: tileweld.Entity, dt: number) Called before each step.
+
+---@class tileweld.Entity
+---@field kind string
+---@field body tileweld.Body
+---@field shape tileweld.Shape
+---@field width number
+---@field height number
+---@field removed boolean
+---@field update? fun(entity: tileweld.Entity, dt: number)
+---@field controller? tileweld.Controller
+---@field [string] any
+local Entity = {}
+Entity.__index = Entity
+
+local BODY =
+  { "x", "y", "type", "angle", "fixed_rotation", "bullet", "gravity_scale", "linear_damping", "angular_damping" }
+local SHAPE = { "width", "height", "radius", "sensor", "density", "friction", "restitution", "category", "mask" }
+
+local ALL = { "update" }
+for _, keys in ipairs({ BODY, SHAPE }) do
+  for _, key in ipairs(keys) do
+    ALL[#ALL + 1] = key
+  end
+end
+local check_options = check.options("spawn", ALL)
+
+---@param options table
+---@param keys string[]
+---@return table
+local function pick(options, keys)
+  local part = {}
+  for _, key in ipairs(keys) do
+    part[key] = options[key]
+  end
+  return part
+end
+
+---@param given any
+---@return table
+local function read_options(given)
+  local options = check_options(given)
+  check.number(options.x, "spawn: x")
+  check.number(options.y, "spawn: y")
+  if (options.radius ~= nil) == (options.width ~= nil or options.height ~= nil) then
+    check.fail("spawn: give either width and height, or radius")
+  end
+  if options.update ~= nil then
+    check.type(options.update, "spawn: update", "function")
+  end
+  options.type = options.type or (options.sensor and "static" or "dynamic")
+  options.fixed_rotation = check.flag(options.fixed_rotation, "spawn: fixed_rotation", true)
+  return options
+end
+
+---@param level tileweld.GameLevel
+---@param kind string
+---@param given tileweld.EntityOptions
+---@return tileweld.Entity
+function Entity.new(level, kind, given)
+  local options = read_options(given)
+  local body = level.world:body(pick(options, BODY))
+  local ok, shape = pcall(options.radius and body.circle or body.box, body, pick(options, SHAPE))
+  if not ok then
+    body:destroy()
+    error(shape, 0)
+  end
+  local entity = setmetatable({
+    kind = kind,
+    body = body,
+    shape = shape,
+    width = options.width or options.radius * 2,
+    height = options.height or options.radius * 2,
+    removed = false,
+    update = options.update,
+    _level = level,
+    _options = options,
+  }, Entity)
+  body.data = entity
+  entity:_remember()
+  return entity
+end
+
+---@param value any
+---@return boolean
+function Entity.is(value)
+  return getmetatable(value) == Entity
+end
+
+---@param entity any
+---@param name string
+local function check_entity(entity, name)
+  if not Entity.is(entity) then
+    check.refuse(name, "an entity (call it with a colon)", entity)
+  elseif entity.body:is_destroyed() then
+    check.fail("%s: this %s has been removed", name, check.show(entity.kind))
+  end
+end
+
+---Notes where the entity is, as the start of the next interpolation.
+function Entity:_remember()
+  self._x, self._y = self.body:position()
+  self._angle = self.body:angle()
+end
+
+---Where to draw it: between the last two steps, by the time left over from `game:update`.
+---@return number x
+---@return number y
+---@return number angle
+function Entity:draw_position()
+  check_entity(self, "draw_position")
+  local behind = 1 - self._level.game.alpha
+  local x, y = self.body:position()
+  local angle = self.body:angle()
+  local turn = (angle - self._angle + math.pi) % (2 * math.pi) - math.pi
+  return x - (x - self._x) * behind, y - (y - self._y) * behind, angle - turn * behind
+end
+
+---Puts it somewhere else, at rest, without drawing it on the way.
+---@param x number
+---@param y number
+function Entity:teleport(x, y)
+  check_entity(self, "teleport")
+  self.body:set_position(x, y)
+  if self._options.type ~= "static" then
+    self.body:set_velocity(0, 0)
+  end
+  self:_remember()
+  if self.controller then
+    self.controller:_reset()
+  end
+end
+
+---Hands the entity to a platformer controller.
+---@param tuning? tileweld.Tuning
+---@return tileweld.Controller
+function Entity:control(tuning)
+  check_entity(self, "control")
+  local options = self._options
+  if self.controller then
+    check.fail("control: this %s has a controller already; use controller:tune", check.show(self.kind))
+  elseif
+    options.type ~= "dynamic"
+    or options.radius
+    or options.sensor
+    or options.angle
+    or not options.fixed_rotation
+  then
+    check.fail("control: expected a solid, dynamic, upright box with fixed rotation")
+  end
+  self.controller = Controller.new(self._level, self, tuning)
+  return self.controller
+end
+
+---Takes it out of the level. Its body lasts until the running handlers have finished. Removing twice is harmless.
+function Entity:remove()
+  if not Entity.is(self) then
+    check.refuse("remove", "an entity (call it with a colon)", self)
+  elseif not self.removed then
+    self.removed = true
+    self._level:_removed()
+  end
+end
+
+return Entity

@@ -1,0 +1,87 @@
+-- Runs the game's own functions so that an error in one stops only that one. Errors are collected, and raised
+-- together when the outermost call has finished its work.
+local unpack = table.unpack or unpack -- luacheck: ignore 113 143
+
+---@class tileweld.Guard
+---@field package _depth integer
+---@field package _errors string[]
+local Guard = {}
+Guard.__index = Guard
+
+---@return tileweld.Guard
+function Guard.new()
+  return setmetatable({ _depth = 0, _errors = {} }, Guard)
+end
+
+---@param problem any
+---@return string
+local function text_of(problem)
+  local ok, text = pcall(tostring, problem)
+  return ok and type(text) == "string" and text or "an error that cannot be shown"
+end
+
+---A failure's message, led by its file and line even when it was raised without them, and its traceback.
+---@param problem any
+---@param thread? thread The coroutine that failed; nil when called as a message handler.
+---@return string
+function Guard.explain(problem, thread)
+  local text = text_of(problem)
+  if text:find("\nstack traceback:", 1, true) then
+    return text
+  end
+  local level = thread and 0 or 2
+  while not text:find("^[^\n]-:%d+: ") do
+    local info = thread and debug.getinfo(thread, level, "Sl") or not thread and debug.getinfo(level, "Sl")
+    if not info then
+      break
+    elseif info.currentline > 0 then
+      text = ("%s:%d: %s"):format(info.short_src, info.currentline, text)
+    end
+    level = level + 1
+  end
+  return thread and debug.traceback(thread, text) or debug.traceback(text, 2)
+end
+
+---@param message string
+function Guard:report(message)
+  local errors = self._errors
+  if errors[#errors] ~= message then
+    errors[#errors + 1] = message
+  end
+end
+
+---@return integer count Errors collected and not yet raised.
+function Guard:count()
+  return #self._errors
+end
+
+---Whether one of the game's functions is running.
+---@return boolean
+function Guard:busy()
+  return self._depth > 0
+end
+
+---@param fn function
+---@param ... any
+function Guard:call(fn, ...)
+  local arguments, count = { ... }, select("#", ...)
+  self._depth = self._depth + 1
+  local ok, message = xpcall(function()
+    fn(unpack(arguments, 1, count))
+  end, Guard.explain)
+  self._depth = self._depth - 1
+  if not ok then
+    self:report(text_of(message))
+  end
+end
+
+---Raises what has been collected, unless an enclosing call will.
+function Guard:raise()
+  if self._depth == 0 and #self._errors > 0 then
+    local message = table.concat(self._errors, "\n")
+    self._errors = {}
+    error(message, 0)
+  end
+end
+
+return Guard

@@ -1,0 +1,240 @@
+-- tileweld.game: a list of levels, one of which runs at a fixed time step. The game's own loop calls `update`.
+local Guard = require("tileweld.game.guard")
+local Level = require("tileweld.game.level")
+local check = require("tileweld.check")
+
+---What is held: any names, each a boolean or a strength from 0 to 1.
+---@alias tileweld.Input table<string, boolean|number>
+
+---@class tileweld.GameOptions
+---@field levels tileweld.LevelDefinition[]
+---@field start? integer|string The first level to load; 1 unless given.
+---@field step? number Seconds a step; 1/60 unless given.
+---@field engine? { world: fun(options: table): any } `tileweld.love` inside LÖVE, else `tileweld.box2d`.
+---@field data? any The game's own state, which outlasts levels; an empty table unless given.
+
+---@class tileweld.Game
+---@field level? tileweld.GameLevel Nil once the last level is done.
+---@field finished boolean
+---@field step number
+---@field alpha number How far the clock is into the next step, from 0 to 1.
+---@field data any
+---@field [string] any
+local Game = {}
+Game.__index = Game
+
+-- After a long stall the game slows down for a moment, and does not fall ever further behind.
+local MAX_CATCH_UP = 0.25
+local SLACK = 1e-9
+
+local check_game_options = check.options("game", { "levels", "start", "step", "engine", "data" })
+local check_definition = check.options("level", { "name", "map", "world", "terrain", "spawn", "script" })
+local DEFINITION_TYPES =
+  { { "name", "string" }, { "world", "table" }, { "terrain", "table" }, { "spawn", "table" }, { "script", "function" } }
+
+---@param given any
+---@param index integer
+---@return tileweld.LevelDefinition
+local function read_definition(given, index)
+  local label = "level " .. index
+  local definition = check_definition(check.type(given, label, "table"), label)
+  for _, field in ipairs(DEFINITION_TYPES) do
+    if definition[field[1]] ~= nil then
+      check.type(definition[field[1]], label .. ": " .. field[1], field[2])
+    end
+  end
+  for kind, spawner in pairs(definition.spawn or {}) do
+    check.type(kind, label .. ": a key of spawn", "string")
+    check.type(spawner, ("%s: spawn[%s]"):format(label, check.show(kind)), "function")
+  end
+  definition.name = definition.name or label
+  return definition
+end
+
+---@param given any
+---@return tileweld.LevelDefinition[]
+local function read_levels(given)
+  local levels = {}
+  for index = 1, #check.type(given, "game: levels", "table") do
+    levels[index] = read_definition(given[index], index)
+  end
+  if not levels[1] then
+    check.fail("game: levels: expected a list of at least one level")
+  end
+  return levels
+end
+
+---@param engine any
+---@return table
+local function read_engine(engine)
+  if engine == nil then
+    return require(rawget(_G, "love") and "tileweld.love" or "tileweld.box2d")
+  elseif type(engine) ~= "table" or type(engine.world) ~= "function" then
+    check.refuse("game: engine", "a module with a `world` function", engine)
+  end
+  return engine
+end
+
+---@param game any
+---@param name string
+local function check_game(game, name)
+  if getmetatable(game) ~= Game then
+    check.refuse(name, "a game (call it with a colon)", game)
+  elseif game._destroyed then
+    check.fail("%s: this game has been destroyed", name)
+  end
+end
+
+---@param which any
+---@param name string
+---@return integer
+function Game:_index_of(which, name)
+  if type(which) ~= "string" then
+    return check.integer(which, name, 1, #self._levels)
+  end
+  local names = {}
+  for index, definition in ipairs(self._levels) do
+    if definition.name == which then
+      return index
+    end
+    names[index] = check.show(definition.name)
+  end
+  check.refuse(name, "one of " .. table.concat(names, ", "), which)
+  return 1
+end
+
+---Makes the change of level that was asked for. A level that fails to load leaves the old one running.
+function Game:_switch()
+  local index, completed = self._wanted, self._completing
+  self._wanted, self._completing = nil, nil
+  local level = self._levels[index] and Level._new(self, index, self._levels[index])
+  if level then
+    local errors = self._guard:count()
+    self._building = level
+    self._guard:call(level._build, level)
+    self._building = nil
+    if self._guard:count() > errors then
+      self._wanted, self._completing = nil, nil
+      self._guard:call(level._destroy, level)
+      return
+    end
+  end
+  if self.level then
+    self._guard:call(self.level._destroy, self.level)
+  end
+  self.level, self.finished = level, level == nil
+  self._completed = self._completed + (completed and 1 or 0)
+end
+
+---Carries out what had to wait until none of the game's functions was running, and raises their errors.
+function Game:_settle()
+  if self._guard:busy() then
+    return
+  end
+  if self._wanted and not self._destroyed then
+    self:_switch()
+  end
+  if self._destroyed and self.level then
+    self._guard:call(self.level._destroy, self.level)
+    self.level = nil
+  end
+  self._guard:raise()
+end
+
+---Adds what is held now to `held`, which gathers inputs until a step has seen them.
+---@param held tileweld.Input
+---@param input? tileweld.Input
+---@return tileweld.Input held
+local function gather(held, input)
+  for name, value in pairs(input or {}) do
+    if type(value) ~= "boolean" then
+      check.number(value, "update: input " .. check.show(name), 0, 1)
+    end
+    held[name] = value ~= 0 and value or held[name]
+  end
+  return held
+end
+
+---Runs as many steps as fit into the time that has passed. Errors in the game's functions are raised once their
+---step is complete, and the game can go on.
+---@param dt number Seconds since the last call.
+---@param input? tileweld.Input
+function Game:update(dt, input)
+  check_game(self, "update")
+  check.number(dt, "update: dt", 0)
+  if self._guard:busy() then
+    check.fail("update: called from inside a handler or script")
+  end
+  local now = gather({}, input ~= nil and check.type(input, "update: input", "table") or nil)
+  gather(self._unseen, now)
+  self._spare = math.min(self._spare + dt, math.max(MAX_CATCH_UP, self.step) + self._spare % self.step)
+  while self.level and self._spare >= self.step - SLACK do
+    local held = gather(self._unseen, now)
+    self._spare, self._unseen = math.max(self._spare - self.step, 0), {}
+    self.alpha = math.min(self._spare / self.step, 1)
+    self._guard:call(self.level._step, self.level, self.step, held)
+    self:_settle()
+  end
+  self.alpha = math.min(self._spare / self.step, 1)
+end
+
+---Replaces the running level. From a handler or script, that happens when the step ends.
+---@param which integer|string A level's number or name.
+function Game:load(which)
+  check_game(self, "load")
+  self._wanted, self._completing = self:_index_of(which, "load: level"), nil
+  self:_settle()
+end
+
+---@param name string
+---@return integer
+function Game:_current(name)
+  check_game(self, name)
+  local level = self._building or self.level
+  return level and level.index or check.fail("%s: the game is finished; load a level first", name)
+end
+
+---Loads the running level afresh.
+function Game:restart()
+  self:load(Game._current(self, "restart"))
+end
+
+---Completes the running level and loads the next. After the last, the game is finished.
+function Game:next()
+  self._wanted, self._completing = Game._current(self, "next") + 1, true
+  self:_settle()
+end
+
+---Unloads the level. Destroying twice is harmless.
+function Game:destroy()
+  if getmetatable(self) ~= Game or not self._destroyed then
+    check_game(self, "destroy")
+    self._destroyed = true
+    self:_settle()
+  end
+end
+
+local game = {}
+
+---Starts a game, with its first level loaded.
+---@param options tileweld.GameOptions
+---@return tileweld.Game
+function game.new(options)
+  options = check_game_options(options)
+  local self = setmetatable({
+    finished = false,
+    step = check.number(options.step or 1 / 60, "game: step", 1 / 1000, 1 / 10),
+    alpha = 0,
+    data = options.data == nil and {} or options.data,
+    _levels = read_levels(options.levels),
+    _engine = read_engine(options.engine),
+    _guard = Guard.new(),
+    _spare = 0,
+    _unseen = {},
+    _completed = 0,
+  }, Game)
+  self:load(self:_index_of(options.start or 1, "game: start"))
+  return self
+end
+
+return game

@@ -1,0 +1,365 @@
+-- A running level: a world, its terrain, the entities in it, and the logic that the level's script has set up.
+local Entity = require("tileweld.game.entity")
+local Events = require("tileweld.game.events")
+local Scripts = require("tileweld.game.scripts")
+local Timers = require("tileweld.game.timers")
+local check = require("tileweld.check")
+local markers = require("tileweld.game.markers")
+local tileweld = require("tileweld")
+
+---@class tileweld.LevelDefinition
+---@field name? string
+---@field map? any A path, a grid, a loaded map, or a function of the game that returns one of these.
+---@field world? table Options for the world. Gravity is 30 m/s² downwards unless given.
+---@field terrain? table Options for `tileweld.terrain`.
+---@field spawn? table<string, fun(level: tileweld.GameLevel, marker: tileweld.Marker)> By character or class.
+---@field script? fun(level: tileweld.GameLevel) Runs as a script once the markers have spawned.
+
+---@class tileweld.GameLevel
+---@field game tileweld.Game
+---@field index integer
+---@field name string
+---@field map any The grid or map that it was built from.
+---@field world tileweld.World
+---@field terrain tileweld.Terrain
+---@field time number Seconds since it was loaded.
+---@field input tileweld.Input What is held during this step.
+---@field [string] any
+local Level = {}
+Level.__index = Level
+
+local DEFAULT_GRAVITY = 30
+
+---@param level any
+---@param name string
+local function check_level(level, name)
+  if getmetatable(level) ~= Level then
+    check.refuse(name, "a level (call it with a colon)", level)
+  elseif level._destroyed then
+    check.fail("%s: level %s has been unloaded; the running one is game.level", name, check.show(level.name))
+  end
+end
+
+---@param name string
+---@param count integer
+---@param ... any
+---@return any[]
+local function check_filters(name, count, ...)
+  local filters = {}
+  for index = 1, count do
+    filters[index] = select(index, ...)
+    if filters[index] == nil or type(filters[index]) == "function" then
+      check.refuse(("%s: filter %d"):format(name, index), "an entity, a kind, a tile or a value", filters[index])
+    end
+  end
+  return filters
+end
+
+---An empty level, which `_build` fills.
+---@param game tileweld.Game
+---@param index integer
+---@param definition tileweld.LevelDefinition
+---@return tileweld.GameLevel
+function Level._new(game, index, definition)
+  local self = setmetatable({ game = game, index = index, name = definition.name, time = 0, input = {} }, Level)
+  self._definition, self._guard = definition, game._guard
+  self._entities, self._entity_of, self._steps, self._held = {}, {}, 0, {}
+  local function call(fn, ...)
+    local script = self._scripts.current
+    self._scripts.current = nil
+    self._guard:call(fn, ...)
+    self._scripts.current = script
+  end
+  self._call, self._events, self._timers = call, Events.new(call), Timers.new(call)
+  self._scripts = Scripts.new(self._guard, self._events, self._timers)
+  return self
+end
+
+---@return any source A grid or a map.
+function Level:_read_map()
+  local map = self._definition.map
+  if type(map) == "function" then
+    map = map(self.game) or check.fail("level %s: its map function returned nothing", check.show(self.name))
+  end
+  if type(map) == "string" then
+    local loaded, message = tileweld.load(map)
+    return loaded or check.fail("level %s: %s", check.show(self.name), message)
+  end
+  return map or tileweld.Grid.new(0, 0)
+end
+
+function Level:_create_world()
+  local options = {}
+  for key, value in pairs(self._definition.world or {}) do
+    options[key] = value
+  end
+  if options.gravity == nil then
+    local down = (self._definition.terrain or {}).y_up and -1 or 1
+    options.gravity = { 0, down * DEFAULT_GRAVITY * check.number(options.meter or 1, "world: meter") }
+  end
+  self.world = self.game._engine.world(options)
+  for _, name in ipairs({ "begin", "enter", "leave" }) do
+    self.world:on(name, function(contact)
+      local contacts = self._contacts
+      if contacts then
+        contacts[#contacts + 1] = { name, contact }
+      end
+    end)
+  end
+end
+
+---@param found tileweld.Marker[]
+function Level:_spawn_markers(found)
+  for _, marker in ipairs(found) do
+    self._call(self._definition.spawn[marker.kind], self, marker)
+  end
+end
+
+---Errors in the game's functions are left with the guard.
+function Level:_build()
+  local definition, errors = self._definition, self._guard:count()
+  self.map = self:_read_map()
+  self:_create_world()
+  self.terrain = tileweld.terrain(self.world, self.map, definition.terrain)
+  self._events.characters = markers.has_characters(self.map)
+  local found = markers.take(self.terrain, self.map, definition, 0, 0)
+  self.terrain:update()
+  self:_spawn_markers(found)
+  if definition.script and self._guard:count() == errors then
+    self._scripts:start(definition.script, self)
+  end
+end
+
+function Level:_destroy()
+  self._scripts:clear()
+  self._destroyed = true
+  self._events:clear()
+  self._timers:clear()
+  for _, entity in ipairs(self._entities) do
+    entity.removed = true
+  end
+  self._entities, self._entity_of = {}, {}
+  if self.world then
+    self.world:destroy()
+  end
+end
+
+---Destroys the bodies of removed entities.
+function Level:_bury()
+  if not self._has_removed then
+    return
+  end
+  local kept = {}
+  for _, entity in ipairs(self._entities) do
+    if entity.removed then
+      self._entity_of[entity.body] = nil
+      entity.body:destroy()
+    else
+      kept[#kept + 1] = entity
+    end
+  end
+  self._entities, self._has_removed = kept, false
+  self._events:prune()
+end
+
+function Level:_removed()
+  self._has_removed = true
+  if not self._guard:busy() then
+    self:_bury()
+  end
+end
+
+---Whether an entity is still in play. One whose body the game destroyed counts as removed.
+---@param entity tileweld.Entity
+---@return boolean
+function Level:_has(entity)
+  if not entity.removed and entity.body:is_destroyed() then
+    entity.removed, self._has_removed = true, true
+  end
+  return not entity.removed
+end
+
+---Turns one of the world's events into the level's.
+---@param name "begin"|"enter"|"leave"
+---@param contact table
+function Level:_deliver(name, contact)
+  local first, second = self._entity_of[contact.body], self._entity_of[contact.other]
+  if (first and not self:_has(first)) or (second and not self:_has(second)) then
+    return
+  end
+  local other = second or (contact.terrain and contact) or contact.other
+  if first and name ~= "begin" then
+    self._events:emit(name, first, other)
+  end
+  if first and name ~= "leave" then
+    self._events:emit("touch", first, other, contact.normal)
+  end
+  if second and name ~= "leave" then
+    local normal = contact.normal
+    self._events:emit("touch", second, first or contact.body, normal and { -normal[1], -normal[2] })
+  end
+end
+
+---@param dt number
+function Level:_before_physics(dt)
+  local entities = self._entities
+  for index = 1, #entities do
+    local entity = entities[index]
+    if self:_has(entity) then
+      entity:_remember()
+      if entity.update then
+        self._call(entity.update, entity, dt)
+      end
+    end
+  end
+  -- After every update, so that riders see their platform's new velocity.
+  for index = 1, #entities do
+    local entity = entities[index]
+    if entity.controller and self:_has(entity) then
+      self._call(entity.controller._step, entity.controller, dt)
+    end
+  end
+  self:_bury()
+end
+
+---@param dt number
+function Level:_physics(dt)
+  local contacts = {}
+  self._contacts = contacts
+  self._call(self.world.step, self.world, dt)
+  self._contacts = nil
+  for _, entity in ipairs(self._entities) do
+    if entity.controller and self:_has(entity) then
+      entity.controller:_observe()
+    end
+  end
+  return contacts
+end
+
+---@param dt number
+---@param input tileweld.Input
+function Level:_step(dt, input)
+  self._held, self.input = self.input, input
+  self:_before_physics(dt)
+  local contacts = self:_physics(dt)
+  self._steps = self._steps + 1
+  self.time = self._steps * dt
+  self._timers:set_clock(self.time)
+  for _, event in ipairs(contacts) do
+    self:_deliver(event[1], event[2])
+  end
+  self._timers:fire()
+  self:_bury()
+end
+
+---@param kind string
+---@param options tileweld.EntityOptions
+---@return tileweld.Entity
+function Level:spawn(kind, options)
+  check_level(self, "spawn")
+  local entity = Entity.new(self, check.type(kind, "spawn: kind", "string"), options)
+  self._entities[#self._entities + 1] = entity
+  self._entity_of[entity.body] = entity
+  return entity
+end
+
+---A fresh list of the entities, or of those of one kind, oldest first.
+---@param kind? string
+---@return tileweld.Entity[]
+function Level:entities(kind)
+  check_level(self, "entities")
+  if kind ~= nil then
+    check.type(kind, "entities: kind", "string")
+  end
+  local list = {}
+  for _, entity in ipairs(self._entities) do
+    if (kind == nil or entity.kind == kind) and self:_has(entity) then
+      list[#list + 1] = entity
+    end
+  end
+  return list
+end
+
+---As `terrain:add_room`, and the room's markers spawn.
+---@param col integer
+---@param row integer
+---@param source any A grid or a map.
+---@return table room
+function Level:add_room(col, row, source)
+  check_level(self, "add_room")
+  local room = self.terrain:add_room(col, row, source)
+  self:_spawn_markers(markers.take(self.terrain, source, self._definition, col, row))
+  self._guard:raise()
+  return room
+end
+
+---Whether an input is held during this step and was not during the one before.
+---@param name string
+---@return boolean
+function Level:pressed(name)
+  check_level(self, "pressed")
+  return self.input[check.type(name, "pressed: input", "string")] ~= nil and self._held[name] == nil
+end
+
+---`level:on(event, filter..., fn)`: calls `fn` with the values of each event whose first values match the filters.
+---@param event string
+---@param ... any
+---@return fun() cancel
+function Level:on(event, ...)
+  check_level(self, "on")
+  check.type(event, "on: event", "string")
+  local count = select("#", ...)
+  local fn = check.type((select(math.max(count, 1), ...)), "on: handler", "function")
+  return self._events:on(event, check_filters("on", count - 1, ...), fn)
+end
+
+---Runs the event's handlers and resumes the scripts that wait for it, at once.
+---@param event string
+---@param ... any
+function Level:emit(event, ...)
+  check_level(self, "emit")
+  self._events:emit(check.type(event, "emit: event", "string"), ...)
+  self._guard:raise()
+end
+
+---@param seconds number
+---@param fn fun()
+---@return fun() cancel
+function Level:after(seconds, fn)
+  check_level(self, "after")
+  return self._timers:set(check.number(seconds, "after: seconds", 0), check.type(fn, "after: handler", "function"))
+end
+
+---@param seconds number
+---@param fn fun() Called at most once a step.
+---@return fun() cancel
+function Level:every(seconds, fn)
+  check_level(self, "every")
+  check.number(seconds, "every: seconds", 0)
+  return self._timers:set(seconds, check.type(fn, "every: handler", "function"), true)
+end
+
+---Runs `fn(...)` as a script, at once and until it first waits.
+---@param fn function
+---@param ... any
+---@return fun() cancel
+function Level:start(fn, ...)
+  check_level(self, "start")
+  local cancel = self._scripts:start(check.type(fn, "start: script", "function"), ...)
+  self._guard:raise()
+  return cancel
+end
+
+---In a script: waits some seconds, or for an event that matches the filters, and returns the event's values.
+---@param what number|string
+---@param ... any
+---@return any ...
+function Level:wait(what, ...)
+  check_level(self, "wait")
+  if type(what) ~= "string" then
+    check.number(what, "wait: seconds (or an event's name)", 0)
+  end
+  return self._scripts:wait(what, check_filters("wait", select("#", ...), ...))
+end
+
+return Level

@@ -1,0 +1,81 @@
+-- The controller's settings: their defaults, units and checks.
+local check = require("tileweld.check")
+
+---Lengths are in the game's units. The defaults are in metres, and are scaled by the world's meter.
+---@class tileweld.Tuning
+---@field run_speed? number
+---@field acceleration? number On ground with ordinary friction; also brakes.
+---@field air_acceleration? number
+---@field jump_height? number With jump held all the way up.
+---@field jump_cut? number The part of the upward speed that is kept when jump is let go.
+---@field fall_speed? number The fastest fall.
+---@field gravity_scale? number
+---@field coyote_time? number Seconds after leaving the ground in which a jump still works.
+---@field jump_buffer? number Seconds before landing in which a jump is remembered.
+---@field wall_slide_speed? number|false The fastest fall while pushing against a wall.
+---@field wall_jump_speed? number|false The speed away from the wall.
+---@field wall_jump_time? number Seconds without steering after a wall jump.
+---@field max_slope? number The steepest ground, in radians.
+---@field follow_slopes? boolean
+---@field ice_grip? number The part of `acceleration` that is left on ground without friction.
+---@field drop_through? boolean
+---@field ride_platforms? boolean
+
+local SETTINGS = {
+  { "run_speed", 8, length = true },
+  { "acceleration", 70, length = true },
+  { "air_acceleration", 45, length = true },
+  { "jump_height", 3.3, length = true },
+  { "jump_cut", 0.45, high = 1 },
+  { "fall_speed", 22, length = true },
+  { "gravity_scale", 1, low = 0.001 },
+  { "coyote_time", 0.1 },
+  { "jump_buffer", 0.12 },
+  { "wall_slide_speed", 3, length = true, optional = true },
+  { "wall_jump_speed", 8, length = true, optional = true },
+  { "wall_jump_time", 0.18 },
+  { "max_slope", math.rad(50), high = math.rad(80) },
+  { "follow_slopes", true },
+  { "ice_grip", 0.1, high = 1 },
+  { "drop_through", true },
+  { "ride_platforms", true },
+}
+
+local NAMES = {}
+for index, setting in ipairs(SETTINGS) do
+  NAMES[index] = setting[1]
+end
+local check_tuning = check.options("tuning", NAMES)
+
+local tuning = {}
+
+---@param meter number
+---@return table
+function tuning.defaults(meter)
+  local defaults = {}
+  for _, setting in ipairs(SETTINGS) do
+    defaults[setting[1]] = setting.length and setting[2] * meter or setting[2]
+  end
+  return defaults
+end
+
+---A new full set of values: `base` with the checked `changes`.
+---@param base table
+---@param changes? tileweld.Tuning
+---@return table
+function tuning.merge(base, changes)
+  local merged = check_tuning(changes)
+  for _, setting in ipairs(SETTINGS) do
+    local name = setting[1]
+    if merged[name] == nil then
+      merged[name] = base[name]
+    elseif type(setting[2]) == "boolean" then
+      check.type(merged[name], "tuning: " .. name, "boolean")
+    elseif merged[name] ~= false or not setting.optional then
+      check.number(merged[name], "tuning: " .. name, setting.low or 0, setting.high)
+    end
+  end
+  return merged
+end
+
+return tuning
