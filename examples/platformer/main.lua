@@ -1,0 +1,73 @@
+-- Mole's Way Home. Arrows or WASD run, space jumps, X digs, R restarts, Tab shows the physics, Escape quits.
+-- On a gamepad: stick or pad, A, X, Start and Back. `love examples/platformer 2` starts at the second level.
+-- luacheck: globals love
+local Scene = require("view.scene")
+local adventure = require("adventure")
+local ending = require("view.ending")
+local overlay = require("view.overlay")
+local read_input = require("input")
+local screen = require("view.screen")
+
+local game, scene, show_physics
+local tapped, ending_time = {}, 0
+
+---@param start? integer
+local function new_game(start)
+  game, ending_time = adventure({ folder = "", seed = os.time(), start = start }), 0
+end
+
+local function restart()
+  if game.finished then
+    game:destroy()
+    new_game()
+  else
+    game:restart()
+  end
+end
+
+function love.load(arguments)
+  new_game(tonumber(arguments[1]) --[[@as integer?]])
+end
+
+function love.update(dt)
+  game:update(dt, read_input(tapped))
+  tapped = {}
+  if game.finished then
+    ending_time = ending_time + dt
+    return
+  end
+  if not scene or scene.level ~= game.level then
+    scene = Scene.new(game.level)
+  end
+  scene:update(dt)
+end
+
+function love.draw()
+  if game.finished then
+    screen.draw(ending, game.data, ending_time)
+  else
+    screen.draw(scene.draw, scene)
+    if show_physics then
+      screen.draw_over(overlay, scene)
+    end
+  end
+end
+
+function love.keypressed(key)
+  tapped[key] = true
+  if key == "escape" then
+    love.event.quit()
+  elseif key == "tab" then
+    show_physics = not show_physics
+  elseif key == "r" then
+    restart()
+  end
+end
+
+function love.gamepadpressed(_, button)
+  if button == "back" then
+    show_physics = not show_physics
+  elseif button == "start" then
+    restart()
+  end
+end

@@ -1,0 +1,37 @@
+-- The colours and scenery of each level. Lists of colours run from light to dark, or from far to near.
+return {
+  {
+    sky = { 0x58b4ee, 0x6cc2f2, 0x86d0f4, 0xa5def4, 0xc6ebf0, 0xe6f5e4 },
+    sun = 0xfff6c8,
+    cloud = { 0xffffff, 0xdff1fb },
+    hills = { 0xa9d8dc, 0x86c9b0, 0x62b389 },
+    turf = { 0xb8ee62, 0x74cc48, 0x3f9b4b },
+    soil = { 0xb87c50, 0x9a6244, 0x7d4c3c, 0x643c38 },
+    edge = 0x40283a,
+    tree = { 0x9be15d, 0x5fbf4f, 0x39914d, 0x2a6b4a },
+    plants = { "tuft", "daisy", "tuft", "poppy", "tuft", "toadstool" },
+  },
+  {
+    sky = { 0x3b3b7e, 0x544a94, 0x7a5ba6, 0xab6fae, 0xde8cab, 0xfcb8a4 },
+    sun = 0xffe9c9,
+    cloud = { 0xf2bcc8, 0xc993bb },
+    hills = { 0x9a7cb8, 0x7466a8, 0x545292 },
+    jagged = true,
+    turf = { 0xffffff, 0xe6f0ff, 0xa9bfe8 },
+    soil = { 0x7f89b8, 0x626a9c, 0x4c5182, 0x3c3e6a },
+    edge = 0x27244a,
+    tree = { 0xf4f8ff, 0x4a8c94, 0x356c80, 0x27506c },
+    plants = { "pebble" },
+    snow = true,
+  },
+  {
+    sky = { 0x171328, 0x1a162e, 0x1e1934, 0x221c3a, 0x262040, 0x2a2346 },
+    hills = { 0x2c264c, 0x342c58, 0x3d3364 },
+    jagged = true,
+    turf = { 0x7fe0b8, 0x45ab98, 0x2f7480 },
+    soil = { 0x86688e, 0x684f78, 0x4e3b62, 0x3a2c4e },
+    edge = 0x191226,
+    plants = { "crystal", "glowcap" },
+    underground = true,
+  },
+}

@@ -1,0 +1,144 @@
+local adventure = require("examples.platformer.adventure")
+local program = require("spec.game.support.program")
+local route = require("examples.platformer.routes")
+local stage = require("spec.game.support.stage")
+local testing = require("tileweld.game.testing")
+
+local function output_of(command)
+  local pipe = assert(io.popen(command .. " 2>&1"))
+  local text = pipe:read("*a")
+  pipe:close()
+  return text
+end
+
+describe("the platformer", function()
+  local game
+
+  local function start(level, seed)
+    if game then
+      game:destroy()
+    end
+    game = adventure({ folder = "examples/platformer/", seed = seed or 1, start = level })
+  end
+
+  teardown(function()
+    game:destroy()
+  end)
+
+  it("is played to its ending with a player's inputs", function()
+    start(1)
+    local needed = { { "dug", "stomped" }, { "thrown", "opened", "stomped" }, { "dug", "opened", "stomped" } }
+    for index, events in ipairs(needed) do
+      local seen = {}
+      for _, event in ipairs(events) do
+        game.level:on(event, function()
+          seen[event] = true
+        end)
+      end
+      assert.equal(index, game.level.index)
+      assert(testing.play(game, { input = route, within = 45 }))
+      for _, event in ipairs(events) do
+        assert(seen[event], event)
+      end
+    end
+    assert.is_true(game.finished)
+    assert.equal(0, game.data.tumbles)
+    assert.is_true(game.data.gems >= 20)
+  end)
+
+  it("has a way through the mine whatever the order of its rooms", function()
+    local orders = {}
+    for seed = 2, os.getenv("TILEWELD_THOROUGH") and 200 or 4 do
+      start(3, seed)
+      orders[game.level.rooms[2].name] = true
+      assert(testing.play(game, { input = route, within = 45 }))
+    end
+    assert.is_not_nil(next(orders, (next(orders))))
+  end)
+
+  it("repeats a run exactly, after a restart too", function()
+    local function trace()
+      local level, places = game.level, {}
+      assert(testing.play(game, {
+        input = route,
+        goal = function()
+          for _, beetle in ipairs(level:entities("beetle")) do
+            places[#places + 1] = ("%.17g %.17g"):format(beetle.body:position())
+          end
+          places[#places + 1] = level.player.removed or ("%.17g %.17g"):format(level.player.body:position())
+          return level.player.removed
+        end,
+      }))
+      return places
+    end
+    start(1)
+    local first = trace()
+    game:restart()
+    assert.same(first, trace())
+  end)
+
+  for _, danger in ipairs({ { "a beetle", 1, 23 }, { "spikes", 2, 23 } }) do
+    it("starts again after " .. danger[1], function()
+      start(danger[2])
+      game.level.player:teleport(danger[3] * 16, danger[2] == 1 and 184 or 248)
+      if danger[2] == 2 then
+        stage.run(game, 2)
+      end
+      stage.run(game, 2.5, { right = true }, function()
+        return game.data.tumbles > 0
+      end)
+      assert.equal(1, game.data.tumbles)
+      assert.equal(0, game.level.time)
+    end)
+  end
+
+  it("keeps the gate shut until the switch is thrown", function()
+    start(2)
+    game.level.player:teleport(47 * 16, 248)
+    stage.run(game, 2, { right = true })
+    assert.is_true(game.level.player.body:position() < 50 * 16)
+  end)
+
+  it("has smooth floors", function()
+    for level = 1, 3 do
+      start(level)
+      assert.is_true(assert(testing.sweep(game, { speeds = { 53, 134 } })) >= 5)
+    end
+  end)
+
+  if not love then
+    it("plays itself from the command line", function()
+      local text = output_of((os.getenv("LUA") or "lua5.4") .. " examples/platformer/playthrough.lua")
+      assert.matches("Clover Meadow.*Frost Peak.*The Old Mine.*The mole is home", text)
+    end)
+  elseif not output_of("command -v xvfb-run"):find("/") then
+    pending("is drawn in a window (needs xvfb-run)")
+  else
+    it("is drawn in a window, and answers to the keyboard and a gamepad", function()
+      local text = output_of([[(copy=$(mktemp -d) && cp -R examples/platformer/. "$copy" &&
+        mv "$copy/main.lua" "$copy/platformer_main.lua" && cp spec/game/support/window.lua "$copy/main.lua" &&
+        timeout 120 xvfb-run -a love "$copy"; rm -r "$copy")]])
+      assert.matches("drew the ending", text)
+    end)
+  end
+end)
+
+describe("the cave", function()
+  it("is dug and built with the mouse", function()
+    local cave = program.start(assert(stage.read("examples/cave/main.lua")))
+    local before = cave.run(1.5)
+    local miner = before[#before]
+    for _, side in ipairs({ 0, miner.width }) do
+      cave.mouse = { miner.x + side, miner.y + miner.height + 5 }
+      cave.run(0.02, { [1] = true })
+    end
+    local dug = cave.run(0.5)
+    assert.is_true(#dug < #before)
+    assert.is_true(dug[#dug].y > miner.y + 19)
+    cave.mouse = { dug[#dug].x + 7, dug[#dug].y + 9 }
+    cave.run(0.02, { [2] = true })
+    local built = cave.run(0.5)
+    assert.equal(#dug + 1, #built)
+    assert.is_true(math.abs(built[#built].x - dug[#dug].x) + math.abs(built[#built].y - dug[#dug].y) > 5)
+  end)
+end)
