@@ -1,7 +1,7 @@
 /* From a row of bits to its spans: the inner loop of groups, rectangles and chains. */
 #include "mask.h"
 
-enum { BATCH = 8 };
+enum { BATCH = 8, SIFTED = 64 };
 
 tw_span *tw_alloc_spans(const tw_mask *mask) {
   return tw_alloc(mask->allocator, ((size_t)mask->words + 1) * 64, sizeof(tw_span));
@@ -17,7 +17,6 @@ static int count_bits(uint64_t bits) {
 /* Writes the positions of a word's bits, and gives the end of them. A loop that stopped after the last bit
  * would be mispredicted at nearly every word, so this writes whole batches and keeps only what is real. */
 static inline int32_t *list_word(uint64_t bits, int32_t x, int32_t *out) {
-  if (!bits) return out;
   int32_t *end = out + count_bits(bits);
   do {
 #pragma GCC unroll 8
@@ -26,20 +25,44 @@ static inline int32_t *list_word(uint64_t bits, int32_t x, int32_t *out) {
   return end;
 }
 
-size_t tw_list_bits(const uint64_t *bits, int32_t words, int32_t *positions) {
-  int32_t *end = positions;
-  for (int32_t word = 0; word < words; word++) end = list_word(bits[word], word * 64, end);
-  return (size_t)(end - positions);
+/* The same where many words are empty. The others then have few bits, and batches would be wasted. */
+static inline int32_t *list_sparse_word(uint64_t bits, int32_t x, int32_t *out) {
+  do {
+    *out++ = x + tw_lowest_bit(bits);
+    bits &= bits - 1;
+  } while (bits);
+  return out;
 }
 
-/* Without cuts, starts and stops alternate, so the places where a bit differs from the last are the spans. */
-static size_t list_uncut(const uint64_t *bits, int32_t words, int32_t *ends) {
-  int32_t *end = ends;
-  uint64_t carry = 0;
-  for (int32_t word = 0; word < words; word++) {
-    end = list_word(bits[word] ^ (bits[word] << 1 | carry), word * 64, end);
-    carry = bits[word] >> 63;
+/* Lists the set bits, or with `changes` the places where a bit differs from the last. Empty words are sifted
+ * out first, again because a branch on each would be a guess. */
+TW_INLINE int32_t *list_row(const uint64_t *bits, int32_t words, bool changes, int32_t *out) {
+  uint64_t kept[SIFTED], carry = 0;
+  int32_t kept_x[SIFTED];
+  for (int32_t word = 0; word < words;) {
+    int count = 0, taken = (int)tw_min(words - word, SIFTED);
+    for (int32_t end = word + taken; word < end; word++) {
+      kept[count] = changes ? bits[word] ^ (bits[word] << 1 | carry) : bits[word];
+      kept_x[count] = word * 64;
+      count += kept[count] != 0;
+      carry = bits[word] >> 63;
+    }
+    if (count > taken - taken / 4) {
+      for (int i = 0; i < count; i++) out = list_word(kept[i], kept_x[i], out);
+    } else {
+      for (int i = 0; i < count; i++) out = list_sparse_word(kept[i], kept_x[i], out);
+    }
   }
+  return out;
+}
+
+size_t tw_list_bits(const uint64_t *bits, int32_t words, int32_t *positions) {
+  return (size_t)(list_row(bits, words, false, positions) - positions);
+}
+
+/* Without cuts, starts and stops alternate. */
+static size_t list_uncut(const uint64_t *bits, int32_t words, int32_t *ends) {
+  int32_t *end = list_row(bits, words, true, ends);
   *end = words * 64;
   return (size_t)(end - ends + 1) / 2;
 }

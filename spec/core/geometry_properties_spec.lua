@@ -134,6 +134,17 @@ describe("seeded grids", function()
     end)
   end
 
+  it("agree with plain algorithms in rows of more than 64 words, both busy and sparse", function()
+    local random = seeded(13)
+    local grid = random_grid(random, 4300, 3, { 35 })
+    holds(check_everything, grid, {})
+    local col, row = grid:bounds()
+    for i = 0, 3 * 4300 - 1 do
+      grid:set(col + i % 4300, row + math.floor(i / 4300), i % 1100 < 1000 and 35 or random(2) * 35)
+    end
+    holds(check_everything, grid, {})
+  end)
+
   it("have as few minimal rectangles as a search of every partition finds", function()
     local random = seeded(11)
     for _ = 1, 150 * ROUNDS do
