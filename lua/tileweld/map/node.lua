@@ -201,6 +201,9 @@ end
 ---@return fun(): tileweld.map.Node?
 function Node:each(key)
   local list, index = self:table(key), 0
+  if rawget(list, limits.map_items + 1) ~= nil then
+    self:fail("%s", problem.excess("items"))
+  end
   return function()
     index = index + 1
     local data = rawget(list, index)

@@ -2,6 +2,7 @@
 local Grid = require("tileweld.grid")
 local cells = require("tileweld.map.cells")
 local content = require("tileweld.map.content")
+local limits = require("tileweld.map.limits")
 local plane = require("tileweld.map.plane")
 local problem = require("tileweld.map.problem")
 
@@ -45,7 +46,9 @@ function text.lines(root, source)
   end
   local lines = {}
   for line in (source .. "\n"):gmatch("([^\n]*)\n") do
-    root:spend("items", 1)
+    if #lines >= limits.map_items then
+      root:fail("more than %d lines, which is the limit", limits.map_items)
+    end
     lines[#lines + 1] = trim_end(line)
   end
   return lines
