@@ -22,6 +22,29 @@ static void count_line(lua_State *L, lua_Debug *event) {
   lines_run[(file * 61 + (size_t)event->currentline) % sizeof lines_run] = 1;
 }
 
+/* How many more blocks Lua may have; negative for no limit. */
+static lua_Integer allowance = -1;
+
+static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
+  (void)user;
+  if (new_size == 0) {
+    free(block);
+    return NULL;
+  }
+  int grows = !block || new_size > old_size;
+  if (grows && allowance == 0) return NULL;
+  allowance -= grows && allowance > 0;
+  return realloc(block, new_size);
+}
+
+/* starve(blocks, function, ...) calls the function with little memory, and drops whatever it gives. */
+static int starve(lua_State *L) {
+  allowance = luaL_checkinteger(L, 1);
+  (void)lua_pcall(L, lua_gettop(L) - 2, 0, 0);
+  allowance = -1;
+  return 0;
+}
+
 static void give_up(lua_State *L) {
   (void)fprintf(stderr, "%s\n", lua_tostring(L, -1));
   abort();
@@ -29,7 +52,7 @@ static void give_up(lua_State *L) {
 
 /* Leaves the function that maps.lua returns on the stack. */
 static lua_State *start(void) {
-  lua_State *L = luaL_newstate();
+  lua_State *L = lua_newstate(resize, NULL);
   luaL_openlibs(L);
   lua_getglobal(L, "package");
   lua_getfield(L, -1, "preload");
@@ -47,6 +70,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (!L) L = start();
   lua_pushvalue(L, -1);
   lua_pushlstring(L, (const char *)data, size);
-  if (lua_pcall(L, 1, 0, 0)) give_up(L);
+  lua_pushcfunction(L, starve);
+  if (lua_pcall(L, 2, 0, 0)) give_up(L);
   return 0;
 }

@@ -1,9 +1,7 @@
 -- Loads one fuzzed input and uses the map. A line "@@name" starts each file, and the first is the map.
+local formats = require("tileweld.formats")
 local limits = require("tileweld.map.limits")
 local tileweld = require("tileweld")
-
--- Inputs that are merely large teach nothing.
-limits.map_cells, limits.map_items = 65536, 20000
 
 local function split(input)
   local files, names = {}, {}
@@ -46,6 +44,23 @@ local function try(input)
   end
 end
 
-return function(input)
-  assert(xpcall(try, debug.traceback, input))
+-- The leak checker sees whether a parser that runs out of Lua memory still frees its own.
+local function run_out(input, starve)
+  local files, names = split(input)
+  local text, blocks = files[names[1]], math.floor(#input / 8) % 64
+  starve(blocks, text:find("^<") and formats.xml or formats.json, text, 99, 9999, 9999)
+end
+
+return function(input, starve)
+  -- Inputs that are merely large teach nothing.
+  local cells, items = limits.map_cells, limits.map_items
+  limits.map_cells, limits.map_items = 65536, 20000
+  local ok, message = xpcall(function()
+    try(input)
+  end, debug.traceback)
+  limits.map_cells, limits.map_items = cells, items
+  assert(ok, message)
+  if starve and #input % 8 == 0 then
+    run_out(input, starve)
+  end
 end

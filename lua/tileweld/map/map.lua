@@ -3,7 +3,7 @@ local build_scene = require("tileweld.map.scene")
 local cells = require("tileweld.map.cells")
 local check = require("tileweld.check")
 local content = require("tileweld.map.content")
-local plane = require("tileweld.map.plane")
+local layout = require("tileweld.terrain.layout")
 local points = require("tileweld.map.points")
 local rule = require("tileweld.map.rule")
 
@@ -81,7 +81,7 @@ end
 local function place(part, col, row, tile, flip)
   local info, own = part.palette.get(tile), assert(part.plane)
   col, row = col + part.cols, row + part.rows
-  local x, y = plane.origin(own, col, row)
+  local x, y = layout.corner(own --[[@as tileweld.SceneSheet]], col, row)
   local frame = info.frame or { 0, 0, own.width, own.height }
   local width, height = frame[3], frame[4]
   if info.frame and not own.hexagonal and flip:find("d") then

@@ -92,23 +92,6 @@ function plane.moved(source, x, y)
   return result
 end
 
----@param source tileweld.map.Plane
----@param col integer
----@param row integer
----@return number x
----@return number y
-function plane.origin(source, col, row)
-  local x = source.x + col * source.col_step[1] + row * source.row_step[1]
-  local y = source.y + col * source.col_step[2] + row * source.row_step[2]
-  local stagger = source.stagger
-  if stagger and stagger.axis == "rows" and row % 2 == stagger.parity then
-    return x + stagger.shift, y
-  elseif stagger and stagger.axis == "cols" and col % 2 == stagger.parity then
-    return x, y + stagger.shift
-  end
-  return x, y
-end
-
 ---Negative if the plane is mirrored.
 ---@param source tileweld.map.Plane
 ---@return number
