@@ -18,10 +18,13 @@
     size_t count, capacity;                                                                                  \
   }
 
+/* Items may be pointers, whose size is what is meant. */
+#define TW_ITEM_SIZE(array) sizeof *(array).items /* NOLINT(bugprone-sizeof-expression) */
+
 /* Makes room for `extra` more items, or gives false and leaves the array as it was. */
 #define TW_RESERVE(allocator, array, extra)                                                                  \
   ((size_t)(extra) <= (array).capacity - (array).count ||                                                    \
-   tw_grow((allocator), &(array).items, &(array).capacity, (array).count, (extra), sizeof *(array).items))
+   tw_grow((allocator), &(array).items, &(array).capacity, (array).count, (extra), TW_ITEM_SIZE(array)))
 
 /* Appends one item, or gives false. */
 #define TW_PUSH(allocator, array, ...)                                                                       \

@@ -63,8 +63,8 @@ static bool same_piece(const tw_contents *old, const tw_piece *a, const tw_conte
 /* Hands the ids of unchanged pieces to the draft. Afterwards the old pieces with an id are to be removed, and
  * the new ones without are to be added. */
 static void keep_unchanged(tw_contents *old, tw_contents *draft) {
-  for (size_t i = 0; i < count_of(old); i++) {
-    for (size_t j = 0; j < count_of(draft) && old->pieces[i].id != TW_NONE; j++) {
+  for (size_t i = 0; old && draft && i < old->count; i++) {
+    for (size_t j = 0; j < draft->count && old->pieces[i].id != TW_NONE; j++) {
       if (draft->pieces[j].id != TW_NONE || !same_piece(old, &old->pieces[i], draft, &draft->pieces[j]))
         continue;
       draft->pieces[j].id = old->pieces[i].id;
@@ -101,13 +101,13 @@ static void count_piece(tw_terrain_stats *stats, const tw_piece *piece, bool add
 }
 
 static void queue_pieces(tw_chunks *chunks, const tw_chunk *chunk) {
-  for (size_t i = 0; i < count_of(chunk->contents); i++) {
+  for (size_t i = 0; chunk->contents && i < chunk->contents->count; i++) {
     const tw_piece *piece = &chunk->contents->pieces[i];
     if (piece->id == TW_NONE) continue;
     queue_removal(chunks, TW_REMOVE_PIECE, &chunks->piece_ids, piece->id);
     count_piece(&chunks->stats, piece, false);
   }
-  for (size_t i = 0; i < count_of(chunk->draft); i++) {
+  for (size_t i = 0; chunk->draft && i < chunk->draft->count; i++) {
     tw_piece *piece = &chunk->draft->pieces[i];
     if (piece->id != TW_NONE) continue;
     piece->id = take_id(&chunks->piece_ids);

@@ -1,25 +1,28 @@
-/* Clipping to a cell, one border at a time. Left and right come first, so cells in a column clip the same
- * strip and round the same points. */
+/* Clipping to a cell: first to its column, then to its row. Both borders of a strip cut the same edge, so
+ * cells side by side round the same point, and cells in a column clip the same strip. */
 #include "overlay.h"
 
-static const tw_side CLIP_ORDER[] = {TW_LEFT, TW_RIGHT, TW_TOP, TW_BOTTOM};
-
-/* How far inside that border the point is. */
-static int64_t depth(tw_far point, tw_side side) {
-  switch (side) {
-  case TW_LEFT: return point.x;
-  case TW_RIGHT: return TW_UNIT - point.x;
-  case TW_TOP: return point.y;
-  default: return TW_UNIT - point.y;
-  }
+static int64_t across(tw_far point, bool by_row) {
+  return by_row ? point.y : point.x;
 }
 
-/* The product below is at most a figure's width times its height, which TW_MAX_EDIT keeps under 2^62. */
-static tw_far crossing(tw_far a, tw_far b, tw_side side) {
-  int64_t border = side == TW_LEFT || side == TW_TOP ? 0 : TW_UNIT;
-  if (side == TW_LEFT || side == TW_RIGHT)
-    return (tw_far){border, a.y + tw_round_div((b.y - a.y) * (border - a.x), b.x - a.x)};
-  return (tw_far){a.x + tw_round_div((b.x - a.x) * (border - a.y), b.y - a.y), border};
+/* Moves an end that is outside the strip along the edge to its border. The product is at most a figure's
+ * width times its height, which TW_MAX_EDIT keeps under 2^62. */
+static tw_far into_strip(tw_far end, tw_far a, tw_far b, bool by_row) {
+  int64_t border = tw_max(0, tw_min(TW_UNIT, across(end, by_row)));
+  if (border == across(end, by_row)) return end;
+  if (by_row) return (tw_far){a.x + tw_round_div((b.x - a.x) * (border - a.y), b.y - a.y), border};
+  return (tw_far){border, a.y + tw_round_div((b.y - a.y) * (border - a.x), b.x - a.x)};
+}
+
+/* False if nothing of the edge is in the strip. */
+static bool clip_edge(tw_far *a, tw_far *b, bool by_row) {
+  tw_far from = *a, to = *b;
+  int64_t start = across(from, by_row), end = across(to, by_row);
+  if (tw_max(start, end) < 0 || tw_min(start, end) > TW_UNIT) return false;
+  *a = into_strip(from, from, to, by_row);
+  *b = into_strip(to, from, to, by_row);
+  return true;
 }
 
 static tw_status append(const tw_allocator *allocator, tw_far a, tw_far b, tw_segment like,
@@ -31,16 +34,14 @@ static tw_status append(const tw_allocator *allocator, tw_far a, tw_far b, tw_se
   return TW_PUSH(allocator, *out, like) ? TW_OK : TW_NO_MEMORY;
 }
 
-static bool clip_ring(const tw_allocator *allocator, const tw_ring *in, tw_side side, tw_ring *out) {
+static bool clip_ring(const tw_allocator *allocator, const tw_ring *in, bool by_row, tw_ring *out) {
   out->count = 0;
   if (!TW_RESERVE(allocator, *out, in->count * 2)) return false;
   for (size_t i = 0; i < in->count; i++) {
-    tw_ring_point from = in->items[i];
-    tw_far to = in->items[i + 1 < in->count ? i + 1 : 0].at;
-    bool starts_inside = depth(from.at, side) >= 0, ends_inside = depth(to, side) >= 0;
-    if (starts_inside) out->items[out->count++] = from;
-    if (starts_inside != ends_inside)
-      out->items[out->count++] = (tw_ring_point){crossing(from.at, to, side), starts_inside || from.cut};
+    tw_far a = in->items[i].at, end = in->items[i + 1 < in->count ? i + 1 : 0].at, b = end;
+    if (!clip_edge(&a, &b, by_row)) continue;
+    out->items[out->count++] = (tw_ring_point){a, in->items[i].cut};
+    if (across(b, by_row) != across(end, by_row)) out->items[out->count++] = (tw_ring_point){b, true};
   }
   return true;
 }
@@ -51,9 +52,9 @@ tw_status tw_clip_polygon(const tw_allocator *allocator, tw_overlay *overlay, co
   ring->count = 0;
   if (!TW_RESERVE(allocator, *ring, count)) return TW_NO_MEMORY;
   for (size_t i = 0; i < count; i++) ring->items[ring->count++] = (tw_ring_point){points[i], false};
-  for (int i = 0; i < 4; i++)
-    if (!clip_ring(allocator, &overlay->rings[i % 2], CLIP_ORDER[i], &overlay->rings[1 - i % 2]))
-      return TW_NO_MEMORY;
+  if (!clip_ring(allocator, ring, false, &overlay->rings[1]) ||
+      !clip_ring(allocator, &overlay->rings[1], true, ring))
+    return TW_NO_MEMORY;
 
   /* A polygon that only touches the cell leaves edges that run to and fro along its border. */
   size_t first = out->count;
@@ -70,16 +71,9 @@ tw_status tw_clip_polygon(const tw_allocator *allocator, tw_overlay *overlay, co
 
 tw_status tw_clip_segment(const tw_allocator *allocator, tw_far a, tw_far b, tw_segment like,
                           tw_segments *out) {
-  for (int i = 0; i < 4; i++) {
-    tw_side side = CLIP_ORDER[i];
-    int64_t from = depth(a, side), to = depth(b, side);
-    if (from < 0 && to < 0) return TW_OK;
-    if (from < 0) a = crossing(a, b, side);
-    if (to < 0) b = crossing(a, b, side);
-  }
+  if (!clip_edge(&a, &b, false) || !clip_edge(&a, &b, true)) return TW_OK;
   /* A face on a border belongs to the cell behind it. */
-  tw_side side = tw_side_of((tw_vec){(int32_t)a.x, (int32_t)a.y}, (tw_vec){(int32_t)b.x, (int32_t)b.y});
-  tw_vec along = {(int32_t)(b.x - a.x), (int32_t)(b.y - a.y)};
-  if (side != TW_INNER && tw_cross(along, tw_beyond(side)) > 0) return TW_OK;
+  tw_vec from = {(int32_t)a.x, (int32_t)a.y}, to = {(int32_t)b.x, (int32_t)b.y};
+  if (tw_looks_inwards(from, to, tw_side_of(from, to))) return TW_OK;
   return append(allocator, a, b, like, out);
 }

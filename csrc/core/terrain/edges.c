@@ -92,30 +92,38 @@ static tw_status add_segment(finder *f, int col, int row, const tw_segment *segm
   return TW_PUSH(&f->terrain->allocator, f->window->edges, edge) ? TW_OK : TW_NO_MEMORY;
 }
 
-static tw_status add_stretch(finder *f, int col, int row, tw_side side, tw_segment like, int32_t from,
-                             int32_t to) {
+/* Adds the part of a segment on a border that lies from `from` to `to` along it. */
+static tw_status add_stretch(finder *f, int col, int row, tw_segment segment, int32_t from, int32_t to) {
   if (from >= to) return TW_OK;
-  bool level = side == TW_TOP || side == TW_BOTTOM, forward = side == TW_TOP || side == TW_RIGHT;
-  int32_t across = side == TW_RIGHT || side == TW_BOTTOM ? TW_UNIT : 0;
-  int32_t start = forward ? from : to, end = forward ? to : from;
-  like.a = level ? (tw_vec){start, across} : (tw_vec){across, start};
-  like.b = level ? (tw_vec){end, across} : (tw_vec){across, end};
-  bool step = like.stroke == TW_AREA && to - from <= (level ? f->terrain->weld.x : f->terrain->weld.y);
-  return add_segment(f, col, row, &like, step ? TW_EDGE_STEP : 0);
+  bool level = segment.a.y == segment.b.y;
+  int32_t *start = level ? &segment.a.x : &segment.a.y, *end = level ? &segment.b.x : &segment.b.y;
+  bool forward = *start < *end;
+  *start = forward ? from : to;
+  *end = forward ? to : from;
+  bool step = segment.stroke == TW_AREA && to - from <= (level ? f->terrain->weld.x : f->terrain->weld.y);
+  return add_segment(f, col, row, &segment, step ? TW_EDGE_STEP : 0);
 }
 
-/* Adds what the neighbour, if any, leaves bare of one stretch of a cell's side. */
-static tw_status add_bare(finder *f, int col, int row, tw_side side, tw_segment like, tw_vec stretch,
+/* Solid hides whatever faces it. Rounding can press both faces of a line onto a border, where the one that
+ * looks into its own cell must not double a face that the neighbour has there. */
+static bool hides(const tw_segment *other, const tw_segment *own, tw_side side) {
+  if (other->stroke != TW_LINE || own->stroke != TW_LINE) return other->stroke == TW_AREA;
+  return tw_looks_inwards(own->a, own->b, side) && !tw_looks_inwards(other->a, other->b, tw_opposite(side));
+}
+
+/* Adds what the neighbour, if any, leaves bare of a segment on a cell's side. */
+static tw_status add_bare(finder *f, int col, int row, tw_side side, const tw_segment *segment,
                           const tw_part *neighbour) {
   tw_side facing = tw_opposite(side);
+  tw_vec rest = tw_stretch(segment);
   for (uint32_t i = neighbour ? neighbour->first[facing] : 0; neighbour && i < neighbour->first[facing + 1];
        i++) {
-    if (neighbour->segments[i].stroke != TW_AREA) continue;
+    if (!hides(&neighbour->segments[i], segment, side)) continue;
     tw_vec covered = tw_stretch(&neighbour->segments[i]);
-    TW_TRY(add_stretch(f, col, row, side, like, stretch.x, (int32_t)tw_min(stretch.y, covered.x)));
-    stretch.x = (int32_t)tw_max(stretch.x, covered.y);
+    TW_TRY(add_stretch(f, col, row, *segment, rest.x, (int32_t)tw_min(rest.y, covered.x)));
+    rest.x = (int32_t)tw_max(rest.x, covered.y);
   }
-  return add_stretch(f, col, row, side, like, stretch.x, stretch.y);
+  return add_stretch(f, col, row, *segment, rest.x, rest.y);
 }
 
 static const tw_part *part_at(const finder *f, int col, int row) {
@@ -135,11 +143,13 @@ static tw_status add_side(finder *f, int col, int row, const tw_part *part, tw_s
     return TW_OK;
   const tw_part *neighbour = part_at(f, next_col, next_row);
   if (!neighbour && f->occupied[next_row] >> next_col & 1) {
-    tw_segment like = {.material = material_at(f, next_col, next_row), .stroke = TW_AREA};
-    return add_bare(f, next_col, next_row, tw_opposite(side), like, (tw_vec){0, TW_UNIT}, part);
+    static const tw_vec CORNERS[] = {{0, 0}, {TW_UNIT, 0}, {TW_UNIT, TW_UNIT}, {0, TW_UNIT}, {0, 0}};
+    tw_side facing = tw_opposite(side);
+    tw_segment whole = {CORNERS[facing], CORNERS[facing + 1], material_at(f, next_col, next_row), 0, TW_AREA};
+    return add_bare(f, next_col, next_row, facing, &whole, part);
   }
   for (uint32_t i = part->first[side]; i < part->first[side + 1]; i++)
-    TW_TRY(add_bare(f, col, row, side, part->segments[i], tw_stretch(&part->segments[i]), neighbour));
+    TW_TRY(add_bare(f, col, row, side, &part->segments[i], neighbour));
   return TW_OK;
 }
 

@@ -31,6 +31,11 @@ static inline tw_side tw_side_of(tw_vec a, tw_vec b) {
   return TW_INNER;
 }
 
+/* Whether a face on that side of a cell has its back to the neighbour. */
+static inline bool tw_looks_inwards(tw_vec a, tw_vec b, tw_side side) {
+  return tw_cross(tw_sub(b, a), tw_beyond(side)) > 0;
+}
+
 typedef struct tw_ring_point {
   tw_far at;
   bool cut; /* the edge that starts here */
