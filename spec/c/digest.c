@@ -1,6 +1,8 @@
 /* Prints a digest of the geometry of seeded grids, which must be the same on every CPU. */
 #include "sample.h"
 
+#include "script.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -27,6 +29,11 @@ int main(void) {
     if (digest_sample(widths[i], 255, 1, &digest) != TW_OK) return 1;
     if (digest_sample(widths[i], 64, 1000, &digest) != TW_OK) return 1;
     if (digest_sample(widths[i], 5000, 7, &digest) != TW_OK) return 1;
+  }
+  for (uint64_t seed = 1; seed <= 50; seed++) {
+    uint8_t bytes[900];
+    script_bytes(seed, bytes, sizeof bytes);
+    digest = tw_mix(digest, script_run(bytes, sizeof bytes, NULL, true));
   }
   printf("%016" PRIx64 "\n", digest);
   return 0;

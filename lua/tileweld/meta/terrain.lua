@@ -25,7 +25,7 @@
 ---@field nearest_free fun(self, x1: number, y1: number, x2: number, y2: number, ...: integer): number?, number?
 ---@field outlines fun(self): tileweld.Chain[]
 ---@field stats fun(self): tileweld.TerrainReport
-local NativeTerrain = {}
+local NativeTerrain = {} -- luacheck: ignore
 
 ---The next change for the engine, which is repeated until `change_done`. After its kind come:
 ---"wake": nil, x1, y1, x2, y2; "chunk": id, x, y; "polygon": id, chunk, material; "chain": the same, and the x and y

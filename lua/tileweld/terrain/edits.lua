@@ -144,7 +144,7 @@ local function add_grid(model, col, row, grid, layer)
   local sheet = scene.copy(base.sheet)
   sheet.grids, sheet.cols, sheet.rows = { grid }, col, row
   sheet.room = room_of(sheet)
-  return (model:add({ sheets = { sheet }, objects = {}, warnings = {} }, nil, base.scale))
+  return (model:add({ sheets = { sheet }, objects = {}, warnings = {}, tile_size = { 1, 1 } }, nil, base.scale))
 end
 
 ---@param model tileweld.Model
@@ -154,9 +154,7 @@ end
 ---@return tileweld.Batch
 local function add_map(model, col, row, map)
   local described = scene.of(map, model.settings)
-  local size, first =
-    described.tile_size, --[[@as number[] ]]
-    described.sheets[1]
+  local size, first = described.tile_size, described.sheets[1]
   local x, y = col * size[1], row * size[2]
   if first and first.cell then
     x, y = col * first.col_step[1] + row * first.row_step[1], col * first.col_step[2] + row * first.row_step[2]

@@ -3,11 +3,12 @@
 local check = require("tileweld.check")
 local core = require("tileweld.core")
 local layout = require("tileweld.terrain.layout")
+local limits = require("tileweld.world.limits")
 local materials = require("tileweld.terrain.materials")
 local scene = require("tileweld.terrain.scene")
 
 -- In metres. Box2D 2.4 aborts on points 5 mm apart, and Box2D 3 on shapes 100 km out.
-local SHORTEST_SEGMENT, NOTCH, EXTENT = 0.0055, 0.02, 99000
+local SHORTEST_SEGMENT, NOTCH, EXTENT = limits.min_edge, 0.02, limits.extent
 local SMALLEST_CELL, LARGEST_CELL = 0.05, 1024
 -- What single precision can take off a segment at the far side of a chunk, for each metre of cell.
 local ROUNDING = 2 ^ -18
@@ -105,7 +106,7 @@ end
 ---@param link? tileweld.Link Without one, there are no engine's limits to keep to.
 ---@return tileweld.Model
 function Model.new(described, settings, link)
-  local tile_size = settings.tile_size or described.tile_size --[[@as number[] ]]
+  local tile_size = settings.tile_size or described.tile_size
   local native = new_native(described, settings, tile_size, link and link.meter)
   return setmetatable({
     native = native,

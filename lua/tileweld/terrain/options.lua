@@ -1,6 +1,7 @@
 -- Checks the options of tileweld.terrain and map:chains, and copies them so that later changes have no effect.
 local check = require("tileweld.check")
 local core = require("tileweld.core")
+local limits = require("tileweld.world.limits")
 
 ---@class tileweld.Surface
 ---@field friction? number 0.6 by default.
@@ -30,7 +31,6 @@ local core = require("tileweld.core")
 
 local options = {}
 
-local MOST_FRICTION = 1e6
 local MOST_BITS = 0xFFFF
 
 local check_terrain = check.options("terrain options", {
@@ -67,7 +67,7 @@ local check_tile = check.options("tile", {
 function options.check_surface(surface, prefix)
   for _, name in ipairs({ "friction", "restitution" }) do
     if surface[name] ~= nil then
-      check.number(surface[name], prefix .. name, 0, MOST_FRICTION)
+      check.number(surface[name], prefix .. name, 0, limits[name])
     end
   end
   for _, name in ipairs({ "category", "mask" }) do

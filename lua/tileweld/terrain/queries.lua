@@ -218,5 +218,7 @@ end
 ---@param ... any
 ---@return tileweld.Place?
 function Terrain:locate(...)
-  return (engine_method(self, "locate", "locate")(self._link, ...))
+  -- Destroying a terrain ends its contacts, and the game looks those up too.
+  local locate = getmetatable(self) == Terrain and self._link.locate or engine_method(self, "locate", "locate")
+  return (locate(self._link, ...))
 end

@@ -49,7 +49,7 @@ local core = require("tileweld.core")
 ---@field sheets tileweld.SceneSheet[] Lowest first.
 ---@field objects tileweld.SceneObject[]
 ---@field warnings string[]
----@field tile_size? number[] In the scene's own lengths.
+---@field tile_size number[] In the scene's own lengths.
 
 local scene = {}
 
