@@ -18,7 +18,7 @@ b2Fixture *fixture_of(twb_handle handle) {
 }
 
 const twb_part *part_of(b2Fixture *fixture) {
-  return reinterpret_cast<const twb_part *>(fixture->GetUserData().pointer); // NOLINT(*-no-int-to-ptr)
+  return reinterpret_cast<const twb_part *>(fixture->GetUserData().pointer);
 }
 
 b2Vec2 vec(double x, double y) {

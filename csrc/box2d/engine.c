@@ -15,10 +15,6 @@ twb_engine *twb_check_engine(lua_State *L) {
   return engine;
 }
 
-void twb_check_memory(lua_State *L, bool allocated) {
-  if (!allocated) twl_fail(L, "world: %s", tw_strerror(TW_NO_MEMORY));
-}
-
 /* Gives nothing when Box2D has no room for another world. */
 static int engine_new(lua_State *L) {
   double gravity_x = twl_check_within(L, 1, "gravity", -TWB_MAX_FACTOR, TWB_MAX_FACTOR);

@@ -77,8 +77,10 @@ struct twb_listener {
 
 /* The live engine at index 1. */
 twb_engine *twb_check_engine(lua_State *L);
-/* Raises if an allocation has failed. */
-void twb_check_memory(lua_State *L, bool allocated);
+
+static inline void twb_check_memory(lua_State *L, bool allocated) {
+  if (!allocated) twl_fail(L, "world: %s", tw_strerror(TW_NO_MEMORY));
+}
 
 /* Turns x, y pairs into what the engine takes: divided by `meter`, in single precision, and without points
  * that then lie too close together. `geometry` comes with its kind and radius and borrows the engine's

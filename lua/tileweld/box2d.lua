@@ -28,7 +28,7 @@ local function new_driver(gravity_x, gravity_y, meter)
   if not driver then
     check.fail("world: Box2D %s has no room for another world; destroy one first", engine.box2d)
   end
-  return driver
+  return driver --[[@as tileweld.Driver]]
 end
 
 local box2d = {}

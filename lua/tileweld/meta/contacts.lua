@@ -1,9 +1,13 @@
 ---@meta
 
+---@class tileweld.core
+---@field one_way fun(meter: number): tileweld.OneWay
+---@field touches fun(meter: number): tileweld.Touches
+
 ---The one-way rule's memory of one dynamic body, from `core.one_way(meter)`. `meter` is the units per metre of
 ---the lengths given to it.
 ---@class tileweld.OneWay
-local OneWay = {}
+local OneWay = {} -- luacheck: ignore 241
 
 ---Sets the body's solid shapes, in its own frame, as x, y, radius for each circle and x, y, 0 for each vertex.
 ---@param outline number[]
@@ -37,7 +41,7 @@ function OneWay:accepts(x1, y1, x2, y2, nx, ny, y_up) end
 ---the terrains' units per metre. Nothing here raises on good arguments but `finish`, when memory ran out, so the
 ---rest may be called inside an engine's callback.
 ---@class tileweld.Touches
-local Touches = {}
+local Touches = {} -- luacheck: ignore 241
 
 function Touches:start() end
 

@@ -69,7 +69,7 @@ end
 ---@param ... any The owner, on terrain.
 local function enqueue(world, began, serial, shape_id, other_id, x, y, nx, ny, ...)
   local shape, other, skipped = world._parts[shape_id], world._parts[other_id], world._skipped[serial]
-  if skipped then
+  if skipped or not world._live then
     world._skipped[serial] = nil
     return
   end
@@ -103,13 +103,14 @@ end
 ---Queues the events of the step that has just run.
 ---@param world tileweld.World
 function events.collect(world)
-  local touches = world._touches
+  -- A finalizer may bury more at any moment, and those touches have not ended yet.
+  local touches, buried = world._touches, world._buried
+  local ended = #buried
   for index = 1, touches:finish() do
     enqueue(world, touches:event(index))
   end
-  local buried = world._buried
-  for i = #buried, 1, -1 do
-    world._parts[buried[i]], buried[i] = nil, nil
+  for i = ended, 1, -1 do
+    world._parts[table.remove(buried, i)] = nil
   end
 end
 

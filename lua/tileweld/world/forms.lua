@@ -67,7 +67,7 @@ local function read_points(list, least, most, meter)
   local points = {}
   for i = 1, math.min(count, 2 * most) do
     local value = rawget(list, i)
-    if type(value) ~= "number" or not (math.abs(value / meter) <= limits.extent) then
+    if type(value) ~= "number" or value ~= value or math.abs(value / meter) > limits.extent then
       check.number(value, "points[" .. i .. "]", -limits.extent * meter, limits.extent * meter)
     end
     points[i] = value / meter

@@ -98,9 +98,9 @@ function handles.wake_around(body, shapes)
   local driver, sleepers = world._driver, {}
   local x1, y1, x2, y2 = measure.bounds(shapes, driver:pose(body._id))
   for _, id in ipairs(driver:query(x1 - NEAR, y1 - NEAR, x2 + NEAR, y2 + NEAR)) do
-    local other = world._parts[id]._body
-    if other._type == "dynamic" then
-      sleepers[#sleepers + 1] = other._id
+    local shape = world._parts[id]
+    if shape and shape._body._type == "dynamic" then
+      sleepers[#sleepers + 1] = shape._body._id
     end
   end
   table.sort(sleepers)

@@ -1,0 +1,198 @@
+-- Every public function of grids, worlds and terrains, with arguments that are valid but often extreme.
+--
+-- A call is { kind, name, arguments, weight =, makes = }. `kind` is the sort of object that it is a method of, or
+-- a table of functions. `makes` is the kind of its result.
+local engine = require("spec.support.engine")
+local tileweld = require("tileweld")
+
+---@param chaos table A Chaos.
+---@param any fun(kind: string): any Gives an object of a kind.
+---@param handler function For events.
+---@param wildness number The chance that a number is extreme.
+return function(chaos, any, handler, wildness)
+  local function maybe(value)
+    if chaos:chance(0.4) then
+      return value
+    end
+    return nil
+  end
+  local function number(low, high, least, most)
+    if chaos:chance(wildness) then
+      return low < 0 and chaos:signed(least, most) or chaos:magnitude(least, most)
+    end
+    return chaos:real(low, high)
+  end
+  local function place()
+    return chaos:chance(wildness / 4) and chaos:signed(1, 99000) or chaos:real(-2, 10)
+  end
+  local function size()
+    return number(0.2, 3, 0.01, 900)
+  end
+  local function offset()
+    return number(-1, 1, 1e-3, 700)
+  end
+  local function push()
+    return number(-20, 20, 1e-9, 1e15)
+  end
+  local function cell()
+    return chaos:chance(0.02) and chaos:integer(-70, 70) or chaos:integer(-1, 8)
+  end
+  local function count()
+    return chaos:integer(1, 9)
+  end
+  local function tile()
+    return chaos:pick({ 0, 0, "#", "#", "-", "~", "r", "i", 7 })
+  end
+  local function flip()
+    return maybe(chaos:pick({ "", "h", "vd", "hvd" }))
+  end
+  local function flag()
+    return maybe(chaos:chance(0.7))
+  end
+  local function friction()
+    return number(0, 1, 1e-9, 1e6)
+  end
+  local function bits()
+    return chaos:chance(0.1) and chaos:integer(0, 0xFFFF) or nil
+  end
+  local function of(...)
+    local generators = { ... }
+    return function()
+      local values = {}
+      for i, generate in ipairs(generators) do
+        values[i] = generate()
+      end
+      return values
+    end
+  end
+  local function a(kind)
+    return function()
+      return any(kind)
+    end
+  end
+  local function one_of(...)
+    local list = { ... }
+    return function()
+      return chaos:pick(list)
+    end
+  end
+  local function text()
+    return (("xxxxxxxx\n"):rep(count()):gsub("x", one_of(".", ".", ".", "#", "#", "-", "~", "r", "i")))
+  end
+  local function shape(options)
+    options.density, options.friction = maybe(number(0, 5, 1e-12, 1e6)), maybe(friction())
+    options.restitution, options.sensor = maybe(number(0, 1, 0.1, 10)), chaos:chance(0.15)
+    options.category, options.mask = bits(), bits()
+    return { options }
+  end
+  local function ring(most)
+    return chaos:ring(chaos:integer(3, most), size(), size(), offset(), offset())
+  end
+  local function boxes()
+    return maybe({ of(place, place, place, place)() })
+  end
+  local function strategy(...)
+    local names = one_of(...)
+    return function()
+      return { { strategy = names(), by_tile = flag(), only = maybe({ "#", "i" }) } }
+    end
+  end
+
+  local function world_options()
+    local gravity = { number(-1, 1, 1e-6, 1e5), number(-5, 30, 1e-6, 1e5) }
+    return { gravity = gravity, meter = chaos:chance(wildness) and chaos:magnitude(1e-3, 1e6) or nil }
+  end
+  local function body_options()
+    return {
+      type = chaos:pick({ "static", "kinematic", "dynamic", "dynamic", "dynamic" }),
+      x = place(),
+      y = place(),
+      angle = maybe(push()),
+      fixed_rotation = flag(),
+      bullet = flag(),
+      gravity_scale = maybe(number(-1, 2, 1e-3, 1000)),
+      linear_damping = maybe(number(0, 1, 1e-3, 1e6)),
+      angular_damping = maybe(number(0, 1, 1e-3, 1e6)),
+    }
+  end
+  local function terrain_options()
+    return {
+      tile_size = maybe(number(0.5, 2, 0.05, 1024)),
+      origin = maybe({ place(), place() }),
+      y_up = maybe(true),
+      geometry = maybe("rectangles"),
+      weld = maybe(chaos:real(0, 0.01)),
+      stream = maybe(boxes()),
+      tiles = {
+        ["-"] = { one_way = true },
+        ["~"] = { sensor = true },
+        r = { polygon = chaos:ring(chaos:integer(3, 6), 0.7, 0.6, 0.5, 0.5), one_way = maybe(true) },
+        i = { friction = friction(), restitution = maybe(number(0, 1, 0.1, 10)), category = bits() },
+      },
+    }
+  end
+  local function dt()
+    return chaos:chance(wildness) and chaos:magnitude(1e-7, 1) or 1 / 60
+  end
+
+  local none, box, point, at = of(), of(place, place, place, place), of(place, place), of(cell, cell)
+  local Grid = tileweld.Grid
+  -- stylua: ignore
+  return {
+    { tileweld, "tile", of(tile) },
+    { tileweld, "terrain", of(a("world"), a("grid"), terrain_options), weight = 2, makes = "terrain" },
+    { engine, "world", of(world_options), weight = 0.2, makes = "world" },
+
+    { Grid, "new", of(count, count), makes = "grid" },
+    { Grid, "from_text", of(text), weight = 3, makes = "grid" },
+    { Grid, "from_rows", function() return { { of(tile, tile)(), of(tile, tile)() } } end, makes = "grid" },
+    { Grid, "from_bytes", function() return { 2, 2, "#\0~-", { col = cell(), row = cell() } } end, makes = "grid" },
+    { "grid", "get", at }, { "grid", "flip", at }, { "grid", "set", of(cell, cell, tile, flip) },
+    { "grid", "find", of(tile) }, { "grid", "bounds", none }, { "grid", "to_text", none },
+    { "grid", "groups", strategy("connected", "simple") },
+    { "grid", "rectangles", strategy("horizontal", "greedy", "minimal") },
+    { "grid", "chains", strategy() },
+
+    { "world", "body", of(body_options), weight = 8, makes = "body" },
+    { "world", "step", of(dt), weight = 25 },
+    { "world", "on", of(one_of("begin", "end", "enter", "leave"), one_of(handler)), makes = "remover" },
+    { "world", "raycast", of(place, place, place, place, function()
+      return maybe({ mask = bits(), category = bits(), ignore = maybe(any("body")) })
+    end), weight = 3 },
+    { "world", "query", box }, { "world", "bodies", none }, { "world", "gravity", none }, { "world", "meter", none },
+    { "world", "is_destroyed", none }, { "world", "destroy", none, weight = 0.05 },
+
+    { "body", "box", function()
+      return shape({ width = size(), height = size(), x = maybe(offset()), y = maybe(offset()), angle = maybe(push()) })
+    end, weight = 5, makes = "shape" },
+    { "body", "circle", function()
+      return shape({ radius = size() / 2, x = maybe(offset()), y = maybe(offset()) })
+    end, weight = 5, makes = "shape" },
+    { "body", "polygon", function() return shape({ points = ring(8) }) end, weight = 4, makes = "shape" },
+    { "body", "chain", function() return shape({ points = ring(12), loop = flag() }) end, weight = 3, makes = "shape" },
+    { "body", "position", none }, { "body", "set_position", point, weight = 4 },
+    { "body", "angle", none }, { "body", "set_angle", of(push) },
+    { "body", "velocity", none }, { "body", "set_velocity", of(push, push), weight = 2 },
+    { "body", "angular_velocity", none }, { "body", "set_angular_velocity", of(push) },
+    { "body", "apply_force", of(push, push, place, place) }, { "body", "apply_impulse", of(push, push, place, place) },
+    { "body", "set_gravity_scale", of(offset) }, { "body", "mass", none }, { "body", "bounds", none },
+    { "body", "is_awake", none }, { "body", "wake", none }, { "body", "drop_through", none },
+    { "body", "is_destroyed", none }, { "body", "destroy", none },
+    { "shape", "set_friction", of(friction) }, { "shape", "is_destroyed", none }, { "shape", "destroy", none },
+
+    { "terrain", "get", at }, { "terrain", "flip", at },
+    { "terrain", "set", function() return { cell(), cell(), tile(), nil, flip() } end, weight = 4 },
+    { "terrain", "fill", of(cell, cell, count, count, tile) },
+    { "terrain", "stamp", function() return { cell(), cell(), any("grid"), { transparent = flag() } } end },
+    { "terrain", "grid", none, makes = "grid" },
+    { "terrain", "add_room", of(cell, cell, a("grid")), makes = "room" },
+    { "terrain", "remove_room", of(a("room")), weight = 2 },
+    { "terrain", "on", of(one_of("change"), one_of(handler)), weight = 0.3, makes = "remover" },
+    { "terrain", "stream", of(boxes) }, { "terrain", "update", none }, { "terrain", "report", none },
+    { "terrain", "contains", point }, { "terrain", "cells", box }, { "terrain", "bounds", none },
+    { "terrain", "cell_at", point }, { "terrain", "position", at },
+    { "terrain", "free", of(a("body")) }, { "terrain", "drop_through", of(a("body")) },
+    { "terrain", "locate", of(a("shape")), raises = true }, -- for a game's own love.physics World
+    { "terrain", "destroy", none, weight = 0.2 },
+  }
+end
