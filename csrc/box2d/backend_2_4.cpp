@@ -139,6 +139,12 @@ struct box_walker : b2QueryCallback {
   }
 };
 
+/* Each segment that is removed searches the list of those added or moved since the last step, which makes
+ * many edits in a row quadratic. So do now what the next step would do with that list, and leave it empty. */
+void find_new_contacts(b2World *world) {
+  const_cast<b2ContactManager &>(world->GetContactManager()).FindNewContacts();
+}
+
 bool is_sensed(b2Contact *contact) {
   return contact->GetFixtureA()->IsSensor() || contact->GetFixtureB()->IsSensor();
 }
@@ -183,6 +189,7 @@ twb_handle twb_add_body(twb_backend *backend, const twb_body_def *def) {
 }
 
 void twb_remove_body(twb_backend *backend, twb_handle body) {
+  find_new_contacts(&backend->world);
   backend->world.DestroyBody(body_of(body));
 }
 
@@ -196,7 +203,9 @@ twb_handle twb_add_shape(twb_handle body, const twb_geometry *geometry, twb_part
 }
 
 void twb_remove_shape(twb_handle shape, twb_kind) {
-  fixture_of(shape)->GetBody()->DestroyFixture(fixture_of(shape));
+  b2Body *body = fixture_of(shape)->GetBody();
+  find_new_contacts(body->GetWorld());
+  body->DestroyFixture(fixture_of(shape));
 }
 
 void twb_set_friction(twb_handle shape, twb_kind, float friction) {

@@ -1,4 +1,8 @@
 /* The backend for Box2D 3.1. */
+#ifndef NDEBUG
+#define NDEBUG /* or Box2D's inline functions call an assertion handler that its release build lacks */
+#endif
+
 #include "backend.h"
 
 #include "../core/alloc.h"

@@ -29,6 +29,19 @@ static int compare_touches(const void *first, const void *second) {
   return by_key ? by_key : (a->order > b->order) - (a->order < b->order);
 }
 
+/* The first index in a sorted list that is not below these words of the key. */
+static size_t lower_bound(const tw_touch_list *list, const tw_touch *wanted, int words) {
+  size_t from = 0, to = list->count;
+  while (from < to) {
+    size_t middle = from + (to - from) / 2;
+    if (compare_keys(&list->items[middle], wanted, words) < 0)
+      from = middle + 1;
+    else
+      to = middle;
+  }
+  return from;
+}
+
 static void add(tw_touches *touches, tw_touch *touch) {
   touch->order = touches->now.count;
   if (!TW_PUSH(&touches->allocator, touches->now, *touch)) touches->status = TW_NO_MEMORY;
@@ -97,11 +110,23 @@ static tw_touch touch_at(const span *over, sample at) {
                     .owner = at.owner};
 }
 
+static bool lost_its_cell(const span *over, const tw_touch *touch) {
+  const tw_touch_list *before = &over->touches->before;
+  size_t at = lower_bound(before, touch, 4);
+  if (at == before->count || compare_keys(&before->items[at], touch, 4)) return false;
+  tw_owner old = before->items[at].owner;
+  if (old.type != TW_CELL_OWNER || within(old, touch->owner, 0)) return false;
+  return ((tw_terrain_get(over->meeting->terrain, old.layer, old.col, old.row) ^ old.cell) & TW_MAX_TILE) !=
+         0;
+}
+
 static void add_sample(const span *over, sample at) {
   if (at.owner.type == TW_NO_OWNER) return;
   tw_touch touch = touch_at(over, at);
   const tw_touch_list *now = &over->touches->now;
-  if (now->count == 0 || compare_keys(&now->items[now->count - 1], &touch, 4)) add(over->touches, &touch);
+  if (now->count > 0 && !compare_keys(&now->items[now->count - 1], &touch, 4)) return;
+  touch.renewed = lost_its_cell(over, &touch);
+  add(over->touches, &touch);
 }
 
 /* One segment may run over many tiles, so halve the span until no cell can hide between two samples. */
@@ -187,14 +212,7 @@ static uint64_t find_region(tw_touches *touches, tw_terrain *terrain, const tw_t
 
 static uint64_t number_region(tw_touches *touches, tw_terrain *terrain, const tw_touch *visit) {
   const tw_touch_list *before = &touches->before;
-  size_t from = 0, to = before->count;
-  while (from < to) {
-    size_t middle = from + (to - from) / 2;
-    if (compare_keys(&before->items[middle], visit, 3) < 0)
-      from = middle + 1;
-    else
-      to = middle;
-  }
+  size_t from = lower_bound(before, visit, 3), to = from;
   while (to < before->count && !compare_keys(&before->items[to], visit, 3)) to++;
   uint64_t number = find_region(touches, terrain, visit, before, from, to);
   if (!number) number = find_region(touches, terrain, visit, &touches->now, 0, touches->now.count);
@@ -247,12 +265,13 @@ static bool list_events(tw_touches *touches) {
   tw_touch_list *now = &touches->now, *before = &touches->before;
   for (size_t i = 0, at = 0; i < now->count; i++) {
     if (is_repeat(now, i)) continue;
-    const tw_touch *old = seek(before, &at, &now->items[i]);
+    const tw_touch *old = now->items[i].renewed ? NULL : seek(before, &at, &now->items[i]);
     now->items[i].serial = old ? old->serial : ++touches->serials;
     if (!old && !add_event(touches, now->items[i], true)) return false;
   }
   for (size_t i = 0, at = 0; i < before->count; i++) {
-    if (is_repeat(before, i) || seek(now, &at, &before->items[i])) continue;
+    const tw_touch *current = seek(now, &at, &before->items[i]);
+    if (is_repeat(before, i) || (current && !current->renewed)) continue;
     if (!add_event(touches, before->items[i], false)) return false;
   }
   return true;

@@ -6,7 +6,8 @@
  *   - solid shape, kind of tile (or object) and side: floor, ceiling, left or right;
  *   - sensor shape and kind of solid tile (or object);
  *   - body and connected region of sensor tiles.
- * Lengths are metres. Ids are the caller's, above 0, and a terrain never shares one with a shape. */
+ * When the cell that a touch was on is dug out, the touch ends, and a new one begins on any cell that
+ * remains. Lengths are metres. Ids are the caller's, above 0, and a terrain never shares one with a shape. */
 #ifndef TW_TOUCHES_H
 #define TW_TOUCHES_H
 
@@ -20,6 +21,7 @@ typedef struct tw_touch {
   tw_point point, normal;
   tw_owner owner; /* TW_NO_OWNER between two shapes */
   tw_box box;     /* in a region: the part of it that the shape covers */
+  bool renewed;   /* the cell that it was on in the last step has gone */
   bool began;     /* in an event */
 } tw_touch;
 
