@@ -93,7 +93,7 @@ run:
 	@$(MAKE) -s -j$(JOBS) all
 	@$(WITH_LUA) $(LUA) examples/demo/main.lua build/demo.svg
 	@echo
-	@$(WITH_LUA) $(LUA) examples/platformer/play.lua
+	@$(WITH_LUA) $(LUA) examples/platformer/playthrough.lua
 
 EXAMPLE ?= platformer
 play:

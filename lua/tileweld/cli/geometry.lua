@@ -1,0 +1,128 @@
+-- All that the command knows of a map's collision. It records what a terrain hands to an engine, so it needs no Box2D.
+local copy = require("tileweld.terrain.scene").copy
+local serialize = require("tileweld.cli.serialize")
+local split = require("tileweld.cli.rectangles")
+local tileweld = require("tileweld")
+
+---@class tileweld.cli.Piece
+---@field points number[] In the map.
+---@field before? number[]
+---@field after? number[]
+---@field material integer
+
+---@class tileweld.cli.Material
+---@field friction number
+---@field restitution number
+---@field category integer
+---@field mask integer
+---@field one_way boolean
+---@field sensor boolean
+---@field properties table
+
+---@class tileweld.cli.Geometry
+---@field meter number
+---@field cell number A cell's shorter side.
+---@field scale number Units for each of the map's own.
+---@field chains { points: number[], hole: boolean, group: integer }[] Closed outlines of the solid.
+---@field groups integer
+---@field segments integer In `chains`.
+---@field edges tileweld.cli.Piece[] Open chains, cut by chunk and material.
+---@field rectangles tileweld.cli.Rectangle[]
+---@field polygons tileweld.cli.Piece[]
+---@field materials tileweld.cli.Material[]
+---@field warnings string[]
+
+local function nothing() end
+
+---Moves points from their chunk into the map. Rounding makes two chunks agree on a point that they share.
+---@param points? number[]
+---@param piece tileweld.Piece
+---@return number[]?
+local function place(points, piece)
+  if not points then
+    return nil
+  end
+  for index, value in ipairs(points) do
+    points[index] = tonumber(("%.13g"):format(value + (index % 2 == 1 and piece.x or piece.y)))
+  end
+  return points
+end
+
+---@param materials tileweld.cli.Material[]
+---@return fun(piece: tileweld.Piece): integer
+local function numbering(materials)
+  local numbers, spelled = {}, {}
+  return function(piece)
+    local properties = piece.properties or spelled
+    spelled[properties] = spelled[properties] or serialize.lua({ { "properties", piece.properties or {} } })
+    local role = piece.one_way and "one_way" or piece.sensor and "sensor" or "solid"
+    local key = table.concat({ role, piece.friction, piece.restitution, piece.category, piece.mask }, " ")
+    key = key .. spelled[properties]
+    if not numbers[key] then
+      numbers[key] = #materials + 1
+      materials[#materials + 1] = {
+        friction = piece.friction,
+        restitution = piece.restitution,
+        category = piece.category,
+        mask = piece.mask,
+        one_way = piece.one_way,
+        sensor = piece.sensor,
+        properties = piece.properties or {},
+      }
+    end
+    return numbers[key]
+  end
+end
+
+---@param map table
+---@param options table For tileweld.terrain.
+---@param meter number
+---@param number fun(piece: tileweld.Piece): integer
+---@return tileweld.cli.Piece[] pieces Its chains, or with geometry = "rectangles" its polygons.
+---@return string[] warnings
+local function record(map, options, meter, number)
+  local pieces, wanted = {}, options.geometry == "chains" and "chain" or "polygon"
+  local function create(piece)
+    if piece.type == wanted then
+      pieces[#pieces + 1] = {
+        points = place(piece.points, piece),
+        before = place(piece.before, piece),
+        after = place(piece.after, piece),
+        material = number(piece),
+      }
+    end
+  end
+  local terrain =
+    tileweld.terrain({ meter = meter, create = create, destroy = nothing, one_way = nothing }, map, options)
+  terrain:update()
+  local warnings = terrain:report().warnings
+  terrain:destroy()
+  return pieces, warnings
+end
+
+---@param map table
+---@param options table What is solid and how it welds, as map:chains takes it.
+---@param meter? number
+---@param strategy? string
+---@return tileweld.cli.Geometry
+return function(map, options, meter, strategy)
+  local scale = options.tile_size and options.tile_size / map.tile_width or 1
+  local cell = math.min(map.tile_width, map.tile_height) * scale
+  local geometry = { meter = meter or cell, cell = cell, scale = scale, groups = 0, segments = 0, materials = {} }
+  geometry.chains = map:chains(options)
+  for _, chain in ipairs(geometry.chains) do
+    geometry.groups = math.max(geometry.groups, chain.group)
+    geometry.segments = geometry.segments + math.floor(#chain.points / 2)
+  end
+
+  local number = numbering(geometry.materials)
+  local function pieces(kind)
+    local chosen = copy(options)
+    chosen.geometry = kind
+    return record(map, chosen, geometry.meter, number)
+  end
+  geometry.edges, geometry.warnings = pieces("chains")
+  local filled = pieces("rectangles")
+  geometry.rectangles, geometry.polygons = split(filled, #geometry.materials, strategy)
+  return geometry
+end

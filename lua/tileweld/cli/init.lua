@@ -1,0 +1,127 @@
+-- The `tileweld` command: takes its arguments and returns its exit status.
+local Files = require("tileweld.map.files")
+local arguments = require("tileweld.cli.arguments")
+local bake = require("tileweld.cli.bake")
+local disk = require("tileweld.map.disk")
+local geometry_of = require("tileweld.cli.geometry")
+local layers_of = require("tileweld.cli.layers")
+local lua_data = require("tileweld.map.lua_data")
+local output = require("tileweld.cli.output")
+local problem = require("tileweld.map.problem")
+local report = require("tileweld.cli.report")
+local serialize = require("tileweld.cli.serialize")
+local svg = require("tileweld.cli.svg")
+local text = require("tileweld.cli.text")
+local tileweld = require("tileweld")
+
+local DONE, FAILED, MISUSED = 0, 1, 2
+
+---@param result any
+---@param message? string
+---@return any result
+local function or_fail(result, message)
+  return result or error(message, 0)
+end
+
+---@param path string
+---@param read function
+---@return table
+local function read_tiles(path, read)
+  return or_fail(problem.catch(function()
+    return lua_data(path, Files.new({ read = read }):text(path))
+  end))
+end
+
+---A word of the command line as a tile: a number, or else a character or a name. One digit in a text map is a character.
+---@param words? string[]
+---@param map table
+---@return (integer|string)[]?
+local function as_tiles(words, map)
+  local tiles = {}
+  for index, word in ipairs(words or {}) do
+    tiles[index] = word:find(map.format == "text" and "^%d%d+$" or "^%d+$") and tonumber(word) or word
+  end
+  return words and tiles
+end
+
+---@param map table
+---@param options table
+---@return tileweld.SolidLayer[]
+local function solid_layers(map, options)
+  local layers, message = map:solid({ layers = options.layers, solid = options.solid })
+  return layers or error((message:gsub('the option layers = { "name" }', "--layer NAME")), 0)
+end
+
+---@param parsed table
+local function run(parsed)
+  local inputs = {}
+  local function read(path)
+    local content, message = disk.read(path)
+    inputs[#inputs + 1] = content and { path = path, content = content }
+    return content, message
+  end
+
+  local map = or_fail(tileweld.load(parsed.map, {
+    format = parsed.format,
+    level = parsed.level,
+    world = parsed.world,
+    empty = parsed.empty,
+    read = read,
+    list = disk.list,
+  }))
+  local options = {
+    layers = parsed.layer,
+    solid = parsed.solid,
+    weld = parsed.weld,
+    tile_size = parsed.tile_size,
+    only = as_tiles(parsed.only, map),
+    tiles = parsed.tiles and read_tiles(parsed.tiles, read),
+  }
+  local layers = layers_of(map, options, solid_layers(map, options))
+  local geometry = geometry_of(map, options, parsed.meter, parsed.strategy)
+
+  local items, piped = {}, false
+  local function add(path, write, ...)
+    if path then
+      items[#items + 1] = { path = path, content = write(...) }
+      piped = piped or output.is_stdout(path)
+    end
+  end
+  add(parsed.svg, svg, select(2, disk.split(parsed.map)), layers, geometry)
+  add(parsed.lua, serialize.lua, bake(map, geometry))
+  add(parsed.json, serialize.json, bake(map, geometry))
+  if piped then
+    io.stderr:write(report.warnings(geometry))
+  else
+    add("-", report.whole, parsed.map, map, layers, geometry)
+  end
+  output.write(items, inputs)
+end
+
+---@param parsed table
+local function dispatch(parsed)
+  if parsed.help or parsed.version then
+    output.write(
+      { { path = "-", content = parsed.help and arguments.help() or "tileweld " .. tileweld.version .. "\n" } },
+      {}
+    )
+  else
+    run(parsed)
+  end
+end
+
+---@param words string[]
+---@return integer status
+return function(words)
+  local parsed, complaint = arguments.parse(words)
+  if not parsed then
+    io.stderr:write("tileweld: ", text.plain(complaint or ""), "\nTry `tileweld --help`.\n")
+    return MISUSED
+  end
+  -- In a coroutine no caller's line lies outside tileweld, so messages come without one.
+  local ok, message = coroutine.resume(coroutine.create(dispatch), parsed)
+  if not ok then
+    io.stderr:write("tileweld: ", text.plain(tostring(message)), "\n")
+  end
+  return ok and DONE or FAILED
+end

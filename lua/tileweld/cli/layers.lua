@@ -1,0 +1,89 @@
+-- A map's layers: how much each holds, and which of it collides.
+local check_options = require("tileweld.terrain.options").check
+local core = require("tileweld.core")
+local scene_of = require("tileweld.terrain.scene").of
+
+---Some of the tiles of one grid.
+---@class tileweld.cli.Block
+---@field sheet table Where its cells lie.
+---@field grid tileweld.Grid
+---@field only integer[]
+
+---@class tileweld.cli.Layer
+---@field path string
+---@field type string
+---@field count integer Of its tiles or objects.
+---@field solid? tileweld.SolidLayer
+---@field blocks tileweld.cli.Block[] The tiles that collide.
+---@field scenery tileweld.cli.Block[] The others.
+---@field shapes tileweld.SceneShape[] Of the objects that collide.
+
+---@class tileweld.cli.Layers
+---@field [integer] tileweld.cli.Layer
+---@field tiles integer How many collide.
+---@field objects integer
+
+---@param scene tileweld.Scene
+---@return table<any, table> sources The scene's sheet for each grid, and its entry for each object.
+local function index_scene(scene)
+  local sources = {}
+  for _, sheet in ipairs(scene.sheets) do
+    for _, grid in ipairs(sheet.grids) do
+      sources[grid] = sheet
+    end
+  end
+  for _, entry in ipairs(scene.objects) do
+    sources[entry.object] = entry.solid ~= false and entry or nil
+  end
+  return sources
+end
+
+---@param layer tileweld.cli.Layer
+---@param part table
+---@param grid tileweld.Grid
+---@param sheet? tileweld.SceneSheet
+---@return integer colliding
+local function add_grid(layer, part, grid, sheet)
+  local solid, scenery, colliding = {}, {}, 0
+  for tile, count in pairs(core.grid_census(grid)) do
+    local collides = sheet and (sheet.tiles[tile] or sheet.default).solid ~= false
+    table.insert(collides and solid or scenery, tile)
+    layer.count, colliding = layer.count + count, colliding + (collides and count or 0)
+  end
+  local place = setmetatable({ cols = part.cols, rows = part.rows }, { __index = part.plane })
+  layer.blocks[#layer.blocks + 1] = solid[1] and { sheet = place, grid = grid, only = solid }
+  layer.scenery[#layer.scenery + 1] = scenery[1] and { sheet = place, grid = grid, only = scenery }
+  return colliding
+end
+
+---@param map table
+---@param options table
+---@param solid tileweld.SolidLayer[]
+---@return tileweld.cli.Layers
+return function(map, options, solid)
+  local sources = index_scene(scene_of(map, check_options(options)))
+  local layers, by_name, verdicts = { tiles = 0, objects = 0 }, {}, {}
+  for _, verdict in ipairs(solid) do
+    verdicts[(verdict.solid == "objects" and "objects " or "tiles ") .. verdict.layer] = verdict
+  end
+  for _, part in ipairs(map._parts) do
+    local name = part.type .. " " .. part.path
+    local layer = by_name[name]
+    if not layer then
+      layer = { path = part.path, type = part.type, count = 0, solid = verdicts[name] }
+      layer.blocks, layer.scenery, layer.shapes = {}, {}, {}
+      layers[#layers + 1], by_name[name] = layer, layer
+    end
+    for _, grid in ipairs(part.grids or {}) do
+      layers.tiles = layers.tiles + add_grid(layer, part, grid, sources[grid])
+    end
+    for _, thing in ipairs(part.things or {}) do
+      local entry = sources[thing.object]
+      layer.count, layers.objects = layer.count + 1, layers.objects + (entry and 1 or 0)
+      for _, shape in ipairs(entry and entry.shapes or {}) do
+        table.insert(layer.shapes, shape)
+      end
+    end
+  end
+  return layers
+end

@@ -1,0 +1,115 @@
+-- Writes the command's files: never over an input, and each one whole or not at all.
+local output = {}
+
+---@class tileweld.cli.Output
+---@field path string
+---@field content string
+---@field draft? string Where the content waits until every file has been written.
+
+local WINDOWS = package.config:sub(1, 1) == "\\"
+
+---@param path string
+---@return boolean
+function output.is_stdout(path)
+  return path == "-" or path == "/dev/stdout" or path == "/dev/fd/1"
+end
+
+---Devices and pipes are written directly: a rename would replace them.
+---@param path string
+---@return boolean
+local function is_stream(path)
+  local folder = path:match("^(.*)/")
+  return output.is_stdout(path) or folder == "/dev" or folder == "/dev/fd" or folder == "/proc/self/fd"
+end
+
+---@param path string
+---@param message? string Lua's, which may begin with the name of a draft.
+local function fail(path, message)
+  error(("cannot write %s: %s"):format(path, tostring(message):match("([^:]*)$"):gsub("^ ", "")), 0)
+end
+
+---Lua cannot tell whether two paths name one file, but a link or another spelling still has the input's bytes.
+---@param path string
+---@param inputs { path: string, content: string }[]
+local function check_target(path, inputs)
+  local file, message, code = io.open(path, "r+b")
+  if not file then
+    local no_such_file = 2
+    return code == no_such_file or fail(path, message)
+  end
+  local size, same = file:seek("end"), nil
+  for _, input in ipairs(inputs) do
+    if size == #input.content and file:seek("set") and file:read("*a") == input.content then
+      same = input.path
+    end
+  end
+  file:close()
+  if same then
+    error(("refusing to overwrite %s: it is the input %s, or a copy of it"):format(path, same), 0)
+  elseif not size then
+    fail(path, "it is not a regular file")
+  end
+end
+
+---@param path string
+---@param item tileweld.cli.Output
+local function save(path, item)
+  local file, message = io.stdout, nil
+  if not output.is_stdout(path) then
+    file, message = io.open(path, "wb") --[[@as file*]]
+  end
+  if not file then
+    fail(item.path, message)
+  end
+  local written, problem = file:write(item.content)
+  local finished, late = (file == io.stdout and file.flush or file.close)(file)
+  if not (written and finished) then
+    fail(file == io.stdout and "the standard output" or item.path, problem or late)
+  end
+end
+
+---@param items tileweld.cli.Output[]
+local function write_all(items)
+  local unique = ("%s-%d"):format(tostring(items):match("%x+$"), os.time())
+  for index, item in ipairs(items) do
+    if not is_stream(item.path) then
+      item.draft = ("%s.tileweld-%s-%d"):format(item.path:match("^.*[/\\]") or "", unique, index)
+      save(item.draft, item)
+    end
+  end
+  for _, item in ipairs(items) do
+    if item.draft then
+      local renamed, message = os.rename(item.draft, item.path)
+      if not renamed and WINDOWS and os.remove(item.path) then
+        renamed, message = os.rename(item.draft, item.path)
+      end
+      if not renamed then
+        fail(item.path, message)
+      end
+    else
+      save(item.path, item)
+    end
+  end
+end
+
+---Raises a message for the user if any of them cannot be written.
+---@param items tileweld.cli.Output[]
+---@param inputs { path: string, content: string }[]
+function output.write(items, inputs)
+  for _, item in ipairs(items) do
+    if not is_stream(item.path) then
+      check_target(item.path, inputs)
+    end
+  end
+  local ok, message = pcall(write_all, items)
+  if not ok then
+    for _, item in ipairs(items) do
+      if item.draft then
+        os.remove(item.draft)
+      end
+    end
+    error(message, 0)
+  end
+end
+
+return output

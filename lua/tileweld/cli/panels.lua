@@ -1,0 +1,214 @@
+-- The three views of a map in the command's SVG: its tiles, its groups and rectangles, and its chains.
+local Path = require("tileweld.cli.path")
+local report = require("tileweld.cli.report")
+local text = require("tileweld.cli.text")
+
+---@class tileweld.cli.Key
+---@field label string
+---@field style string The attributes of its swatch.
+---@field line? boolean
+
+---@class tileweld.cli.Panel
+---@field title string
+---@field note string
+---@field keys tileweld.cli.Key[]
+---@field draw fun(pixel: number): string Takes the size of a pixel in the map's units.
+
+local FILLS = { "#8ec1ea", "#f5bd74", "#96d5a0", "#e8a3c5", "#bfaee8", "#e3d978", "#7fd3d0", "#f0a090", "#c2a98c" }
+local LINES = { "#1b2430", "#0072b2", "#009e73", "#a23b9c", "#8a6d00", "#c2185b" }
+local ONE_WAY = { "#e65100", "#d50000", "#ff9100" }
+local SENSORS = { "#29b6f6", "#ab47bc", "#9ccc65", "#ffca28" }
+local SCENERY = 'fill="#f3f4f6" stroke="#e2e5e9"'
+local SOLID = 'fill="#e4e7ec"'
+
+---@param colours string[]
+---@param index integer
+---@return string
+local function pick(colours, index)
+  return colours[(index - 1) % #colours + 1]
+end
+
+---@param layers tileweld.cli.Layers
+---@param scale number
+---@param box number[]
+---@return tileweld.cli.Panel
+local function tiles(layers, scale, box)
+  local scenery, paths, keys, finest = Path.new(box), {}, {}, math.huge
+  local function add(path, blocks)
+    for _, block in ipairs(blocks) do
+      finest = math.min(finest, block.sheet.width * scale, block.sheet.height * scale)
+      for _, cells in ipairs(block.grid:rectangles({ only = block.only, strategy = "greedy" })) do
+        path:cells(block.sheet, cells, scale)
+      end
+    end
+  end
+  for _, layer in ipairs(layers) do
+    local path = Path.new(box)
+    add(scenery, layer.scenery)
+    add(path, layer.blocks)
+    for _, shape in ipairs(layer.shapes) do
+      local points = Path.scaled(shape.points, 0, 0, scale)
+      if shape.open then
+        path:segments(points)
+      else
+        path:line(points, true)
+      end
+    end
+    if path.parts[1] then
+      paths[#paths + 1] = path
+      keys[#paths] =
+        { label = layer.path, style = ('fill="%s" fill-opacity="0.8" stroke="#5b6675"'):format(pick(FILLS, #paths)) }
+    end
+  end
+  keys[#keys + 1] = scenery.parts[1] and { label = "no collision", style = SCENERY }
+  return {
+    title = "Tiles",
+    note = text.count(layers.tiles, "tile")
+      .. (layers.objects > 0 and " and " .. text.count(layers.objects, "object") or ""),
+    keys = keys,
+    draw = function(pixel)
+      local width = (' stroke-width="%.4g"'):format(math.min(0.5 * pixel, finest / 16))
+      local elements = { scenery:element(SCENERY .. width) }
+      for index, path in ipairs(paths) do
+        elements[index + 1] = path:element(keys[index].style .. width)
+      end
+      return table.concat(elements)
+    end,
+  }
+end
+
+---@param geometry tileweld.cli.Geometry
+---@param box number[]
+---@param wanted fun(index: integer): boolean Of a material.
+---@return tileweld.cli.Path
+local function convex_pieces(geometry, box, wanted)
+  local path = Path.new(box)
+  for _, rectangle in ipairs(geometry.rectangles) do
+    if wanted(rectangle.material) then
+      path:rectangle(rectangle.x, rectangle.y, rectangle.width, rectangle.height)
+    end
+  end
+  for _, polygon in ipairs(geometry.polygons) do
+    if wanted(polygon.material) then
+      path:line(polygon.points, true)
+    end
+  end
+  return path
+end
+
+---@param geometry tileweld.cli.Geometry
+---@param box number[]
+---@return tileweld.cli.Path[]
+local function group_paths(geometry, box)
+  local paths = {}
+  for _, chain in ipairs(geometry.chains) do
+    paths[chain.group] = paths[chain.group] or Path.new(box)
+    paths[chain.group]:line(chain.points, true)
+  end
+  return paths
+end
+
+---@param geometry tileweld.cli.Geometry
+---@param paths tileweld.cli.Path[]
+---@param box number[]
+---@return tileweld.cli.Panel
+local function groups(geometry, paths, box)
+  local outlines = convex_pieces(geometry, box, function()
+    return true
+  end)
+  local keys = { { label = "a colour for each group", style = ('fill="%s" stroke="#1b2430"'):format(FILLS[1]) } }
+  for _, material in ipairs(geometry.materials) do
+    if material.sensor or material.one_way then
+      keys[2] = { label = "sensor or one-way", style = 'fill="none" stroke="#1b2430"' }
+    end
+  end
+  local note = text.count(geometry.groups, "group") .. ", " .. text.count(#geometry.rectangles, "rectangle")
+  return {
+    title = "Groups and rectangles",
+    note = note .. (geometry.polygons[1] and " and " .. text.count(#geometry.polygons, "polygon") or ""),
+    keys = keys,
+    draw = function(pixel)
+      local elements = {}
+      for index, path in ipairs(paths) do
+        elements[index] = path:element(('fill="%s"'):format(pick(FILLS, index)), true)
+      end
+      local width = math.min(0.8 * pixel, geometry.cell / 12)
+      return table.concat(elements)
+        .. outlines:element(('fill="none" stroke="#1b2430" stroke-width="%.4g"'):format(width))
+    end,
+  }
+end
+
+---@param materials tileweld.cli.Material[]
+---@return tileweld.cli.Key[]
+local function material_keys(materials)
+  local keys, used = {}, {}
+  for index, material in ipairs(materials) do
+    local colours = material.sensor and SENSORS or material.one_way and ONE_WAY or LINES
+    used[colours] = (used[colours] or 0) + 1
+    local format = material.sensor and 'fill="%s" fill-opacity="0.45"' or 'fill="none" stroke="%s"'
+    keys[index] = {
+      label = report.material(material),
+      style = format:format(pick(colours, used[colours])),
+      line = not material.sensor,
+    }
+  end
+  return keys
+end
+
+---@param geometry tileweld.cli.Geometry
+---@param paths tileweld.cli.Path[]
+---@param box number[]
+---@return tileweld.cli.Panel
+local function chains(geometry, paths, box)
+  local keys, lines, edges = material_keys(geometry.materials), {}, {}
+  for index, material in ipairs(geometry.materials) do
+    edges[index] = {}
+    lines[index] = not material.sensor and Path.new(box)
+      or convex_pieces(geometry, box, function(other)
+        return other == index
+      end)
+  end
+  for _, edge in ipairs(geometry.edges) do
+    lines[edge.material]:line(edge.points)
+    table.insert(edges[edge.material], edge.points)
+  end
+
+  local function draw_material(index, pixel)
+    local material, style = geometry.materials[index], keys[index].style
+    local unit = math.min(pixel, geometry.cell / 8)
+    local ticks = Path.new({ 0, 0, 0, 0 })
+    for _, points in ipairs(edges[index]) do
+      ticks:ticks(points, math.min(9 * pixel, geometry.cell), 3.5 * unit)
+    end
+    return ticks:element(('%s stroke-width="%.4g"'):format(style, 0.8 * unit))
+      .. lines[index]:element(('%s stroke-width="%.4g"'):format(style, (material.one_way and 2.6 or 1.5) * unit))
+  end
+
+  return {
+    title = "Chains",
+    note = text.count(geometry.segments, "segment") .. "; the ticks are on the solid side",
+    keys = keys,
+    draw = function(pixel)
+      local elements = {}
+      for index, path in ipairs(paths) do
+        elements[index] = path:element(SOLID, true)
+      end
+      for index in ipairs(lines) do
+        elements[#elements + 1] = draw_material(index, pixel)
+      end
+      return table.concat(elements)
+    end,
+  }
+end
+
+---@param layers tileweld.cli.Layers
+---@param geometry tileweld.cli.Geometry
+---@return tileweld.cli.Panel[] panels
+---@return number[] box x1, y1, x2, y2 of all that they show.
+return function(layers, geometry)
+  local box = { math.huge, math.huge, -math.huge, -math.huge }
+  local paths = group_paths(geometry, box)
+  local panels = { tiles(layers, geometry.scale, box), groups(geometry, paths, box), chains(geometry, paths, box) }
+  return panels, box[1] <= box[3] and box or { 0, 0, 0, 0 }
+end

@@ -1,0 +1,122 @@
+-- Geometry as SVG path data, in the map's own coordinates.
+local layout = require("tileweld.terrain.layout")
+
+---@class tileweld.cli.Path
+---@field parts string[]
+---@field box number[] x1, y1, x2, y2 of all that has been added, shared between paths.
+local Path = {}
+Path.__index = Path
+
+---@param box number[]
+---@return tileweld.cli.Path
+function Path.new(box)
+  return setmetatable({ parts = {}, box = box }, Path)
+end
+
+---A copy of the points, moved by (x, y) and then scaled.
+---@param points number[]
+---@param x number
+---@param y number
+---@param scale number
+---@return number[]
+function Path.scaled(points, x, y, scale)
+  local result = {}
+  for index, value in ipairs(points) do
+    result[index] = (value + (index % 2 == 1 and x or y)) * scale
+  end
+  return result
+end
+
+---@param points number[]
+---@param closed? boolean
+function Path:line(points, closed)
+  local parts, box = self.parts, self.box
+  for index = 1, #points, 2 do
+    local x, y = points[index], points[index + 1]
+    box[1], box[2], box[3], box[4] = math.min(box[1], x), math.min(box[2], y), math.max(box[3], x), math.max(box[4], y)
+    parts[#parts + 1] = ("%s%.9g %.9g"):format(index == 1 and "M" or " ", x, y)
+  end
+  parts[#parts + 1] = closed and "z" or nil
+end
+
+---An open line in a path that is filled: one segment at a time, so that it encloses nothing.
+---@param points number[]
+function Path:segments(points)
+  for index = 1, #points - 2, 2 do
+    self:line({ points[index], points[index + 1], points[index + 2], points[index + 3] })
+  end
+end
+
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+function Path:rectangle(x, y, width, height)
+  self:line({ x, y, x + width, y, x + width, y + height, x, y + height }, true)
+end
+
+---Short strokes along a chain, on its solid side.
+---@param points number[]
+---@param spacing number
+---@param length number
+function Path:ticks(points, spacing, length)
+  for index = 1, #points - 2, 2 do
+    local x, y = points[index], points[index + 1]
+    local dx, dy = points[index + 2] - x, points[index + 3] - y
+    local span = math.sqrt(dx * dx + dy * dy)
+    local count = math.floor(span / spacing + 0.5)
+    for tick = 1, count do
+      local along = (tick - 0.5) / count
+      local from_x, from_y = x + dx * along, y + dy * along
+      self:line({ from_x, from_y, from_x - dy / span * length, from_y + dx / span * length })
+    end
+  end
+end
+
+---A block of square cells as its outline and the lines across it, which takes far less than a square for each.
+---@private
+function Path:block(x, y, width, height, cells)
+  self:rectangle(x, y, width * cells.width, height * cells.height)
+  for col = 1, cells.width - 1 do
+    self:line({ x + col * width, y, x + col * width, y + height * cells.height })
+  end
+  for row = 1, cells.height - 1 do
+    self:line({ x, y + row * height, x + width * cells.width, y + row * height })
+  end
+end
+
+---The full cells of a rectangle of a sheet.
+---@param sheet table
+---@param cells { col: integer, row: integer, width: integer, height: integer }
+---@param scale number
+function Path:cells(sheet, cells, scale)
+  local first_col, first_row = cells.col + (sheet.cols or 0), cells.row + (sheet.rows or 0)
+  if not sheet.cell then
+    local x, y = layout.corner(sheet, first_col, first_row)
+    return self:block(x * scale, y * scale, sheet.width * scale, sheet.height * scale, cells)
+  end
+  for row = first_row, first_row + cells.height - 1 do
+    for col = first_col, first_col + cells.width - 1 do
+      local x, y = layout.corner(sheet, col, row)
+      self:line(Path.scaled(sheet.cell, x, y, scale), true)
+    end
+  end
+end
+
+---XML readers limit the length of one attribute, so a long path that need not be filled as a whole becomes several.
+---@param attributes string
+---@param whole? boolean
+---@return string
+function Path:element(attributes, whole)
+  local elements, first = {}, 1
+  for index = 1, #self.parts do
+    local following = self.parts[index + 1]
+    if not following or (not whole and index - first > 20000 and following:sub(1, 1) == "M") then
+      elements[#elements + 1] = ('<path %s d="%s"/>\n'):format(attributes, table.concat(self.parts, "", first, index))
+      first = index + 1
+    end
+  end
+  return table.concat(elements)
+end
+
+return Path

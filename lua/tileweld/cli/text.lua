@@ -1,0 +1,134 @@
+-- Names from a map, written so that they stay text in a terminal, in XML, in JSON and in Lua.
+local text = {}
+
+---@type { pattern: string, lead: integer }[]
+local SEQUENCES = {
+  { pattern = "^[\194-\223][\128-\191]", lead = 0xC0 },
+  { pattern = "^\224[\160-\191][\128-\191]", lead = 0xE0 },
+  { pattern = "^[\225-\236\238\239][\128-\191][\128-\191]", lead = 0xE0 },
+  { pattern = "^\237[\128-\159][\128-\191]", lead = 0xE0 },
+  { pattern = "^\240[\144-\191][\128-\191][\128-\191]", lead = 0xF0 },
+  { pattern = "^[\241-\243][\128-\191][\128-\191][\128-\191]", lead = 0xF0 },
+  { pattern = "^\244[\128-\143][\128-\191][\128-\191]", lead = 0xF0 },
+}
+
+---The character that starts at `index`, and its code point. A byte that is not UTF-8 has none.
+---@param value string
+---@param index integer
+---@return string character
+---@return integer? code
+local function decode(value, index)
+  local first = value:byte(index)
+  if first < 0x80 then
+    return string.char(first), first
+  end
+  for _, sequence in ipairs(SEQUENCES) do
+    local character = value:match(sequence.pattern, index)
+    if character then
+      local code = first - sequence.lead
+      for position = 2, #character do
+        code = code * 64 + character:byte(position) - 0x80
+      end
+      return character, code
+    end
+  end
+  return string.char(first), nil
+end
+
+---Controls, line and direction marks, and the two code points that XML forbids.
+---@param code integer
+---@return boolean
+local function is_control(code)
+  return code < 0x20
+    or (code >= 0x7F and code <= 0x9F)
+    or (code >= 0x2028 and code <= 0x202E)
+    or (code >= 0x2066 and code <= 0x2069)
+    or code == 0xFFFE
+    or code == 0xFFFF
+end
+
+---Replaces the characters in `special` from that table, and controls and stray bytes through `spell`.
+---@param value string
+---@param special table<string, string>
+---@param spell fun(character: string, code?: integer): string
+---@return string
+local function escape(value, special, spell)
+  local parts, index = {}, 1
+  while index <= #value do
+    local character, code = decode(value, index)
+    parts[#parts + 1] = special[character] or (code and not is_control(code) and character) or spell(character, code)
+    index = index + #character
+  end
+  return table.concat(parts)
+end
+
+---@param format string
+---@return fun(character: string): string
+local function each_byte(format)
+  return function(character)
+    return format:rep(#character):format(character:byte(1, -1))
+  end
+end
+
+local QUOTED = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\t"] = "\\t" }
+local MARKUP = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;", ["'"] = "&apos;" }
+local as_hex, as_decimal = each_byte("\\x%02X"), each_byte("\\%03d")
+
+---One line that cannot steer a terminal.
+---@param value string
+---@return string
+function text.plain(value)
+  return escape(value, {}, as_hex)
+end
+
+---For an element's content or a quoted attribute.
+---@param value string
+---@return string
+function text.xml(value)
+  return escape(value, MARKUP, as_hex)
+end
+
+---A literal with exactly these bytes.
+---@param value string
+---@return string
+function text.lua(value)
+  return '"' .. escape(value, QUOTED, as_decimal) .. '"'
+end
+
+---JSON has no way to say a stray byte, so one becomes the Latin-1 character of that number.
+---@param value string
+---@return string
+function text.json(value)
+  local escaped = escape(value, QUOTED, function(character, code)
+    return ("\\u%04x"):format(code or character:byte())
+  end)
+  return '"' .. escaped .. '"'
+end
+
+---The columns that valid UTF-8 takes, with East Asian scripts and emoji counted as two.
+---@param value string
+---@return integer
+function text.width(value)
+  return select(2, value:gsub("[^\128-\191]", "")) + select(2, value:gsub("[\227-\237\240]", ""))
+end
+
+---The shortest of the usual spellings that reads back as this finite number, the same on every Lua.
+---@param value number
+---@return string
+function text.number(value)
+  if value == 0 then
+    return "0"
+  end
+  local short = ("%.15g"):format(value)
+  return tonumber(short) == value and short or ("%.17g"):format(value)
+end
+
+---"1 tile", "2 tiles".
+---@param count integer
+---@param noun string
+---@return string
+function text.count(count, noun)
+  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
+end
+
+return text

@@ -1,0 +1,116 @@
+-- Runs the code in the README and in docs/. A page's plain `lua` blocks are one program, run in an empty folder.
+--
+--   ```lua fragment         only has to parse
+--   ```lua love             only has to parse here: it needs LÖVE
+--   ```lua file=NAME        is saved under that name first; so is a block in any other language
+--   ```text output          is what the block before it prints
+--   ```console              "$ tileweld ..." lines, each followed by what it prints
+local Folder = require("spec.support.folder")
+local lfs = require("lfs")
+
+local MARK = "\30"
+
+local function blocks_of(page)
+  local blocks, open, number = {}, nil, 0
+  for line in io.lines(page) do
+    number = number + 1
+    local indent, language, mode = line:match("^(%s*)```(%w*)%s*(.*)$")
+    if indent and open then
+      open = nil
+    elseif indent then
+      open = { indent = indent, language = language, mode = mode, line = number, code = "" }
+      blocks[#blocks + 1] = open
+    elseif open then
+      open.code = open.code .. line:sub(#open.indent + 1) .. "\n"
+    end
+  end
+  assert(not open, page .. " ends inside a block")
+  return blocks
+end
+
+-- Blank lines keep each block on the line that it has in the page, so that errors point there.
+local function program_of(blocks)
+  local source, lines, expected = "", 1, {}
+  for index, block in ipairs(blocks) do
+    if block.language == "lua" and block.mode == "" then
+      source = source
+        .. ("\n"):rep(block.line - lines)
+        .. ('; io.write("\\30");\n'):sub(lines == 1 and 2 or 1)
+        .. block.code
+      lines = select(2, source:gsub("\n", "")) + 1
+      local following = blocks[index + 1]
+      expected[#expected + 1] = following and following.mode == "output" and following.code or false
+    end
+  end
+  return source, expected
+end
+
+local function run_program(folder, blocks)
+  local source, expected = program_of(blocks)
+  folder:write("page.lua", source)
+  local result = folder:run({ Folder.LUA, "page.lua" })
+  assert.same({ 0, "" }, { result.status, result.err })
+  local index = 0
+  for printed in result.out:gmatch(MARK .. "([^" .. MARK .. "]*)") do
+    index = index + 1
+    assert.equal(expected[index] or printed, printed)
+  end
+  assert.equal(#expected, index)
+end
+
+local function run_console(folder, block)
+  for command, printed in
+    (block.code:gsub("\n%$ ", "\n" .. MARK):gsub("^%$ ", MARK)):gmatch(MARK .. "([^\n]*)\n([^" .. MARK .. "]*)")
+  do
+    local words = assert(command:match("^tileweld (.*)$"), "only the tileweld command can run here")
+    local result = folder:run(Folder.command(), "%s " .. words:gsub("%%", "%%%%") .. " 2>&1")
+    assert.equal(printed, result.out)
+  end
+end
+
+local pages = { "README.md" }
+for name in lfs.dir("docs") do
+  pages[#pages + 1] = name:find("%.md$") and "docs/" .. name or nil
+end
+table.sort(pages)
+
+for _, page in ipairs(pages) do
+  describe(page, function()
+    local blocks, runnable = blocks_of(page), false
+    for _, block in ipairs(blocks) do
+      runnable = runnable or block.language == "console" or (block.language == "lua" and block.mode == "")
+      if block.language == "lua" and block.mode ~= "" then
+        it("has valid Lua at line " .. block.line, function()
+          assert.truthy(block.mode == "fragment" or block.mode == "love" or block.mode:find("^file=%S+$"))
+          assert((loadstring or load)(block.code))
+        end)
+      end
+    end
+
+    if runnable then
+      it("runs, and prints what it says", function()
+        local folder = Folder.new()
+        finally(function()
+          folder:remove()
+        end)
+        for _, block in ipairs(blocks) do
+          if block.mode:find("^file=") then
+            folder:write(block.mode:sub(6), block.code)
+          elseif block.language == "console" then
+            run_console(folder, block)
+          end
+        end
+        run_program(folder, blocks)
+      end)
+    end
+
+    it("links only to files that exist", function()
+      local file = assert(io.open(page))
+      local prose = file:read("*a"):gsub("```.-```", ""):gsub("`.-`", "")
+      file:close()
+      for target in prose:gmatch("%]%(([^)#:]+)[)#]") do
+        assert.truthy(lfs.attributes((page:match("^.*/") or "") .. target), target)
+      end
+    end)
+  end)
+end
