@@ -255,7 +255,8 @@ function World:raycast(x1, y1, x2, y2, options)
   local bx, by = numbers.coordinate(x2, "x2", meter, most), numbers.coordinate(y2, "y2", meter, most)
   local mask, ignore, category = read_ray_options(self, options)
   each_terrain(self, "_flush")
-  if (bx - ax) ^ 2 + (by - ay) ^ 2 < limits.min_ray ^ 2 then
+  local shortest = math.max(limits.min_ray, math.max(math.abs(ax), math.abs(ay)) * limits.precision)
+  if (bx - ax) ^ 2 + (by - ay) ^ 2 < shortest ^ 2 then
     return nil
   end
   local fraction, nx, ny, id, material = live(self):raycast(ax, ay, bx, by, mask, ignore, category)
