@@ -87,9 +87,9 @@ function Link:destroy()
     return
   end
   local world = self._world
-  world._links = handles.without(world._links, self)
   world._driver:remove_terrain(self._id)
   self._live, world._natives[self._id] = false, nil
+  world._links = handles.without(world._links, self)
   bodies.remove(self._body)
   handles.bury(world, self._id)
 end

@@ -155,7 +155,9 @@ function shapes.add(body, name, given)
     _density = density,
   }, Shape)
   local vx, vy, spin = driver:velocity(body._id)
-  world._parts[id] = shape
+  -- Make room in both lists first, so that running out of memory leaves no shape in the engine alone.
+  world._parts[id], body._shapes[shape._slot] = shape, shape
+  body._shapes[shape._slot] = nil
   driver:add_shape(id, body._id, form)
   body._shapes[shape._slot], shape._live = shape, true
   body._reach = math.max(body._reach, form.reach)
