@@ -189,7 +189,9 @@ describe("the tileweld command", function()
         tilesets = { { firstgid = 1, name = "t", tilewidth = 8, tileheight = 8, tilecount = 1 } },
         layers = {
           { type = "tilelayer", name = NAME, width = 1, height = 1, data = { 1 }, properties = { collidable = true } },
-          { type = "objectgroup", name = "o", objects = { { id = 1, name = NAME, x = 0, y = 0, properties = { [NAME] = 1, ["end"] = 2 } } } },
+          { type = "objectgroup", name = "o", objects = {
+            { id = 1, name = NAME, x = 0, y = 0, properties = { [NAME] = 1, ["end"] = 2 } },
+          } },
         } }]]
       folder:write(
         "named.lua",

@@ -32,7 +32,7 @@ local function read_tiles(path, read)
   end))
 end
 
----A word of the command line as a tile: a number, or else a character or a name. One digit in a text map is a character.
+---A word of the command line as a tile: a number, a character or a name. One digit in a text map is a character.
 ---@param words? string[]
 ---@param map table
 ---@return (integer|string)[]?

@@ -54,12 +54,12 @@ end
 ---@param path string
 ---@param item tileweld.cli.Output
 local function save(path, item)
-  local file, message = io.stdout, nil
+  local file, message = io.stdout, nil ---@type file*?, string?
   if not output.is_stdout(path) then
-    file, message = io.open(path, "wb") --[[@as file*]]
+    file, message = io.open(path, "wb")
   end
   if not file then
-    fail(item.path, message)
+    return fail(item.path, message)
   end
   local written, problem = file:write(item.content)
   local finished, late = (file == io.stdout and file.flush or file.close)(file)

@@ -15,7 +15,7 @@ local text = require("tileweld.cli.text")
 ---@field draw fun(pixel: number): string Takes the size of a pixel in the map's units.
 
 local FILLS = { "#8ec1ea", "#f5bd74", "#96d5a0", "#e8a3c5", "#bfaee8", "#e3d978", "#7fd3d0", "#f0a090", "#c2a98c" }
-local LINES = { "#1b2430", "#0072b2", "#009e73", "#a23b9c", "#8a6d00", "#c2185b" }
+local LINES = { "#1b2430", "#0a84ff", "#009e73", "#a23b9c", "#8a6d00", "#c2185b" }
 local ONE_WAY = { "#e65100", "#d50000", "#ff9100" }
 local SENSORS = { "#29b6f6", "#ab47bc", "#9ccc65", "#ffca28" }
 local SCENERY = 'fill="#f3f4f6" stroke="#e2e5e9"'
@@ -118,8 +118,8 @@ local function groups(geometry, paths, box)
   end)
   local keys = { { label = "a colour for each group", style = ('fill="%s" stroke="#1b2430"'):format(FILLS[1]) } }
   for _, material in ipairs(geometry.materials) do
-    if material.sensor or material.one_way then
-      keys[2] = { label = "sensor or one-way", style = 'fill="none" stroke="#1b2430"' }
+    if material.sensor then
+      keys[2] = { label = "sensor", style = 'fill="none" stroke="#1b2430"' }
     end
   end
   local note = text.count(geometry.groups, "group") .. ", " .. text.count(#geometry.rectangles, "rectangle")
@@ -175,14 +175,16 @@ local function chains(geometry, paths, box)
   end
 
   local function draw_material(index, pixel)
-    local material, style = geometry.materials[index], keys[index].style
+    local style = keys[index].style
     local unit = math.min(pixel, geometry.cell / 8)
     local ticks = Path.new({ 0, 0, 0, 0 })
     for _, points in ipairs(edges[index]) do
       ticks:ticks(points, math.min(9 * pixel, geometry.cell), 3.5 * unit)
     end
     return ticks:element(('%s stroke-width="%.4g"'):format(style, 0.8 * unit))
-      .. lines[index]:element(('%s stroke-width="%.4g"'):format(style, (material.one_way and 2.6 or 1.5) * unit))
+      .. lines[index]:element(
+        ('%s stroke-width="%.4g"'):format(style, (style:find(LINES[1], 1, true) and 1.5 or 3) * unit)
+      )
   end
 
   return {
