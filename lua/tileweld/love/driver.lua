@@ -12,7 +12,7 @@ local physics = love.physics
 ---@field id integer
 ---@field body table
 ---@field shapes table<integer, tileweld.love.Shape>
----@field rule tileweld.OneWay Only dynamic bodies have one.
+---@field rule? tileweld.OneWay Only dynamic bodies have one.
 
 ---@class tileweld.love.Shape
 ---@field id integer
@@ -30,6 +30,7 @@ local physics = love.physics
 ---@field surface_of table<table, tileweld.love.Surface>
 ---@field chain_points table<table, number[]> In metres, for the chains that rays have met.
 ---@field has_one_way boolean
+---@field has_sensors boolean
 ---@field teleported boolean Whether a body has been put elsewhere since the last step.
 ---@field reporter tileweld.love.Reporter
 local Driver = {}
@@ -52,6 +53,7 @@ function Driver.new(gravity_x, gravity_y, meter)
     surface_of = surface_of,
     chain_points = setmetatable({}, { __mode = "k" }),
     has_one_way = false,
+    has_sensors = false,
     teleported = false,
     reporter = Reporter.new(world, shape_of, surface_of),
   }, Driver)
@@ -103,6 +105,7 @@ function Driver:add_shape(id, body, def)
   local fixture = Pieces.attach(record.body, make_shape(def, physics.getMeter()), def, def.sensor)
   local shape = { id = id, body = record, fixture = fixture, def = def }
   self.shapes[id], self.shape_of[fixture], record.shapes[id] = shape, shape, shape
+  self.has_sensors = self.has_sensors or def.sensor
 end
 
 function Driver:remove_shape(id)
@@ -177,7 +180,8 @@ function Driver:apply(id, native, y_up, materials)
   local pieces = self.terrains[id] or Pieces.new(self.world, { id = id, y_up = y_up }, self.surface_of)
   self.terrains[id] = pieces
   pieces:apply(native, materials, physics.getMeter() / self.meter)
-  self.has_one_way = self.has_one_way or pieces.has_one_way
+  self.has_one_way = self.has_one_way or pieces.roles.one_way or false
+  self.has_sensors = self.has_sensors or pieces.roles.sensor or false
 end
 
 function Driver:remove_terrain(id)
@@ -210,6 +214,9 @@ function Driver:step(dt, touches, natives)
     end
   end
   self.reporter:step(self.world, dt, touches, natives)
+  if self.has_sensors then
+    self.reporter:sense(self.world)
+  end
 end
 
 ---LÖVE 11 reports a chain's back as it does its front, without the segment's number. The segment is the nearest
@@ -240,7 +247,17 @@ local function share_bit(a, b)
   return (a == 0xFFFF and b > 0) or (b == 0xFFFF and a > 0) or union(a, b) < a + b
 end
 
+---Whether two coordinates surely still differ in single precision.
+---@param a number
+---@param b number
+local function differ(a, b)
+  return math.abs(a - b) > 4e-7 * math.abs(a) + 1e-6
+end
+
 function Driver:raycast(x1, y1, x2, y2, mask, ignore, category)
+  if not differ(x1, x2) and not differ(y1, y2) then
+    return nil, 0, 0, 0
+  end
   local scale, nearest, best, best_x, best_y = physics.getMeter(), nil, nil, 0, 0
   self.world:rayCast(x1 * scale, y1 * scale, x2 * scale, y2 * scale, function(fixture, x, y, nx, ny, fraction)
     local shape, surface = self.shape_of[fixture], self.surface_of[fixture]

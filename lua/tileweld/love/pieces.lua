@@ -12,9 +12,9 @@
 ---@field surface_of table<table, tileweld.love.Surface> By fixture, for all terrains of the world.
 ---@field surfaces table<integer, tileweld.love.Surface> By material.
 ---@field chunks table<integer, { body: table, x: number, y: number }>
----@field fixtures table<integer, table|false> False for a polygon that was too small.
+---@field fixtures table<integer, table> A polygon that was too small has none.
 ---@field last_chunk integer
----@field has_one_way boolean
+---@field roles table<string, boolean> Those that its pieces have had.
 ---@field points number[]
 ---@field doomed? boolean
 ---@field before_removal? fun(fixture: table)
@@ -34,9 +34,17 @@ function Pieces.new(world, owner, surface_of)
     chunks = {},
     fixtures = {},
     last_chunk = -1,
-    has_one_way = false,
+    roles = {},
     points = {},
   }, Pieces)
+end
+
+---Whether the game has destroyed or released one of LÖVE's objects.
+---@param object table
+---@return boolean
+function Pieces.is_gone(object)
+  local usable, destroyed = pcall(object.isDestroyed, object)
+  return not usable or destroyed
 end
 
 ---Makes a fixture without mass. The defaults are not set again, since every call counts in a large build.
@@ -82,6 +90,13 @@ function Pieces.scaled(points, scale)
   return points
 end
 
+---@param points number[]
+---@return table? shape Nil if it is too small for Box2D.
+local function polygon(points)
+  local made, shape = pcall(love.physics.newPolygonShape, points)
+  return made and shape or nil
+end
+
 ---@param fixture table
 local function wake(fixture)
   local body = fixture:getBody()
@@ -97,7 +112,7 @@ function Pieces:add(id, chunk, shape, material_id, materials)
   if not surface then
     surface = { owner = self.owner, id = material_id, material = materials[material_id] }
     self.surfaces[material_id] = surface
-    self.has_one_way = self.has_one_way or surface.material.role == "one_way"
+    self.roles[surface.material.role] = true
   end
   local fixture = Pieces.attach(chunk.body, shape, surface.material, surface.material.role == "sensor")
   self.fixtures[id], self.surface_of[fixture] = fixture, surface
@@ -107,15 +122,15 @@ end
 ---@private
 function Pieces:open(id, scale)
   local chunk = self.chunks[id]
-  if not chunk.body or chunk.body:isDestroyed() then
+  if not chunk.body or Pieces.is_gone(chunk.body) then
     chunk.body = love.physics.newBody(self.world, chunk.x * scale, chunk.y * scale, "static")
   end
   return chunk
 end
 
----@param object? table|false A body or a fixture.
+---@param object? table A body or a fixture.
 local function discard(object)
-  if object and not object:isDestroyed() then
+  if object and not Pieces.is_gone(object) then
     object:destroy()
   end
 end
@@ -128,7 +143,7 @@ function Pieces:remove(id)
       self.before_removal(fixture)
     end
     discard(fixture)
-    self.fixtures[id], self.surface_of[fixture] = false, nil
+    self.fixtures[id], self.surface_of[fixture] = nil, nil
   end
 end
 
@@ -144,13 +159,9 @@ function Pieces:apply(native, materials, scale)
       if a ~= open_id then
         open_id, chunk = a, self:open(a, scale)
       end
-      local made, shape = true, nil
-      if kind == "chain" then
-        shape = Pieces.chain(Pieces.scaled(points, scale), c * scale, d * scale, e * scale, f * scale)
-      else
-        made, shape = pcall(love.physics.newPolygonShape, Pieces.scaled(points, scale))
-      end
-      if made then
+      Pieces.scaled(points, scale)
+      local shape = c and Pieces.chain(points, c * scale, d * scale, e * scale, f * scale) or polygon(points)
+      if shape then
         self:add(id, chunk, shape, b, materials)
       end
     elseif kind == "remove_piece" then
@@ -174,7 +185,7 @@ function Pieces:bodies()
   local bodies = {}
   for id = 0, self.last_chunk do
     local body = self.chunks[id] and self.chunks[id].body
-    if body and not body:isDestroyed() then
+    if body and not Pieces.is_gone(body) then
       bodies[#bodies + 1] = body
     end
   end
@@ -184,7 +195,7 @@ end
 ---Stops all collisions, where destroying would not be safe.
 function Pieces:disarm()
   for _, fixture in pairs(self.fixtures) do
-    if fixture and not fixture:isDestroyed() then
+    if not Pieces.is_gone(fixture) then
       fixture:setFilterData(0, 0, 0)
     end
   end

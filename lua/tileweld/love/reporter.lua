@@ -21,6 +21,7 @@ local geometry = require("tileweld.love.geometry")
 ---@field meetings tileweld.love.Meeting[]
 ---@field meeting_of table<table, tileweld.love.Meeting>
 ---@field steps integer
+---@field sensing boolean Whether the running step is one of no length.
 ---@field scale number LÖVE's meter, during a step.
 ---@field touches tileweld.Touches
 ---@field natives table<integer, any>
@@ -85,7 +86,7 @@ end
 function Reporter:holds(meeting, nx, ny)
   local surface = meeting.surface
   if surface and surface.material.role == "one_way" then
-    local rule = meeting.shape.body.rule
+    local rule = assert(meeting.shape.body.rule) -- terrain only meets dynamic bodies
     return rule:accepts(meeting[1], meeting[2], meeting[3], meeting[4], nx, ny, surface.owner.y_up)
   end
   return not (meeting.child and self:is_behind(meeting, nx, ny))
@@ -106,6 +107,9 @@ end
 
 function Reporter:pre_solve(contact)
   local meeting = self.meeting_of[contact]
+  if self.sensing then
+    return contact:setEnabled(meeting.holds or meeting.step == 0)
+  end
   local x1, y1, x2, y2, nx, ny = geometry.manifold(contact, meeting.sign)
   meeting.step, meeting.holds = self.steps, self:holds(meeting, nx, ny)
   if meeting.holds then
@@ -139,38 +143,50 @@ function Reporter:report_overlap(meeting)
   end
 end
 
----Reports what had no pre-solve, which is sensors and sleepers, and drops the contacts that have ended.
+---Drops the contacts that no longer touch, which LÖVE calls destroyed.
 ---@private
-function Reporter:sweep()
+function Reporter:prune()
   local meetings, kept = self.meetings, 0
   for i = 1, #meetings do
     local meeting = meetings[i]
     meetings[i] = nil
-    if meeting.contact:isDestroyed() then -- as LÖVE calls a contact that no longer touches
+    if meeting.contact:isDestroyed() then
       self.meeting_of[meeting.contact] = nil
     else
       kept = kept + 1
       meetings[kept] = meeting
     end
   end
-  for i = 1, kept do
-    local meeting = meetings[i]
-    if meeting.sensor then
-      self:report_overlap(meeting)
-    elseif meeting.holds and meeting.step ~= self.steps then
-      self:report_solid(meeting, geometry.manifold(meeting.contact, meeting.sign))
-    end
-  end
 end
 
+---Steps the world and reports the solid contacts: from pre-solve, and afterwards those of sleepers.
 ---@param world table
 ---@param dt number
 ---@param touches tileweld.Touches
 ---@param natives table<integer, any>
 function Reporter:step(world, dt, touches, natives)
   self.steps, self.scale, self.touches, self.natives = self.steps + 1, love.physics.getMeter(), touches, natives
+  self.sensing = false
   world:update(dt, 8, 3)
-  self:sweep()
+  self:prune()
+  for _, meeting in ipairs(self.meetings) do
+    if meeting.holds and meeting.step ~= self.steps then
+      self:report_solid(meeting, geometry.manifold(meeting.contact, meeting.sign))
+    end
+  end
+end
+
+---Reports the overlaps with sensors. A step tests them where it starts, so one of no length follows it.
+---@param world table
+function Reporter:sense(world)
+  self.sensing = true
+  world:update(0)
+  self:prune()
+  for _, meeting in ipairs(self.meetings) do
+    if meeting.sensor then
+      self:report_overlap(meeting)
+    end
+  end
 end
 
 ---Mixes the frictions of a shape's touching contacts again.
