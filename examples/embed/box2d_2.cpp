@@ -1,17 +1,19 @@
 // physics.h on Box2D 2.4, which has only a C++ interface.
 #include "physics.h"
 
+#if !__has_include(<box2d/id.h>) // a header that only Box2D 3 has
+
 #include <box2d/box2d.h>
 #include <vector>
 
 static b2World *world;
 static b2Body *crate;
 
-void physics_open(point at) {
+void physics_open(point crate_at) {
   world = new b2World({0, 30});
   b2BodyDef def;
   def.type = b2_dynamicBody;
-  def.position = {at.x, at.y};
+  def.position = {crate_at.x, crate_at.y};
   crate = world->CreateBody(&def);
   b2PolygonShape box;
   box.SetAsBox(0.4F, 0.4F);
@@ -55,3 +57,5 @@ void physics_wake(point low, point high) {
   } waker;
   world->QueryAABB(&waker, {{low.x, low.y}, {high.x, high.y}});
 }
+
+#endif

@@ -1,19 +1,21 @@
 /* physics.h on Box2D 3.1. */
 #include "physics.h"
 
+#if __has_include(<box2d/id.h>) /* a header that only Box2D 3 has */
+
 #include <box2d/box2d.h>
 #include <stddef.h>
 
 static b2WorldId world;
 static b2BodyId crate;
 
-void physics_open(point at) {
+void physics_open(point crate_at) {
   b2WorldDef world_def = b2DefaultWorldDef();
   world_def.gravity = (b2Vec2){0, 30};
   world = b2CreateWorld(&world_def);
   b2BodyDef def = b2DefaultBodyDef();
   def.type = b2_dynamicBody;
-  def.position = (b2Vec2){at.x, at.y};
+  def.position = (b2Vec2){crate_at.x, crate_at.y};
   crate = b2CreateBody(world, &def);
   b2ShapeDef shape = b2DefaultShapeDef();
   b2Polygon box = b2MakeBox(0.4F, 0.4F);
@@ -60,3 +62,5 @@ void physics_wake(point low, point high) {
   b2AABB box = {{low.x, low.y}, {high.x, high.y}};
   b2World_OverlapAABB(world, box, b2DefaultQueryFilter(), wake_shape, NULL);
 }
+
+#endif

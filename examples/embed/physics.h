@@ -12,7 +12,7 @@ typedef struct point {
   float x, y;
 } point;
 
-void physics_open(point crate);
+void physics_open(point crate_at);
 void physics_close(void);
 void physics_step(float dt);
 point physics_crate(void);
