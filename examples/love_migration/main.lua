@@ -1,5 +1,7 @@
 -- A LÖVE game that had a fixture for each tile. It moves to tileweld with the three lines marked "added".
 -- Run it with `love examples/love_migration`. The arrow keys walk and jump.
+-- luacheck: globals love
+---@diagnostic disable: duplicate-set-field
 local tileweld = require("tileweld") -- added
 
 local SIZE = 32

@@ -13,11 +13,9 @@ Rule.__index = Rule
 ---@param y1 any
 ---@param x2 any
 ---@param y2 any
+---@return number x1, number y1, number x2, number y2
 local function check_points(x1, y1, x2, y2)
-  check.number(x1, "x1")
-  check.number(y1, "y1")
-  check.number(x2, "x2")
-  check.number(y2, "y2")
+  return check.number(x1, "x1"), check.number(y1, "y1"), check.number(x2, "x2"), (check.number(y2, "y2"))
 end
 
 ---Gives a dynamic body's bounding box, before each step. Without a box it forgets the body, as after a teleport.
@@ -33,7 +31,7 @@ function Rule:track(body, x1, y1, x2, y2)
     self._bodies[body] = nil
     return
   end
-  check_points(x1, y1, x2, y2)
+  x1, y1, x2, y2 = check_points(x1, y1, x2, y2)
   local left, top, right, bottom = math.min(x1, x2), math.min(y1, y2), math.max(x1, x2), math.max(y1, y2)
   local state = self._bodies[body] or { rule = core.one_way(self._meter) }
   self._bodies[body], state[1], state[2], state[3], state[4] = state, left, top, right, bottom

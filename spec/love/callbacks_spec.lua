@@ -119,6 +119,17 @@ describe("the game's callbacks", function()
       assert.same({ 1, 1 }, counts(heard))
     end)
 
+    it("can locate the ends that terrain:destroy delivers", function()
+      local game, col
+      game = standing({
+        finish = function(_, _, contact)
+          col = game.terrain:locate(contact).col
+        end,
+      })
+      game.terrain:destroy()
+      assert.equal(3, col)
+    end)
+
     it("hear the end when only the cell underfoot goes", function()
       local game, heard = standing()
       game.terrain:set(3, 1, 0)

@@ -125,10 +125,11 @@ describe("terrain on the game's own love.physics World", function()
     assert.same({ begin }, { game.world:getCallbacks() })
   end)
 
-  it("copes with a game that destroys every body", function()
+  it("copes with a game that destroys and releases every body", function()
     local game = Game.new("#.#")
     for _, body in ipairs(game.world:getBodies()) do
       body:destroy()
+      body:release()
     end
     game.terrain:set(1, 0, "#")
     game:step()

@@ -305,6 +305,15 @@ describe("on a raw love.physics World", function()
     assert.same({ 0, 0 }, places)
   end)
 
+  it("a small, fast body stays in water while it skips from rectangle to rectangle", function()
+    for _, direction in ipairs({ 1, -1 }) do
+      local game = Game.new(("~."):rep(40) .. " / " .. ("~"):rep(80) .. " / " .. ("~."):rep(40), nil, 0)
+      local heard, fish = game:listen(), game:ball(40.5 - 38 * direction, 1.5, 0.1)
+      game:drive(fish, 100 * direction, 40)
+      assert.same({ 1, 0 }, { heard.begin, heard.finish })
+    end
+  end)
+
   it("a foot sensor sees the floor", function()
     local game, seen = Game.new(". / #####"), nil
     local body = game:box(3.5, 0)

@@ -1,95 +1,76 @@
--- Boxes and balls driven over seams at odd speeds, on a game's own World. Round speeds can step over a seam.
 local Game = require("spec.support.raw_love")
+local sweep = require("spec.support.sweep")
 local tileweld = require("tileweld")
 
-local SIZE = Game.SIZE
-local SEAM = 64 -- a chunk border, and where two rooms meet
-local SPEEDS = { 0.2, 1.07, 3.31, 5.17, 8.39, 14.9 }
-local SIZES = { { 0.5, 0.5 }, { 0.8, 1.8 }, { 1, 1 }, { 1.5, 2 } }
-local PULLS = { { gravity = 10, press = 1 }, { gravity = 30, press = 3 }, { gravity = 60, press = 6 } }
-local DROPS = os.getenv("TILEWELD_THOROUGH") and { 0, 0.5 } or { 0 }
+local SIZE, physics = Game.SIZE, love.physics
+local START = 64 - sweep.LENGTH / 2 -- the first cell, so that a chunk border lies halfway
 
----A wall is the floor with x and y exchanged.
-local function turn(wall, along, across)
-  if wall then
-    return across, along
-  end
-  return along, across
+-- The few methods that the sweep calls, on the bodies of a raw World.
+local Body = {}
+Body.__index = Body
+
+function Body:attach(shape, friction)
+  physics.newFixture(self.body, shape):setFriction(friction or 0.6)
 end
 
-local function strip(wall)
-  return tileweld.Grid.from_text(("#"):rep(20, wall and "\n" or ""))
+function Body:box(box)
+  local x, y = (box.x or 0) * SIZE, (box.y or 0) * SIZE
+  self:attach(physics.newRectangleShape(x, y, box.width * SIZE, box.height * SIZE), box.friction)
 end
 
-local function build_terrain(game, wall)
-  local terrain = game:add_terrain(".")
-  for _, start in ipairs({ SEAM - 20, SEAM }) do
-    local col, row = turn(wall, start, 0)
-    terrain:add_room(col, row, strip(wall))
-  end
+function Body:circle(circle)
+  self:attach(physics.newCircleShape(circle.radius * SIZE), circle.friction)
 end
 
-local function build_tiles(game, wall)
-  local body = love.physics.newBody(game.world)
-  for cell = SEAM - 20, SEAM + 19 do
-    local x, y = turn(wall, (cell + 0.5) * SIZE, SIZE / 2)
-    love.physics.newFixture(body, love.physics.newRectangleShape(x, y, SIZE, SIZE))
-  end
+function Body:velocity()
+  local vx, vy = self.body:getLinearVelocity()
+  return vx / SIZE, vy / SIZE
 end
 
----@return boolean disturbed Whether a box snagged or a ball hopped.
-local function run(build, kind, speed, size, pull, drop)
-  local wall, distance = kind == "wall", math.min(34, 6 * speed)
-  local game = Game.new(nil, nil, wall and 0 or pull.gravity)
-  build(game, wall)
-  local width, height = size[1], kind == "ball" and size[1] or size[2]
-  local x, y = turn(wall, SEAM - width / 2 - distance / 2 + 0.137, -height / 2 - drop)
-  local body, fixture
-  if kind == "ball" then
-    body, fixture = game:ball(x, y, width / 2)
-  else
-    body, fixture = game:box(x, y, turn(wall, width, height))
-  end
-  fixture:setFriction(kind == "ball" and 0.6 or 0)
-  local function step(along)
-    body:setAwake(true)
-    body:setLinearVelocity(turn(wall, along * SIZE, wall and pull.press * SIZE or select(2, body:getLinearVelocity())))
-    game:step()
-    return turn(wall, body:getLinearVelocity())
-  end
-  for _ = 1, 40 do
-    step(0)
-  end
-  for i = 1, distance / speed * 60 do
-    local along, across = step(speed)
-    if i > 3 and (kind == "ball" and across < -0.1 * SIZE or kind ~= "ball" and along < 0.9 * speed * SIZE) then
-      return true
+function Body:set_velocity(vx, vy)
+  self.body:setLinearVelocity(vx * SIZE, vy * SIZE)
+end
+
+function Body:wake()
+  self.body:setAwake(true)
+end
+
+local function new_world(options)
+  local game = Game.new(nil, nil, options.gravity[2])
+  return {
+    game = game,
+    body = function(_, def)
+      def = def or { x = 0, y = 0, type = "static" }
+      local body = physics.newBody(game.world, def.x * SIZE, def.y * SIZE, def.type)
+      body:setFixedRotation(def.fixed_rotation or false)
+      return setmetatable({ body = body }, Body)
+    end,
+    step = function()
+      game:step()
+    end,
+    destroy = Game.clean_up,
+  }
+end
+
+---Two rooms that meet on a chunk border.
+local function rooms(kind)
+  local wall, half = kind == "wall", sweep.LENGTH / 2
+  local room = tileweld.Grid.from_text(("#"):rep(half, wall and "\n" or ""))
+  return function(world)
+    local terrain = world.game:add_terrain(".", { origin = wall and { 0, -START * SIZE } or { -START * SIZE, 0 } })
+    for _, at in ipairs({ START, START + half }) do
+      terrain:add_room(wall and 0 or at, wall and at or 0, room)
     end
+    assert.is_true(terrain:contains(SIZE / 2, SIZE / 2))
   end
-  return false
-end
-
-local function sweep(build, kind)
-  local disturbed, runs = 0, 0
-  for _, speed in ipairs(SPEEDS) do
-    for _, size in ipairs(SIZES) do
-      for _, pull in ipairs(PULLS) do
-        for _, drop in ipairs(DROPS) do
-          disturbed, runs = disturbed + (run(build, kind, speed, size, pull, drop) and 1 or 0), runs + 1
-          Game.clean_up()
-        end
-      end
-    end
-  end
-  return disturbed, runs
 end
 
 describe("the snag sweep on a raw love.physics World", function()
   for _, kind in ipairs({ "floor", "wall", "ball" }) do
-    it("disturbs no " .. kind .. " run on terrain, and most on a box per tile", function()
-      assert.equal(0, (sweep(build_terrain, kind)))
-      local disturbed, runs = sweep(build_tiles, kind)
-      assert.is_true(disturbed > runs / 2, disturbed .. " of " .. runs)
+    it("affects no " .. kind .. " run on terrain, and most on a box per tile", function()
+      assert.equal(0, sweep.count(new_world, kind, rooms(kind)))
+      local affected = sweep.count(new_world, kind, sweep.box_per_tile(kind))
+      assert.is_true(affected > sweep.RUNS / 2, affected .. " of " .. sweep.RUNS)
     end)
   end
 end)

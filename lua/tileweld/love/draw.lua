@@ -1,5 +1,6 @@
 -- Draws what the engine collides with.
 local Driver = require("tileweld.love.driver")
+local Terrain = require("tileweld.terrain.class")
 local check = require("tileweld.check")
 local geometry = require("tileweld.love.geometry")
 
@@ -66,12 +67,13 @@ end
 ---@return table surface_of
 ---@return number scale The game's units in one of LÖVE's.
 local function contents(subject)
-  local link = type(subject) == "table" and rawget(subject, "_link")
+  local link = getmetatable(subject) == Terrain and Terrain._check(subject) and subject._link
+  if link and link.relay then
+    return link.pieces:bodies(), link.relay.surface_of, 1
+  end
   local world = link and link._world or subject
   local driver = type(world) == "table" and rawget(world, "_driver")
-  if link and link.pieces and link.relay then
-    return link.pieces:bodies(), link.relay.surface_of, 1
-  elseif getmetatable(driver) ~= Driver then
+  if getmetatable(driver) ~= Driver then
     check.refuse("draw", "a world of tileweld.love, or a terrain on love.physics", subject)
   elseif world:is_destroyed() then
     check.fail("the world has been destroyed")
@@ -85,7 +87,10 @@ end
 ---@param subject tileweld.World|tileweld.Terrain
 return function(subject)
   local bodies, surface_of, scale = contents(subject)
-  local graphics = love.graphics or check.fail("draw needs love.graphics")
+  if not love.graphics then
+    check.fail("draw needs love.graphics")
+  end
+  local graphics = love.graphics
   graphics.push("all")
   graphics.scale(scale)
   local x0, y0 = graphics.transformPoint(0, 0)

@@ -30,7 +30,7 @@ end
 
 ---@private
 function Link:check_world()
-  if self.world:isDestroyed() then
+  if Pieces.is_gone(self.world) then
     check.fail("the terrain's love.physics World has been destroyed")
   elseif love.physics.getMeter() ~= self.meter then
     local text = "love.physics.setMeter changed the meter from %.14g to %.14g: call it before making the terrain"
@@ -71,7 +71,7 @@ function Link:update()
 end
 
 function Link:destroy()
-  if not self.closed and not self.world:isDestroyed() then
+  if not self.closed and not Pieces.is_gone(self.world) then
     self.closed = true
     self.relay:close(self)
   end

@@ -26,12 +26,13 @@ local Relay = {}
 Relay.__index = Relay
 
 local KEY = "tileweld.relay"
+local get_environment, set_environment = rawget(debug, "getfenv"), rawget(debug, "setfenv") -- LÖVE is Lua 5.1
 
 ---A world's relay lives in the environment of its userdata, so the two are collected together.
 ---@param world table
 ---@return tileweld.love.Relay
 function Relay.of(world)
-  local environment = debug.getfenv(world) -- luacheck: ignore
+  local environment = get_environment(world)
   local relay = rawget(environment, KEY)
   if not relay then
     relay = setmetatable({
@@ -51,7 +52,7 @@ function Relay.of(world)
     }, Relay)
     relay.wrappers = Wrappers.new(world, relay)
     relay.game = relay.wrappers.game
-    debug.setfenv(world, setmetatable({ [KEY] = relay }, { __index = environment })) -- luacheck: ignore
+    set_environment(world, setmetatable({ [KEY] = relay }, { __index = environment }))
   end
   return relay
 end
@@ -233,6 +234,15 @@ function Relay:end_now(touch, contact)
   self:tell_end(touch.a, touch.b, contact)
 end
 
+---Whether a fixture has left one rectangle of a region for another, whose contact comes later in this step.
+---@private
+---@param touch tileweld.love.Touch
+---@return boolean
+function Relay:is_crossing(touch)
+  local in_region = touch.surface.material.role == "sensor" and self.world:isLocked()
+  return in_region and still_touches(self.world, self.surface_of, touch)
+end
+
 function Relay:finish(a, b, contact)
   local surface = self.surface_of[a] or self.surface_of[b]
   if surface and surface.owner.closed then
@@ -243,7 +253,7 @@ function Relay:finish(a, b, contact)
     return self:tell_end(a, b, contact)
   end
   local touch = self:exit(entry)
-  if touch and self.editing then
+  if touch and (self.editing or self:is_crossing(touch)) then
     touch.restore, self.orphans[#self.orphans + 1] = remains.insure(touch.fixture), touch
   elseif touch then
     self:end_now(touch, contact)
@@ -301,8 +311,8 @@ end
 function Relay:install()
   if self.wrappers:install(self.has_one_way) and not self.world:isLocked() then
     local missed = self.ledger:select("entries", function(entry)
-      local alive, destroyed = pcall(entry.contact.isDestroyed, entry.contact) -- the game may have released it
-      return alive and destroyed
+      local usable, destroyed = pcall(entry.contact.isDestroyed, entry.contact) -- the game may have released it
+      return usable and destroyed
     end)
     for _, entry in ipairs(missed) do
       local touch = self:exit(entry)
