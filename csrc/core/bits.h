@@ -4,6 +4,13 @@
 
 #include <stdint.h>
 
+/* For a hot function whose constant arguments fold most of it away. */
+#if defined(__GNUC__)
+#define TW_ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define TW_ALWAYS_INLINE inline
+#endif
+
 /* The index of the lowest set bit of a word that is not 0. */
 static inline int tw_lowest_bit(uint64_t word) {
 #if defined(__GNUC__)

@@ -69,12 +69,12 @@ static void invert(uint64_t *words, size_t stride) {
 static void pack_chosen_bytes(const chooser *choice, const tw_page *page, uint64_t *words, size_t stride) {
   byte_choice bytes = page->palette ? choose_bytes(choice, page->palette, page->kinds) : choice->plain;
   if (bytes.count == 1) {
-    choice->pack(page->bytes, bytes.last, words, stride);
+    choice->pack(page->bytes, TW_PAGE, bytes.last, words, stride);
     invert(words, stride);
   } else if (bytes.count > 1) {
     uint8_t flags[TW_PAGE_CELLS];
     for (int i = 0; i < TW_PAGE_CELLS; i++) flags[i] = bytes.chosen[page->bytes[i]];
-    choice->pack(flags, 0, words, stride);
+    choice->pack(flags, TW_PAGE, 0, words, stride);
   }
 }
 
@@ -84,11 +84,11 @@ static void pack_page(const chooser *choice, const tw_page *page, uint64_t *word
   } else if (page->wide) {
     uint8_t flags[TW_PAGE_CELLS];
     for (int i = 0; i < TW_PAGE_CELLS; i++) flags[i] = is_chosen(choice, page->wide[i]);
-    choice->pack(flags, 0, words, stride);
+    choice->pack(flags, TW_PAGE, 0, words, stride);
   } else if (choice->only) {
     pack_chosen_bytes(choice, page, words, stride);
   } else {
-    choice->pack(page->bytes, 0, words, stride);
+    choice->pack(page->bytes, TW_PAGE, 0, words, stride);
   }
 }
 

@@ -21,9 +21,9 @@ static uint64_t load_little_endian(const uint8_t *b) {
 
 /* Eight bytes at a time. Adding 0x7F carries into the top bit of each byte that is not 0, and the product
  * gathers those eight bits in its top byte. */
-static void pack_portable(const uint8_t *bytes, uint8_t value, uint64_t *words, size_t stride) {
+static void pack_portable(const uint8_t *bytes, size_t rows, uint8_t value, uint64_t *words, size_t stride) {
   const uint64_t low = 0x7F7F7F7F7F7F7F7Fu, spread = value * 0x0101010101010101u;
-  for (size_t row = 0; row < SIDE; row++) {
+  for (size_t row = 0; row < rows; row++) {
     uint64_t word = 0;
     for (int bit = 0; bit < SIDE; bit += 8, bytes += 8) {
       uint64_t eight = load_little_endian(bytes) ^ spread;
@@ -40,9 +40,9 @@ static uint64_t equal_16(const uint8_t *bytes, __m128i value) {
   return (uint16_t)_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)bytes), value));
 }
 
-static void pack_sse2(const uint8_t *bytes, uint8_t value, uint64_t *words, size_t stride) {
+static void pack_sse2(const uint8_t *bytes, size_t rows, uint8_t value, uint64_t *words, size_t stride) {
   __m128i spread = _mm_set1_epi8((char)value);
-  for (size_t row = 0; row < SIDE; row++, bytes += SIDE)
+  for (size_t row = 0; row < rows; row++, bytes += SIDE)
     words[row * stride] = ~(equal_16(bytes, spread) | equal_16(bytes + 16, spread) << 16 |
                             equal_16(bytes + 32, spread) << 32 | equal_16(bytes + 48, spread) << 48);
 }
@@ -51,10 +51,10 @@ static void pack_sse2(const uint8_t *bytes, uint8_t value, uint64_t *words, size
 
 #ifdef PACK_AVX2
 
-__attribute__((target("avx2"))) static void pack_avx2(const uint8_t *bytes, uint8_t value, uint64_t *words,
-                                                      size_t stride) {
+__attribute__((target("avx2"))) static void pack_avx2(const uint8_t *bytes, size_t rows, uint8_t value,
+                                                      uint64_t *words, size_t stride) {
   __m256i spread = _mm256_set1_epi8((char)value);
-  for (size_t row = 0; row < SIDE; row++, bytes += SIDE) {
+  for (size_t row = 0; row < rows; row++, bytes += SIDE) {
     const __m256i *halves = (const __m256i *)bytes;
     uint64_t left = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves), spread));
     uint64_t right =
@@ -68,9 +68,9 @@ __attribute__((target("avx2"))) static void pack_avx2(const uint8_t *bytes, uint
 #ifdef PACK_NEON
 
 /* NEON has no movemask: give each lane its bit, and add neighbours until eight lanes share a byte. */
-static void pack_neon(const uint8_t *bytes, uint8_t value, uint64_t *words, size_t stride) {
+static void pack_neon(const uint8_t *bytes, size_t rows, uint8_t value, uint64_t *words, size_t stride) {
   const uint8x16_t bits = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201u)), spread = vdupq_n_u8(value);
-  for (size_t row = 0; row < SIDE; row++) {
+  for (size_t row = 0; row < rows; row++) {
     uint8x16_t part[4];
     for (int i = 0; i < 4; i++, bytes += 16) part[i] = vbicq_u8(bits, vceqq_u8(vld1q_u8(bytes), spread));
     uint8x16_t sums = vpaddq_u8(vpaddq_u8(part[0], part[1]), vpaddq_u8(part[2], part[3]));

@@ -5,8 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Reads 64 rows of 64 bytes. Bit c of words[r * stride] is set where byte c of row r differs from `value`. */
-typedef void tw_pack(const uint8_t *bytes, uint8_t value, uint64_t *words, size_t stride);
+/* Reads rows of 64 bytes. Bit c of words[r * stride] is set where byte c of row r differs from `value`. */
+typedef void tw_pack(const uint8_t *bytes, size_t rows, uint8_t value, uint64_t *words, size_t stride);
 
 typedef struct tw_packer {
   const char *name;

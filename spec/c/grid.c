@@ -28,7 +28,7 @@ static bool packs_every_value(tw_pack *pack) {
     uint64_t words[64 * STRIDE] = {0}, expected[64 * STRIDE] = {0};
     for (int i = 0; i < 64 * 64; i++)
       expected[i / 64 * STRIDE] |= (uint64_t)(bytes[1 + i] != value) << i % 64;
-    pack(bytes + 1, (uint8_t)value, words, STRIDE);
+    pack(bytes + 1, 64, (uint8_t)value, words, STRIDE);
     if (memcmp(words, expected, sizeof words) != 0) return false;
   }
   return true;

@@ -1,6 +1,8 @@
 /* Finds the edges of one outline in a window. Between full and empty cells they come a row at a time from the
  * bit planes. Around other cells they are the inner edges, and the stretches of border that the neighbour
  * leaves bare. Nothing is known beyond the window, so its own rim gives no edges. */
+#include <string.h>
+
 #include "state.h"
 
 typedef struct finder {
@@ -8,19 +10,16 @@ typedef struct finder {
   tw_window *window;
   uint32_t outline;
   tw_tracing tracing;
-  uint64_t occupied[TW_WINDOW], partial[TW_WINDOW];
+  const uint64_t *occupied, *partial;
 } finder;
 
-static int third_of(const tw_window *window, int index) {
-  return (index >= window->margin) + (index >= window->margin + window->size);
-}
-
 static uint8_t chunk_of(const tw_window *window, int col, int row) {
-  return (uint8_t)(third_of(window, row) * 3 + third_of(window, col));
+  return (uint8_t)(window->thirds[row] * 3 + window->thirds[col]);
 }
 
 /* The edge along `length` full cells from (col, row), rightwards or downwards. There must be room for it. */
-static inline void add_run(tw_window *window, uint32_t material, tw_side side, int col, int row, int length) {
+static TW_ALWAYS_INLINE void add_run(tw_window *window, uint32_t material, tw_side side, int col, int row,
+                                     int length) {
   bool level = side == TW_TOP || side == TW_BOTTOM;
   tw_vec low = {(col + (side == TW_RIGHT)) * TW_UNIT, (row + (side == TW_BOTTOM)) * TW_UNIT};
   tw_vec high = {low.x + (level ? length * TW_UNIT : 0), low.y + (level ? 0 : length * TW_UNIT)};
@@ -35,9 +34,10 @@ static inline void add_run(tw_window *window, uint32_t material, tw_side side, i
                                                          0};
 }
 
-/* Runs end at the chunk's borders, so that each edge has one owner. */
-static inline void add_level_runs(tw_window *window, uint32_t material, tw_side side, int row,
-                                  uint64_t faces) {
+/* A run ends where `faces` does, and at the chunk's borders, so that each edge has one owner. */
+static TW_ALWAYS_INLINE void add_level_runs(tw_window *window, uint32_t material, tw_side side, int row,
+                                            uint64_t faces) {
+  if (!faces) return;
   uint64_t borders = (uint64_t)1 << window->margin | (uint64_t)1 << (window->margin + window->size);
   uint64_t starts = faces & (~(faces << 1) | borders), ends = faces & (~(faces >> 1) | borders >> 1);
   for (; starts; starts &= starts - 1, ends &= ends - 1) {
@@ -46,36 +46,43 @@ static inline void add_level_runs(tw_window *window, uint32_t material, tw_side 
   }
 }
 
-/* `open` has the runs that came down to this row, and `since` the row where each began. */
-static inline void add_upright_runs(tw_window *window, uint32_t material, tw_side side, int row,
-                                    uint64_t faces, uint64_t *open, uint8_t *since) {
-  uint64_t going_on = row == window->margin || row == window->margin + window->size ? 0 : *open & faces;
-  for (uint64_t ended = *open & ~going_on; ended; ended &= ended - 1) {
+/* The upright runs that came down to a row, and the row where each began. */
+typedef struct descent {
+  uint64_t open;
+  uint8_t since[TW_WINDOW];
+} descent;
+
+static TW_ALWAYS_INLINE void add_upright_runs(tw_window *window, uint32_t material, tw_side side, int row,
+                                              uint64_t faces, descent *runs) {
+  if (!(runs->open | faces)) return;
+  uint64_t going_on = row == window->margin || row == window->margin + window->size ? 0 : runs->open & faces;
+  for (uint64_t ended = runs->open & ~going_on; ended; ended &= ended - 1) {
     int col = tw_lowest_bit(ended);
-    add_run(window, material, side, col, since[col], row - since[col]);
+    add_run(window, material, side, col, runs->since[col], row - runs->since[col]);
   }
   for (uint64_t begun = faces & ~going_on; begun; begun &= begun - 1)
-    since[tw_lowest_bit(begun)] = (uint8_t)row;
-  *open = faces;
+    runs->since[tw_lowest_bit(begun)] = (uint8_t)row;
+  runs->open = faces;
 }
 
 static tw_status add_full_cells(finder *f, const tw_plane *plane) {
   tw_window *window = f->window;
+  const uint64_t *occupied = f->occupied;
+  uint32_t material = plane->material;
   int span = window->span;
-  uint64_t open_left = 0, open_right = 0, last_col = (uint64_t)1 << (span - 1);
-  uint8_t since_left[TW_WINDOW] = {0}, since_right[TW_WINDOW] = {0};
-  for (int row = 0; row <= span; row++) {
-    uint64_t cells = row < span ? plane->rows[row] : 0, beside = row < span ? f->occupied[row] : 0;
-    if (!(cells | open_left | open_right)) continue;
-    if (!TW_RESERVE(&f->terrain->allocator, window->edges, 4 * TW_WINDOW)) return TW_NO_MEMORY;
-    if (row > 0) add_level_runs(window, plane->material, TW_TOP, row, cells & ~f->occupied[row - 1]);
-    if (row + 1 < span)
-      add_level_runs(window, plane->material, TW_BOTTOM, row, cells & ~f->occupied[row + 1]);
-    add_upright_runs(window, plane->material, TW_LEFT, row, cells & ~(beside << 1 | 1), &open_left,
-                     since_left);
-    add_upright_runs(window, plane->material, TW_RIGHT, row, cells & ~(beside >> 1 | last_col), &open_right,
-                     since_right);
+  uint64_t last_col = (uint64_t)1 << (span - 1);
+  descent left = {0}, right = {0};
+  if (!TW_RESERVE(&f->terrain->allocator, window->edges, 4 * span * span)) return TW_NO_MEMORY;
+  for (int row = 0; row < span; row++) {
+    uint64_t cells = plane->rows[row];
+    if (!(cells | left.open | right.open)) continue;
+    if (row > 0) add_level_runs(window, material, TW_TOP, row, cells & ~occupied[row - 1]);
+    if (row + 1 < span) add_level_runs(window, material, TW_BOTTOM, row, cells & ~occupied[row + 1]);
+    add_upright_runs(window, material, TW_LEFT, row, cells & ~(occupied[row] << 1 | 1), &left);
+    add_upright_runs(window, material, TW_RIGHT, row, cells & ~(occupied[row] >> 1 | last_col), &right);
   }
+  add_upright_runs(window, material, TW_LEFT, span, 0, &left);
+  add_upright_runs(window, material, TW_RIGHT, span, 0, &right);
   return TW_OK;
 }
 
@@ -89,6 +96,8 @@ static tw_status add_segment(finder *f, int col, int row, const tw_segment *segm
                   chunk_of(f->window, col, row),
                   (uint8_t)segment->stroke,
                   flags};
+  if (flags & TW_EDGE_STEP) f->window->steps = true;
+  if (segment->stroke == TW_LEDGE) f->window->ledges = true;
   return TW_PUSH(&f->terrain->allocator, f->window->edges, edge) ? TW_OK : TW_NO_MEMORY;
 }
 
@@ -137,12 +146,13 @@ static uint32_t material_at(const finder *f, int col, int row) {
   return plane->material;
 }
 
-static tw_status add_side(finder *f, int col, int row, const tw_part *part, tw_side side) {
+static inline tw_status add_side(finder *f, int col, int row, const tw_part *part, tw_side side) {
   int next_col = col + tw_beyond(side).x, next_row = row + tw_beyond(side).y;
   if (next_col < 0 || next_row < 0 || next_col >= f->window->span || next_row >= f->window->span)
     return TW_OK;
   const tw_part *neighbour = part_at(f, next_col, next_row);
   if (!neighbour && f->occupied[next_row] >> next_col & 1) {
+    if (part->sealed >> side & 1) return TW_OK;
     static const tw_vec CORNERS[] = {{0, 0}, {TW_UNIT, 0}, {TW_UNIT, TW_UNIT}, {0, TW_UNIT}, {0, 0}};
     tw_side facing = tw_opposite(side);
     tw_segment whole = {CORNERS[facing], CORNERS[facing + 1], material_at(f, next_col, next_row), 0, TW_AREA};
@@ -168,18 +178,19 @@ static tw_status add_partial_cells(finder *f) {
 
 tw_status tw_find_edges(tw_terrain *terrain, uint32_t outline, tw_tracing tracing) {
   tw_window *window = &terrain->window;
-  finder f = {.terrain = terrain, .window = window, .outline = outline, .tracing = tracing};
-  window->edges.count = 0;
-  window->shaped = false;
+  uint64_t occupied[TW_WINDOW];
+  finder f = {terrain, window, outline, tracing, occupied, NULL};
   const tw_plane *planes = window->planes.items;
+  memset(occupied, 0, (size_t)window->span * sizeof *occupied);
   for (size_t i = 0; i < window->planes.count; i++) {
     if (planes[i].outline != outline) continue;
-    for (int row = 0; row < window->span; row++) f.occupied[row] |= planes[i].rows[row];
-    if (planes[i].material != TW_NONE) continue;
-    for (int row = 0; row < window->span; row++) f.partial[row] = planes[i].rows[row];
-    window->shaped = true;
+    for (int row = 0, span = window->span; row < span; row++) occupied[row] |= planes[i].rows[row];
+    if (planes[i].material == TW_NONE) f.partial = planes[i].rows;
   }
+  window->edges.count = 0;
+  window->steps = window->ledges = false;
+  window->shaped = f.partial != NULL;
   for (size_t i = 0; i < window->planes.count; i++)
     if (planes[i].outline == outline && planes[i].material != TW_NONE) TW_TRY(add_full_cells(&f, &planes[i]));
-  return window->shaped ? add_partial_cells(&f) : TW_OK;
+  return f.partial ? add_partial_cells(&f) : TW_OK;
 }

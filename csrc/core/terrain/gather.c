@@ -1,6 +1,7 @@
 /* Reads a window's cells into bit planes. */
 #include <string.h>
 
+#include "../pack.h"
 #include "state.h"
 
 static tw_plane *plane_for(tw_terrain *terrain, uint32_t outline, uint32_t material) {
@@ -17,85 +18,65 @@ static tw_plane *plane_for(tw_terrain *terrain, uint32_t outline, uint32_t mater
   return plane;
 }
 
-/* Puts one patch in some cells of a row. */
-static tw_status place(tw_terrain *terrain, const tw_patch *patch, int row, uint64_t cells) {
+/* Puts one patch in some cells of the rows from `first` on. */
+static tw_status place(tw_terrain *terrain, const tw_patch *patch, int first, const uint64_t *cells,
+                       int rows) {
   tw_window *window = &terrain->window;
   for (size_t i = 0; i < patch->count; i++) {
     const tw_part *part = &patch->parts[i];
     tw_plane *plane = plane_for(terrain, part->outline, part->full ? part->material : TW_NONE);
     if (!plane) return TW_NO_MEMORY;
-    plane->rows[row] |= cells;
-    for (uint64_t rest = part->full ? 0 : cells; rest; rest &= rest - 1)
-      window->patches.items[row * window->span + tw_lowest_bit(rest)] = patch;
+    for (int row = 0; row < rows; row++) plane->rows[first + row] |= cells[row];
+    for (int row = 0; row < rows && !part->full; row++)
+      for (uint64_t rest = cells[row]; rest; rest &= rest - 1)
+        window->patches.items[(first + row) * window->span + tw_lowest_bit(rest)] = patch;
   }
   return TW_OK;
 }
 
-/* ---- One sheet whose cells are the lattice's: all of a row's cells with one tile are placed at once. ----
- */
-
-static uint64_t load_little_endian(const uint8_t *b) {
-  return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
-         (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
-}
-
-/* A bit for each of eight bytes that is not 0. Adding 127 carries into the top bit of any byte with a low bit
- * set, and the product gathers the top bits. */
-static uint64_t nonzero_bytes(uint64_t word) {
-  const uint64_t LOW = 0x7F7F7F7F7F7F7F7Fu;
-  return ((((word & LOW) + LOW) | word) & ~LOW) * 0x0002040810204081u >> 56;
-}
-
-/* The columns of a page's row, from `from` up to `to`, that differ from the one at `like`, or with -1 are not
- * empty. */
-static uint64_t differing(const tw_page *page, int row, int from, int to, int like) {
-  uint64_t bits = 0;
-  if (page->wide) {
-    const tw_cell *cells = page->wide + (ptrdiff_t)row * TW_PAGE;
-    for (int i = from; i < to; i++) bits |= (uint64_t)(cells[i] != (like < 0 ? 0 : cells[like])) << i;
-    return bits;
-  }
-  const uint8_t *bytes = page->bytes + (ptrdiff_t)row * TW_PAGE;
-  uint64_t pattern = like < 0 ? 0 : bytes[like] * 0x0101010101010101u;
-  for (int i = from & ~7; i < to; i += 8) bits |= nonzero_bytes(load_little_endian(bytes + i) ^ pattern) << i;
-  return bits & tw_bit_span(from, to);
-}
+/* ---- One sheet whose cells are the lattice's: a page's cells with one tile are placed all at once. ---- */
 
 /* `part` is in the page's own cells, and `offset` takes those to the window's. */
 static tw_status gather_page(tw_terrain *terrain, const tw_sheet *sheet, const tw_page *page, tw_span part,
                              tw_far offset) {
-  int from = (int)part.low.x, to = (int)part.high.x;
-  tw_cell known = 0;
-  const tw_patch *patch = NULL;
-  for (int row = (int)part.low.y; row < part.high.y; row++) {
-    for (uint64_t rest = differing(page, row, from, to, -1); rest;) {
-      int col = tw_lowest_bit(rest);
-      uint64_t same = rest & ~differing(page, row, col, to, col);
-      rest &= ~same;
-      tw_cell cell = tw_page_get(page, row * TW_PAGE + col);
-      if (cell != known) {
-        tw_figure *figure = tw_sheet_figure(sheet, known = cell);
-        patch = NULL;
-        if (figure) TW_TRY(tw_resolve_alone(terrain, figure, &patch));
+  size_t packers;
+  tw_pack *pack = tw_packers(&packers)->pack;
+  int from = (int)part.low.x, top = (int)part.low.y, rows = (int)part.high.y - top;
+  uint64_t rest[TW_PAGE], same[TW_PAGE], columns = tw_bit_span(from, (int)part.high.x);
+  pack(page->bytes + top * TW_PAGE, (size_t)rows, 0, rest, 1);
+  for (int row = 0; row < rows; row++) {
+    while (rest[row] & columns) {
+      int index = (top + row) * TW_PAGE + tw_lowest_bit(rest[row] & columns);
+      pack(page->bytes + (top + row) * TW_PAGE, (size_t)(rows - row), page->bytes[index], same + row, 1);
+      for (int i = row; i < rows; i++) {
+        rest[i] &= same[i];
+        same[i] = (~same[i] & columns) >> from << (from + offset.x);
       }
-      if (patch) TW_TRY(place(terrain, patch, row + (int)offset.y, same >> from << (from + offset.x)));
+      tw_figure *figure = tw_sheet_figure(sheet, tw_page_get(page, index));
+      const tw_patch *patch;
+      if (!figure) continue;
+      TW_TRY(tw_resolve_alone(terrain, figure, &patch));
+      TW_TRY(place(terrain, patch, top + row + (int)offset.y, same + row, rows - row));
     }
   }
   return TW_OK;
 }
 
-static tw_status gather_sheet(tw_terrain *terrain, const tw_sheet *sheet, tw_span cells) {
+/* Stops with `done` false at a page that has too many kinds of tile for bytes. */
+static tw_status gather_sheet(tw_terrain *terrain, const tw_sheet *sheet, tw_span cells, bool *done) {
   tw_far shift = {sheet->origin.x / TW_UNIT, sheet->origin.y / TW_UNIT};
   tw_span own = tw_span_move(cells, (tw_far){-shift.x, -shift.y}), pages = tw_span_blocks(own, TW_PAGE);
   for (int64_t q = pages.low.y; q < pages.high.y; q++) {
     for (int64_t p = pages.low.x; p < pages.high.x; p++) {
       const tw_page *page = tw_cells_page(&sheet->cells, (int32_t)p, (int32_t)q);
       if (!page) continue;
+      if (page->wide) return TW_OK;
       tw_span in_page = tw_span_move(own, (tw_far){-p * TW_PAGE, -q * TW_PAGE});
       tw_span part = tw_span_meet(in_page, (tw_span){{0, 0}, {TW_PAGE, TW_PAGE}});
       TW_TRY(gather_page(terrain, sheet, page, part, (tw_far){-in_page.low.x, -in_page.low.y}));
     }
   }
+  *done = true;
   return TW_OK;
 }
 
@@ -163,7 +144,7 @@ static tw_status gather_stamps(tw_terrain *terrain, tw_span cells) {
       const tw_patch *patch;
       if (top == TW_NONE) continue;
       TW_TRY(resolve_list(terrain, top, &patch));
-      TW_TRY(place(terrain, patch, row, (uint64_t)1 << col));
+      TW_TRY(place(terrain, patch, row, &(uint64_t){(uint64_t)1 << col}, 1));
     }
   }
   return TW_OK;
@@ -177,5 +158,7 @@ tw_status tw_gather_planes(tw_terrain *terrain) {
   tw_patches_trim(&terrain->allocator, &terrain->patches);
   tw_span cells = {window->corner, {window->corner.x + window->span, window->corner.y + window->span}};
   const tw_sheet *sheet = lone_sheet(terrain, cells);
-  return sheet ? gather_sheet(terrain, sheet, cells) : gather_stamps(terrain, cells);
+  bool done = false;
+  if (sheet) TW_TRY(gather_sheet(terrain, sheet, cells, &done));
+  return done ? TW_OK : gather_stamps(terrain, cells);
 }

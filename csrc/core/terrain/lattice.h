@@ -131,9 +131,9 @@ static inline bool tw_span_is_vast(tw_span span) {
 static inline bool tw_is_straight(tw_vec a, tw_vec b) {
   enum { ROUNDING = 3, STEEPEST = 1000 };
   int64_t cross = tw_abs(tw_cross(a, b)), dot = tw_dot(a, b);
-  if (cross == 0) return dot > 0;
+  if (dot <= 0 || cross > dot / STEEPEST) return false;
   int64_t longest = tw_max(tw_max(tw_abs(a.x), tw_abs(a.y)), tw_max(tw_abs(b.x), tw_abs(b.y)));
-  return cross <= ROUNDING * longest && cross <= dot / STEEPEST;
+  return cross <= ROUNDING * longest;
 }
 
 #endif

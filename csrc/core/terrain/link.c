@@ -148,13 +148,8 @@ tw_status tw_link_edges(tw_terrain *terrain) {
   f.heads = window->indices.items;
   f.links = f.heads + heads;
   index_edges(&f, false);
-  bool ledges = false;
-  for (uint32_t i = 0; i < f.count; i++) {
-    if (f.edges[i].stroke == TW_LEDGE)
-      ledges = true;
-    else
-      link_solid(&f, i);
-  }
-  if (ledges) link_one_way(&f, terrain->weld.y);
+  for (uint32_t i = 0; i < f.count; i++)
+    if (f.edges[i].stroke != TW_LEDGE) link_solid(&f, i);
+  if (window->ledges) link_one_way(&f, terrain->weld.y);
   return TW_OK;
 }

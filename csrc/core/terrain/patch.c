@@ -142,6 +142,10 @@ static tw_part make_part(tw_segments *out, size_t start, uint32_t outline) {
       if (side == TW_INNER || kept == part.first[side] || !extend(&out->items[kept - 1], &segment))
         out->items[kept++] = segment;
     }
+    const tw_segment *only = kept == part.first[side] + 1 ? &out->items[kept - 1] : NULL;
+    if (side != TW_INNER && only && only->stroke == TW_AREA &&
+        tw_same(tw_stretch(only), (tw_vec){0, TW_UNIT}))
+      part.sealed |= (uint8_t)(1 << side);
   }
   out->count = kept;
   part.first[TW_INNER + 1] = (uint32_t)kept;

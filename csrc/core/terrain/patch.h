@@ -9,6 +9,7 @@ typedef struct tw_part {
   uint32_t outline;
   uint32_t material; /* of its topmost polygon */
   bool full;         /* the whole cell in that one material */
+  uint8_t sealed;    /* a bit for each side that is solid from end to end */
   /* Side s is segments[first[s]] up to segments[first[s + 1]], in order of position; TW_INNER comes last. */
   const tw_segment *segments;
   uint32_t first[TW_INNER + 2];

@@ -7,7 +7,7 @@ static int32_t at_most_a_cell(int32_t length) {
 
 /* The step from a chain's end to its ghost; `sense` is -1 at the start. Engines use only its direction. Along
  * an axis it is cut to a cell, so that a piece does not change with an edit further along its neighbour. */
-static tw_vec ghost_step(const tw_window *window, const tw_edge *edge, int sense) {
+static inline tw_vec ghost_step(const tw_window *window, const tw_edge *edge, int sense) {
   uint32_t beyond = sense < 0 ? edge->previous : edge->next;
   if (beyond == TW_NONE && edge->stroke == TW_LEDGE) return (tw_vec){0, TW_UNIT}; /* the corner of a box */
   tw_vec step = tw_direction(beyond == TW_NONE ? edge : &window->edges.items[beyond]);
@@ -81,11 +81,16 @@ static bool is_first_of_outline(const tw_window *window, size_t index) {
   return true;
 }
 
+static void resize(tw_window *window, int size, int margin) {
+  window->size = size;
+  window->margin = margin;
+  window->span = size + 2 * margin;
+  for (int i = 0; i < TW_WINDOW; i++) window->thirds[i] = (uint8_t)((i >= margin) + (i >= margin + size));
+}
+
 tw_status tw_trace_block(tw_terrain *terrain, int64_t col, int64_t row, int size, tw_tracing tracing) {
   tw_window *window = &terrain->window;
-  window->size = size;
-  window->margin = tw_margin(terrain);
-  window->span = size + 2 * window->margin;
+  if (window->size != size || window->margin != tw_margin(terrain)) resize(window, size, tw_margin(terrain));
   window->corner = (tw_far){col * size - window->margin, row * size - window->margin};
   window->pieces.count = window->points.count = 0;
   TW_TRY(tw_gather_planes(terrain));

@@ -60,7 +60,6 @@ static tw_vec meeting_point(const tw_edge *before, const tw_edge *step, const tw
 }
 
 static void close_steps(path_set paths, tw_vec *targets) {
-  bool any = false;
   for (size_t i = 0; i < paths.count; i++) {
     tw_edge *edge = &paths.edges[i];
     if (!(edge->flags & TW_EDGE_STEP) || edge->previous == TW_NONE || edge->next == TW_NONE) continue;
@@ -68,9 +67,7 @@ static void close_steps(path_set paths, tw_vec *targets) {
     if ((before->flags | after->flags) & TW_EDGE_STEP) continue;
     targets[i] = meeting_point(before, edge, after);
     edge->flags |= TW_EDGE_MARKED;
-    any = true;
   }
-  if (!any) return;
   for (size_t i = 0; i < paths.count; i++) {
     if (!take_mark(&paths.edges[i])) continue;
     move_start(paths, &paths.edges[i], targets[i]);
@@ -150,9 +147,9 @@ tw_status tw_smooth_edges(tw_terrain *terrain) {
   tw_window *window = &terrain->window;
   path_set paths = {window->edges.items, window->edges.count};
   if (!TW_RESERVE(&terrain->allocator, window->targets, paths.count)) return TW_NO_MEMORY;
-  close_steps(paths, window->targets.items);
+  if (window->steps) close_steps(paths, window->targets.items);
   merge_straights(paths);
   if (terrain->grain.x > 0) round_short_edges(paths, terrain->grain);
-  if (terrain->notch > 0) cut_notches(paths, terrain->notch, terrain->grain);
+  if (window->ledges && terrain->notch > 0) cut_notches(paths, terrain->notch, terrain->grain);
   return TW_OK;
 }

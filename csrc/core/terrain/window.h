@@ -53,12 +53,13 @@ typedef struct tw_trapezoid {
 } tw_trapezoid;
 
 typedef struct tw_window {
-  tw_far corner;          /* the first cell of the margin */
-  int size, margin, span; /* span = size + 2 margin */
+  tw_far corner;             /* the first cell of the margin */
+  int size, margin, span;    /* span = size + 2 margin */
+  uint8_t thirds[TW_WINDOW]; /* 0 for a row or column before the square, 1 in it, and 2 after it */
   TW_ARRAY(tw_plane) planes;
   TW_ARRAY(const tw_patch *) patches; /* by cell; set where a plane has TW_NONE as its material */
   TW_ARRAY(tw_edge) edges;
-  bool shaped; /* whether any edge comes from a cell that is not full */
+  bool shaped, steps, ledges; /* whether any edge is from a cell that is not full, a step, or a one-way top */
 
   TW_ARRAY(tw_piece) pieces;
   TW_ARRAY(tw_vec) points;
