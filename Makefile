@@ -3,6 +3,7 @@ LUA_VERSION ?= 5.4
 
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
 # The rest of this file probes for libraries as it is read, so the other goals go to a second make.
+# FOR names goals to install for without making them.
 LATER = $(filter-out setup,$(MAKECMDGOALS))
 .PHONY: setup $(LATER)
 setup:

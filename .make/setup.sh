@@ -1,16 +1,16 @@
 #!/bin/sh
-# Installs what is missing to build, run and test, and what the given goals need besides. With no goal, that is lint,
-# bench, sanitize, fuzz and LuaRocks; the cross compilers come only when asked for.
+# Installs what is missing to build, run and test, and what the given goals need besides. With no goal, that is test,
+# lint, bench, sanitize, fuzz and LuaRocks; the cross compilers come only when asked for.
 # Usage: setup.sh TOOLS_FOLDER LUA_VERSION [GOAL...]
 set -eu
 tools=$1
 packages="gcc g++ libc6-dev pkg-config libbox2d-dev libexpat1-dev zlib1g-dev libzstd-dev libjansson-dev"
-packages="$packages love luajit lua-busted lua-dkjson lua-expat lua-filesystem xvfb xauth libgl1-mesa-dri"
+packages="$packages love luajit lua-busted lua-dkjson lua-expat lua-filesystem"
 for version in $(printf '%s\n' 5.1 5.3 5.4 "$2" | sort -u); do
   packages="$packages lua$version liblua$(echo "$version" | sed 's/5\.1/5.1-0/')-dev"
 done
 shift 2
-[ $# -gt 0 ] || set -- lint bench sanitize fuzz check-install
+[ $# -gt 0 ] || set -- test lint bench sanitize fuzz check-install
 
 peers="libopencv-imgproc-dev libpolyclipping-dev" # lint compiles the benchmark too
 linters=false
@@ -18,6 +18,7 @@ for goal; do
   case $goal in
   lint* | format) packages="$packages clang-format clang-tidy lua-check $peers" linters=true ;;
   bench) packages="$packages $peers" ;;
+  test) packages="$packages xvfb xauth libgl1-mesa-dri" ;;
   fuzz) packages="$packages clang libclang-rt-dev" ;;
   check-install) packages="$packages luarocks git zip unzip" ;;
   check-portable) packages="$packages clang gcc-mingw-w64-x86-64-win32 gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" ;;
