@@ -1,20 +1,9 @@
 /* The grid and its geometry from plain C: CPU paths, failing allocations and huge grids. */
 #include "../../csrc/core/pack.h"
+#include "harness.h"
 #include "sample.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-static int passed, failed;
-
-#define EXPECT(condition) expect((condition), #condition, __LINE__)
-
-static bool expect(bool holds, const char *text, int line) {
-  if (!holds) printf("%s:%d: expected %s\n", __FILE__, line, text);
-  *(holds ? &passed : &failed) += 1;
-  return holds;
-}
 
 /* ---- CPU paths ---- */
 
@@ -83,23 +72,6 @@ static void bad_arguments_are_refused(void) {
 
 /* ---- Failing allocations ---- */
 
-typedef struct heap {
-  long until_failure; /* the allocation that takes this to 0 fails */
-  size_t live;
-} heap;
-
-static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
-  heap *state = user;
-  void *resized = NULL;
-  if (new_size == 0) {
-    free(block);
-  } else if (--state->until_failure == 0 || !(resized = realloc(block, new_size))) {
-    return NULL;
-  }
-  state->live += new_size - old_size;
-  return resized;
-}
-
 static tw_status build_sample(const tw_allocator *allocator, int source, tw_grid **grid) {
   enum { WIDTH = 70, HEIGHT = 20 };
   const tw_rect bounds = {-3, -3, WIDTH, HEIGHT};
@@ -117,7 +89,7 @@ static tw_status build_sample(const tw_allocator *allocator, int source, tw_grid
 }
 
 static tw_status do_everything(heap *state, int source, uint64_t *digest) {
-  const tw_allocator allocator = {resize, state};
+  const tw_allocator allocator = {heap_resize, state};
   const uint32_t only[] = {1, 2};
   const tw_selection selection = {source == 0 ? NULL : only, source == 0 ? 0 : 2, source == 1};
   tw_grid *grid = NULL;
@@ -132,9 +104,9 @@ static void each_allocation_may_fail(int source) {
   heap unlimited = {0};
   uint64_t digest = 0;
   EXPECT(do_everything(&unlimited, source, &digest) == TW_OK && unlimited.live == 0);
-  long allocations = -unlimited.until_failure, clean = 0;
+  long allocations = unlimited.allocations, clean = 0;
   for (long nth = 1; nth <= allocations; nth++) {
-    heap failing = {.until_failure = nth};
+    heap failing = {.first_failure = nth, .last_failure = nth};
     clean += do_everything(&failing, source, &digest) == TW_NO_MEMORY && failing.live == 0;
   }
   EXPECT(allocations > 30 && clean == allocations);
@@ -209,6 +181,5 @@ int main(void) {
   a_huge_grid_goes_through(spiral, (answers){.groups = 1, .rectangles = SIDE, .points = 2 * SIDE + 2});
   a_huge_grid_goes_through(checker,
                            (answers){.groups = CELLS / 2, .rectangles = CELLS / 2, .points = 2 * CELLS});
-  printf("%d passed, %d failed\n", passed, failed);
-  return failed != 0;
+  return report_counts();
 }

@@ -73,7 +73,10 @@ local function random_grid(random, width, height, tiles)
   return grid
 end
 
-describe("every grid of 4 x 4", function()
+-- The oracle is slow, and the core is the same under every Lua, so one Lua checks every grid and the rest a sample.
+local ORACLE_EVERY = (_VERSION == "Lua 5.4" or ROUNDS > 1) and 1 or 17
+
+describe("every grid of 4 x 4 #nosan", function()
   local function each_grid(visit)
     local lines = {}
     for bits = 0, 15 do
@@ -87,23 +90,27 @@ describe("every grid of 4 x 4", function()
         rows[i] = lines[math.floor(bits / 16 ^ (i - 1)) % 16]
       end
       -- The origin puts a corner of four pages in the middle.
-      visit(Grid.from_text(table.concat(rows, "\n"), { col = -2, row = -2 }))
+      visit(Grid.from_text(table.concat(rows, "\n"), { col = -2, row = -2 }), bits)
     end
   end
 
   it("has exact covers and outlines, and the known totals", function()
     local totals = { horizontal = 0, greedy = 0, minimal = 0, simple = 0 }
-    local function check(grid, picture)
-      for _, strategy in ipairs({ "horizontal", "greedy", "minimal" }) do
-        local rectangles = grid:rectangles({ strategy = strategy })
-        oracle.check_cover(rectangles, picture)
-        totals[strategy] = totals[strategy] + #rectangles
+    each_grid(function(grid, number)
+      local covers = {}
+      for i, strategy in ipairs({ "horizontal", "greedy", "minimal" }) do
+        covers[i] = grid:rectangles({ strategy = strategy })
+        totals[strategy] = totals[strategy] + #covers[i]
       end
-      oracle.check_chains(grid:chains(), picture)
       totals.simple = totals.simple + #grid:groups({ strategy = "simple" })
-    end
-    each_grid(function(grid)
-      holds(check, grid, {})
+      if number % ORACLE_EVERY == 0 then
+        holds(function(_, picture)
+          for _, rectangles in ipairs(covers) do
+            oracle.check_cover(rectangles, picture)
+          end
+          oracle.check_chains(grid:chains(), picture)
+        end, grid, {})
+      end
     end)
     assert.same({ horizontal = 287744, greedy = 278964, minimal = 275208, simple = 278473 }, totals)
   end)
