@@ -13,7 +13,7 @@ local SECTIONS = {
   { name = "peers", run = geometry.other_peers },
   { name = "maps", run = geometry.other_maps },
   { name = "levels", run = geometry.real_levels },
-  { name = "scaling", run = require("bench.sections.scaling") }, -- last, since it changes how malloc behaves
+  { name = "scaling", run = require("bench.sections.scaling") },
 }
 
 local function setting(name)
@@ -58,6 +58,7 @@ local sections = chosen_sections()
 report.say(("Measured on one core of %s, with %s."):format(processor(), setting("COMPILER")))
 report.say(("%s, Box2D %s, %s."):format(_VERSION, setting("BOX2D_VERSION"), native.peer_versions()))
 for _, section in ipairs(sections) do
+  native.reuse_blocks_under(32 * 1024 * 1024)
   section.run()
   collectgarbage()
 end

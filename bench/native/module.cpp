@@ -119,12 +119,13 @@ int peak_resident(lua_State *L) {
   return 1;
 }
 
-// glibc keeps freed blocks for reuse up to 32 MB, and maps larger ones afresh. From here on it maps every
-// large block, so that small and large maps pay alike for their pages.
-int use_fresh_pages(lua_State *) {
+// Blocks of at least this many bytes get fresh pages, and smaller ones are reused. Left alone, glibc moves that
+// line from 128 KB up to 32 MB according to what has been freed, so a row would depend on the rows before it.
+int reuse_blocks_under(lua_State *L) {
+  [[maybe_unused]] int bytes = int(luaL_checkinteger(L, 1));
 #ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 128 * 1024);
-  mallopt(M_TRIM_THRESHOLD, 128 * 1024);
+  mallopt(M_MMAP_THRESHOLD, bytes);
+  mallopt(M_TRIM_THRESHOLD, 2 * bytes);
   malloc_trim(0);
 #endif
   return 0;
@@ -168,7 +169,7 @@ extern "C" TWL_EXPORT int luaopen_bench_native(lua_State *L) {
                                        {"footprint", guarded<footprint>},
                                        {"heap_in_use", heap_in_use},
                                        {"peak_resident", peak_resident},
-                                       {"use_fresh_pages", use_fresh_pages},
+                                       {"reuse_blocks_under", reuse_blocks_under},
                                        {"allocations", allocations},
                                        {"with_counter", with_counter},
                                        {nullptr, nullptr}};

@@ -29,7 +29,7 @@ local function compare(work, kind)
 end
 
 return function()
-  native.use_fresh_pages()
+  native.reuse_blocks_under(128 * 1024) -- so that both sizes pay alike for their pages
   report.start("From 1024 to 4096", "Work", "Map", "Times", "Peak memory", "Time growth", "Memory growth", "Target")
   for _, work in ipairs({ "groups", "simple", "chains", "horizontal", "greedy", "minimal" }) do
     for _, kind in ipairs({ "cave", "platforms", "noise", "checker", "solid", "spiral" }) do
