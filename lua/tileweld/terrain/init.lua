@@ -18,7 +18,7 @@ local function link_to(world, terrain)
     return (require("tileweld.love.host")(world, terrain))
   elseif type(world) ~= "table" then
     check.refuse("world", "a tileweld world, a love.physics World or an engine table", world)
-  elseif world._link then
+  elseif type(world._link) == "function" then
     return (world:_link(terrain))
   end
   return (require("tileweld.host")(world, terrain))
