@@ -64,6 +64,23 @@ describe("a ray", function()
       end
     end)
 
+    it("never slips between two segments at a corner or a chunk's border", function()
+      world = scene.world({ meter = 30 })
+      local wall = ("#"):rep(140)
+      scene.terrain(world, wall .. (" / #" .. ("."):rep(138) .. "#"):rep(6) .. " / " .. wall, { tile_size = 16 })
+      local function hits(x, y, to_x, to_y)
+        return world:raycast(16 * x, 16 * y, 16 * (3 * to_x - 2 * x), 16 * (3 * to_y - 2 * y)) ~= nil
+      end
+      for y = 1.5, 6.5, 0.25 do
+        for x = 1.5, 6.5, 0.25 do
+          assert.is_true(hits(x, y, 1, 1) and hits(x, y, 1, 7) and hits(140 - x, y, 139, 7))
+        end
+        for col = 16, 128, 16 do
+          assert.is_true(hits(col, y, col, 7) and hits(col - 1, y, col, 1))
+        end
+      end
+    end)
+
     it("has the tile's material and properties", function()
       scene.terrain(world, "#i", { tiles = { i = { friction = 0.1, properties = { cold = true } } } })
       local hit = world:raycast(1.5, -1, 1.5, 1)

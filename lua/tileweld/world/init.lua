@@ -8,6 +8,7 @@ local handles = require("tileweld.world.handles")
 local limits = require("tileweld.world.limits")
 local measure = require("tileweld.world.measure")
 local numbers = require("tileweld.world.numbers")
+local rays = require("tileweld.world.rays")
 
 ---@class tileweld.WorldOptions
 ---@field gravity? [number, number] None by default.
@@ -255,11 +256,9 @@ function World:raycast(x1, y1, x2, y2, options)
   local bx, by = numbers.coordinate(x2, "x2", meter, most), numbers.coordinate(y2, "y2", meter, most)
   local mask, ignore, category = read_ray_options(self, options)
   each_terrain(self, "_flush")
-  local shortest = math.max(limits.min_ray, math.max(math.abs(ax), math.abs(ay)) * limits.precision)
-  if (bx - ax) ^ 2 + (by - ay) ^ 2 < shortest ^ 2 then
-    return nil
-  end
-  local fraction, nx, ny, id, material = live(self):raycast(ax, ay, bx, by, mask, ignore, category)
+  local driver = live(self) -- reading the options can run the game's code
+  local fraction, nx, ny, id, material =
+    rays.cast(driver, self._links[1] ~= nil, ax, ay, bx, by, mask, ignore, category)
   if not fraction then
     return nil
   end
