@@ -23,7 +23,7 @@ function love.update(dt)
   local col, row = terrain:cell_at(love.mouse.getPosition())
   if love.mouse.isDown(1, 2) and col > 0 and row > 0 and col < COLS - 1 and row < ROWS - 1 then
     terrain:set(col, row, love.mouse.isDown(1) and "." or "#") -- Only the outline near this cell is rebuilt.
-    terrain:free(miner.body) -- In case the new rock is where the miner stands.
+    terrain:push_out(miner.body) -- In case the new rock is where the miner stands.
   end
   local down = love.keyboard.isDown
   game:update(dt, { left = down("left"), right = down("right"), jump = down("space") })

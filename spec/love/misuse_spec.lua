@@ -66,7 +66,7 @@ local function play(seed)
       body[any({ "destroy", "setActive", "setActive" })](body, random:random(2) == 1)
     end),
     on_terrain(function(terrain, body)
-      terrain:free(body)
+      terrain:push_out(body)
     end),
     function()
       game.world:queryBoundingBox(0, 0, 100, 100, meddle)

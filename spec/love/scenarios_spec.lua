@@ -263,7 +263,7 @@ describe("on a raw love.physics World", function()
     assert.is_true(game.terrain:contains(body:getPosition()))
     local spawned = game:box(0.6, 1.5)
     for buried, place in pairs({ [body] = { 2.5, -0.5 }, [spawned] = { -0.4, 1.5 } }) do
-      assert.is_true(game.terrain:free(buried))
+      assert.is_true(game.terrain:push_out(buried))
       assert.near(place[1], x_of(buried), 0.06)
       assert.near(place[2], y_of(buried), 0.06)
     end

@@ -191,10 +191,17 @@ function Terrain:_release()
   end
 end
 
+---@return boolean
+function Terrain:is_destroyed()
+  if getmetatable(self) ~= Terrain then
+    Terrain._check(self)
+  end
+  return not self._alive
+end
+
 ---Takes the terrain out of its world. Destroying it again does nothing.
 function Terrain:destroy()
-  if getmetatable(self) ~= Terrain or self._alive then
-    Terrain._check(self)
+  if not Terrain.is_destroyed(self) then
     self:_release()
   end
 end

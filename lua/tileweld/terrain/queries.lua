@@ -199,11 +199,11 @@ end
 ---Moves a body that overlaps solid to the nearest place where its bounding box does not.
 ---@param body any A body of the terrain's world.
 ---@return boolean free False if there is no room within reach, and the body was left where it is.
-function Terrain:free(body)
-  local x1, y1, x2, y2, category, mask = engine_method(self, "bounds", "free")(self._link, body)
+function Terrain:push_out(body)
+  local x1, y1, x2, y2, category, mask = engine_method(self, "bounds", "push_out")(self._link, body)
   local dx, dy = self._native:nearest_free(x1, y1, x2, y2, category, mask)
   if dx and (dx ~= 0 or dy ~= 0) then
-    engine_method(self, "move", "free")(self._link, body, dx, dy)
+    engine_method(self, "move", "push_out")(self._link, body, dx, dy)
   end
   return dx ~= nil
 end
