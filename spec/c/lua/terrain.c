@@ -7,8 +7,8 @@
 
 int luaopen_tileweld_core(lua_State *L);
 
-/* starve(nth, f): calls f with the nth allocation and all later ones failing. Gives whether the nth was reached,
- * and the error if there was one. */
+/* starve(nth, f): calls f with the nth allocation and all later ones failing. Gives whether the nth was
+ * reached, and the error if there was one. */
 static int starve(lua_State *L) {
   heap *memory = lua_touserdata(L, lua_upvalueindex(1));
   memory->first_failure = memory->allocations + (long)lua_tointeger(L, 1);
