@@ -39,7 +39,7 @@ function love.update(dt)
   if not scene or scene.level ~= game.level then
     scene = Scene.new(game.level)
   end
-  scene:update(dt)
+  scene:update(math.min(dt, 0.1))
 end
 
 function love.draw()

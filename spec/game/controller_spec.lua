@@ -226,6 +226,16 @@ describe("the controller", function()
     end
   end)
 
+  it("crosses pointed peaks at any pace", function()
+    for _, speed in ipairs({ 0.7, 1.3, 4.1, 8, 8.3, 14 }) do
+      local game, _, player = start("P/\\/\\.\n#######", { run_speed = speed })
+      local stopped = run(game, 5.5 / speed + 0.2, { right = true }, function()
+        return player.body:position() > 5.5 or not player.controller.grounded
+      end)
+      assert(stopped and player.controller.grounded, "at speed " .. speed)
+    end
+  end)
+
   it("stands on a post that its rays miss", function()
     local game, _, player = start("P\n|")
     player:teleport(0.68, 0.5)

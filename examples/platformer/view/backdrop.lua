@@ -10,7 +10,7 @@ local WIDTH = 512 -- Every layer repeats after this.
 local function paint_sky(theme)
   return paint.image(screen.width, screen.height, function(x, y)
     local dither = (x + y) % 2 * 0.12
-    local from_sun = math.sqrt((x - 318) ^ 2 + (y - 48) ^ 2)
+    local from_sun = math.sqrt((x - 352) ^ 2 + (y - 30) ^ 2)
     local band = y / 170 * #theme.sky + dither + (theme.sun and math.max(0, 2.4 - from_sun / 18) or 0)
     return from_sun < 14 and theme.sun or theme.sky[math.min(math.floor(band) + 1, #theme.sky)]
   end)
@@ -21,7 +21,7 @@ end
 local function paint_clouds(theme)
   return paint.image(WIDTH, 110, function(x, y)
     local cloud = math.floor(x / 128)
-    local left, base = cloud * 128 + 22 + paint.noise(cloud, 1) * 30, 34 + math.floor(paint.noise(cloud, 2) * 66)
+    local left, base = cloud * 128 + 22 + paint.noise(cloud, 1) * 30, 54 + math.floor(paint.noise(cloud, 2) * 50)
     for puff, radius in ipairs({ 7, 13, 10, 6 }) do
       if y < base and (x - left - puff * 12) ^ 2 + (y - base + radius / 2) ^ 2 < radius ^ 2 then
         return theme.cloud[y > base - 4 and 2 or 1]
@@ -44,7 +44,7 @@ local function paint_hills(theme, row)
       top = top + wave(x, 9 + row * 4) * 14
     end
     if y > top or (theme.underground and y < 200 - top + wave(x, 23) * 8) then
-      return theme.snow and row == 1 and y < 106 + wave(x, 31) * 2 and theme.cloud[1] or theme.hills[row]
+      return theme.snow and row == 1 and y < 101 + wave(x, 31) * 2 and theme.cloud[1] or theme.hills[row]
     end
   end)
 end

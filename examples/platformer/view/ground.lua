@@ -100,7 +100,7 @@ function Ground:earth(x, y)
   local theme, above = self.theme, self:depth(x, y, 0, -1, 30)
   local beside = math.min(self:depth(x, y, -1, 0, 4), self:depth(x, y, 1, 0, 4), self:depth(x, y, 0, 1, 4))
   local cover = self:class_at(x, y - above - 1)
-  local open = cover == nil or cover == "rise" or cover == "fall" or cover == "plank"
+  local open = cover == nil or cover == "rise" or cover == "fall" or cover == "plank" or cover == "gate"
   local turf = open and 4 + floor(math.abs(math.sin(x * 0.42)) * 2.6) or -2
   if above <= turf then
     return theme.turf[above < 2 and 1 or above < turf - 1 and 2 or 3]

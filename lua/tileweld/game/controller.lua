@@ -104,11 +104,12 @@ function Controller:_read_input(dt)
   self._senses.dropping = self._dropping > 0
 end
 
----How far the ground can rise or fall under the box while it travels `distance`.
+---How far the ground can rise or fall under the box while it travels `distance`. A crest can hold the box up for a
+---step, so this allows for two.
 ---@param distance number
 ---@return number
 function Controller:_reach(distance)
-  return (math.abs(distance) + self._entity.width / 4) * math.tan(self._tuning.max_slope) + self._senses.skin
+  return 2 * math.abs(distance) * math.tan(self._tuning.max_slope) + self._senses.skin
 end
 
 ---The velocity of the ground under the box.
@@ -133,7 +134,7 @@ end
 ---@return tileweld.Ground?
 function Controller:_find_ground(vx, vy, dt)
   local clinging = self._ground and self._tuning.follow_slopes and vy >= (self._seen_vy or vy)
-  local reach = clinging and self:_reach(self._speed * dt) or self._senses.skin
+  local reach = self:_reach(clinging and math.abs(self._speed * dt) + self._entity.width / 16 or 0)
   local ground = self._senses:ground(self._x, self._y, reach)
   if ground and not clinging then
     local carry_x, carry_y = self:_carry(ground)
@@ -243,19 +244,26 @@ function Controller:_follow(ground, dt)
   local distance, lean = self:_travel(dt)
   local ahead = ground ---@type tileweld.Ground?
   if distance ~= 0 then
-    ahead = self._senses:ground(self._x + distance, self._y, self:_reach(distance), ground.hit.one_way)
+    ahead = self._senses:ground(
+      self._x + distance,
+      self._y,
+      self:_reach(distance) + math.max(ground.gap, 0),
+      ground.hit.one_way
+    )
   end
   local drop = ahead and ahead.gap - math.min(ground.gap, skin) or 0
   if ahead and drop < 0 and math.abs(ahead.nx) < FLAT and math.abs(ground.nx) < FLAT then
     drop = 0 -- A step, not a slope.
   end
-  local most = math.abs(distance) * math.tan(self._tuning.max_slope) + skin
   local press = self._gravity * self._tuning.gravity_scale * dt
   local nx, ny = 0, -1
   if ahead and ground.gap <= skin then
-    nx, ny = ahead.nx, ahead.ny
+    -- Pressed any other way than into the slope that it is climbing, a slow box would stall under the crest.
+    local surface = ground.nx * distance < 0 and ground or ahead
+    nx, ny = surface.nx, surface.ny
   end
-  return distance / dt + lean + self._carry_x - nx * press, approach(0, drop, most) / dt + self._carry_y - ny * press
+  return distance / dt + lean + self._carry_x - nx * press,
+    approach(0, drop, self:_reach(distance)) / dt + self._carry_y - ny * press
 end
 
 ---@param vy number

@@ -72,6 +72,41 @@ function Senses:_below(x, feet, from, to, climbing)
   return nil, 0
 end
 
+---@param x number
+---@param y number The box's centre.
+---@param reach number
+---@param climbing? boolean
+---@return tileweld.Ground?
+function Senses:_ground_at(x, y, reach, climbing)
+  local feet, from = y + self._half_height * self.down, -math.min(reach + self.skin, self._half_height * 2)
+  -- A peak can be within reach while the slopes beside it, which the rays meet, are not.
+  local flank = self._half_width * math.tan(math.acos(self.flattest))
+  local hit, gap = self:_below(x, feet, from, reach + flank, climbing)
+  if hit and -hit.normal[2] * self.down >= self.flattest then
+    return { gap = gap, nx = hit.normal[1], ny = hit.normal[2] * self.down, hit = hit }
+  end
+end
+
+---Where a rising and a falling slope meet, if that is between the two rays that found them.
+---@param left tileweld.Ground
+---@param right tileweld.Ground
+---@return number? x
+local function peak_between(left, right)
+  local left_slope, right_slope = -left.nx / left.ny, -right.nx / right.ny
+  if left_slope < 0 and right_slope > 0 then
+    local span = right.hit.x - left.hit.x
+    local along = (right.gap - left.gap - right_slope * span) / (left_slope - right_slope)
+    return along > 0 and along < span and left.hit.x + along or nil
+  end
+end
+
+---@param a? tileweld.Ground
+---@param b? tileweld.Ground
+---@return tileweld.Ground?
+local function higher(a, b)
+  return a and (not b or a.gap <= b.gap) and a or b
+end
+
 ---The highest ground that a box at x, y could stand on, within `reach` of its feet.
 ---@param x number
 ---@param y number
@@ -79,15 +114,17 @@ end
 ---@param climbing? boolean
 ---@return tileweld.Ground?
 function Senses:ground(x, y, reach, climbing)
-  local feet, from = y + self._half_height * self.down, -math.min(reach + self.skin, self._half_height * 2)
-  local best
+  local best, left
   for side = -1, 1 do
-    local hit, gap = self:_below(x + side * (self._half_width - self._inset), feet, from, reach, climbing)
-    if hit and -hit.normal[2] * self.down >= self.flattest and (not best or gap < best.gap) then
-      best = { gap = gap, nx = hit.normal[1], ny = hit.normal[2] * self.down, hit = hit }
+    local ground = self:_ground_at(x + side * (self._half_width - self._inset), y, reach, climbing)
+    local peak_x = left and ground and peak_between(left, ground)
+    local peak = peak_x and self:_ground_at(peak_x, y, reach, climbing)
+    if peak then
+      peak.nx, peak.ny = 0, -1 -- It meets the box's flat bottom.
     end
+    best, left = higher(higher(best, ground), peak), ground
   end
-  return best
+  return best and best.gap <= reach and best or nil
 end
 
 ---The nearest thing within `reach` of one side that can neither be walked up nor pushed.
