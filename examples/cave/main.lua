@@ -1,5 +1,6 @@
 -- A diggable cave: love examples/cave. Arrows run, space jumps, the left mouse button digs and the right one builds.
 -- luacheck: globals love
+---@diagnostic disable: duplicate-set-field
 local Grid = require("tileweld").Grid
 local TILE, COLS, ROWS = 20, 40, 30
 

@@ -1,6 +1,7 @@
 -- Mole's Way Home. Arrows or WASD run, space jumps, X digs, R restarts, Tab shows the physics, Escape quits.
 -- On a gamepad: stick or pad, A, X, Start and Back. `love examples/platformer 2` starts at the second level.
 -- luacheck: globals love
+---@diagnostic disable: duplicate-set-field
 local Scene = require("view.scene")
 local adventure = require("adventure")
 local ending = require("view.ending")

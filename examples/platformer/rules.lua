@@ -66,7 +66,7 @@ end
 local function add_edges(level)
   local left, _, right, bottom = level.terrain:bounds()
   for _, x in ipairs({ left - 8, right + 8 }) do
-    level:spawn("edge", { type = "static", x = x, y = 0, width = 16, height = 2 * bottom })
+    level:spawn("edge", { type = "static", x = x, y = 0, width = 16, height = 20 * bottom })
   end
 end
 

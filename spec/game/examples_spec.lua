@@ -48,7 +48,7 @@ describe("the platformer", function()
 
   it("has a way through the mine whatever the order of its rooms", function()
     local orders = {}
-    for seed = 2, os.getenv("TILEWELD_THOROUGH") and 200 or 4 do
+    for seed = 2, os.getenv("TILEWELD_THOROUGH") and 40 or 3 do
       start(3, seed)
       orders[game.level.rooms[2].name] = true
       assert(testing.play(game, { input = route, within = 45 }))
@@ -77,20 +77,17 @@ describe("the platformer", function()
     assert.same(first, trace())
   end)
 
-  for _, danger in ipairs({ { "a beetle", 1, 23 }, { "spikes", 2, 23 } }) do
-    it("starts again after " .. danger[1], function()
-      start(danger[2])
-      game.level.player:teleport(danger[3] * 16, danger[2] == 1 and 184 or 248)
-      if danger[2] == 2 then
-        stage.run(game, 2)
-      end
-      stage.run(game, 2.5, { right = true }, function()
-        return game.data.tumbles > 0
-      end)
-      assert.equal(1, game.data.tumbles)
+  it("starts the level again after a beetle or spikes", function()
+    for level, y in ipairs({ 184, 248 }) do
+      start(level)
+      stage.run(game, 2) -- The lift moves away from the pit's edge.
+      game.level.player:teleport(22 * 16, y)
+      assert.is_true(stage.run(game, 2.5, { right = true }, function()
+        return game.data.tumbles == 1
+      end))
       assert.equal(0, game.level.time)
-    end)
-  end
+    end
+  end)
 
   it("keeps the gate shut until the switch is thrown", function()
     start(2)

@@ -219,6 +219,15 @@ describe("a game", function()
     assert.is_true(level.player.controller.grounded)
   end)
 
+  it("changes level at once for an event that is sent between updates", function()
+    local game = stage.game({ {}, {} })
+    game.level:on("skip", function()
+      game:next()
+    end)
+    game.level:emit("skip")
+    assert.equal(2, game.level.index)
+  end)
+
   it("can be destroyed from a handler, and twice", function()
     local game = stage.game({ {} })
     local world = game.level.world

@@ -60,6 +60,16 @@ describe("handlers", function()
     assert.equal(1, #level:entities("rubble"))
   end)
 
+  it("hear of the next tile of a kind once the first is dug", function()
+    local game, level, player = start("P...\n#xx#")
+    level:on("touch", "player", "x", function(_, tile)
+      level.terrain:set(tile.col, tile.row, 0)
+    end)
+    player:teleport(2, 0.5)
+    run(game, 1)
+    assert.is_true(select(2, player.body:position()) > 2)
+  end)
+
   it("hear once of entering and leaving a region of tiles or an entity", function()
     local game, level = start(PATH)
     local log = {}

@@ -10,9 +10,7 @@ local RUN = { sprites.stride, sprites.stand, sprites.step, sprites.stand }
 local cast = {}
 
 function cast.player(player, x, y, scene)
-  local legs, level =
-    player.controller, --[[@as tileweld.Controller]]
-    scene.level
+  local legs, level = assert(player.controller), scene.level
   local running = (level.input.left or level.input.right) and RUN[math.floor(level.time * 14) % #RUN + 1]
   local image = legs.grounded and (running or sprites.stand) or sprites.leap
   local facing = legs.sliding and -legs.wall or legs.facing

@@ -1,6 +1,6 @@
 -- Runs the game's own functions so that an error in one stops only that one. Errors are collected, and raised
 -- together when the outermost call has finished its work.
-local unpack = table.unpack or unpack -- luacheck: ignore 113 143
+local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
 ---@class tileweld.Guard
 ---@field package _depth integer

@@ -25,7 +25,7 @@ Game.__index = Game
 
 -- After a long stall the game slows down for a moment, and does not fall ever further behind.
 local MAX_CATCH_UP = 0.25
-local SLACK = 1e-9
+local DEFAULT_STEP, SLACK = 1 / 60, 1e-9
 
 local check_game_options = check.options("game", { "levels", "start", "step", "engine", "data" })
 local check_definition = check.options("level", { "name", "map", "world", "terrain", "spawn", "script" })
@@ -68,7 +68,7 @@ end
 ---@return table
 local function read_engine(engine)
   if engine == nil then
-    return require(rawget(_G, "love") and "tileweld.love" or "tileweld.box2d")
+    return (require(rawget(_G, "love") and "tileweld.love" or "tileweld.box2d"))
   elseif type(engine) ~= "table" or type(engine.world) ~= "function" then
     check.refuse("game: engine", "a module with a `world` function", engine)
   end
@@ -166,6 +166,9 @@ function Game:update(dt, input)
     check.fail("update: called from inside a handler or script")
   end
   local now = gather({}, input ~= nil and check.type(input, "update: input", "table") or nil)
+  if not self.level then
+    return
+  end
   gather(self._unseen, now)
   self._spare = math.min(self._spare + dt, math.max(MAX_CATCH_UP, self.step) + self._spare % self.step)
   while self.level and self._spare >= self.step - SLACK do
@@ -223,7 +226,7 @@ function game.new(options)
   options = check_game_options(options)
   local self = setmetatable({
     finished = false,
-    step = check.number(options.step or 1 / 60, "game: step", 1 / 1000, 1 / 10),
+    step = check.number(options.step or DEFAULT_STEP, "game: step", 1 / 1000, 1 / 10),
     alpha = 0,
     data = options.data == nil and {} or options.data,
     _levels = read_levels(options.levels),

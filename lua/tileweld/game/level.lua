@@ -289,7 +289,7 @@ function Level:add_room(col, row, source)
   check_level(self, "add_room")
   local room = self.terrain:add_room(col, row, source)
   self:_spawn_markers(markers.take(self.terrain, source, self._definition, col, row))
-  self._guard:raise()
+  self.game:_settle()
   return room
 end
 
@@ -319,7 +319,7 @@ end
 function Level:emit(event, ...)
   check_level(self, "emit")
   self._events:emit(check.type(event, "emit: event", "string"), ...)
-  self._guard:raise()
+  self.game:_settle()
 end
 
 ---@param seconds number
@@ -346,7 +346,7 @@ end
 function Level:start(fn, ...)
   check_level(self, "start")
   local cancel = self._scripts:start(check.type(fn, "start: script", "function"), ...)
-  self._guard:raise()
+  self.game:_settle()
   return cancel
 end
 

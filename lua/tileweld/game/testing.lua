@@ -23,8 +23,10 @@ local check_sweep = check.options("sweep", { "width", "height", "lip", "speeds" 
 local function running_level(game, name)
   if type(game) ~= "table" or not game._guard then
     check.refuse(name, "a game", game)
+  elseif not game.level then
+    check.fail("%s: the game has no level running", name)
   end
-  return game.level or check.fail("%s: the game has no level running", name)
+  return game.level
 end
 
 ---A coroutine that yields the input of each step.
