@@ -115,7 +115,7 @@ local PLANS = {
 return function(seed)
   local names = { "pits", "cave_in", "mound", "chimney", "vault" }
   for index = #names, 2, -1 do
-    seed = (seed % 65537 * 75 + 74) % 65537
+    seed = (seed % 2147483647 * 16807 + 1) % 2147483647
     local other = seed % index + 1
     names[index], names[other] = names[other], names[index]
   end

@@ -48,9 +48,13 @@ describe("the platformer", function()
 
   it("has a way through the mine whatever the order of its rooms", function()
     local orders = {}
-    for seed = 2, os.getenv("TILEWELD_THOROUGH") and 40 or 3 do
+    for seed = 2, os.getenv("TILEWELD_THOROUGH") and 40 or 4 do
       start(3, seed)
-      orders[game.level.rooms[2].name] = true
+      local order = ""
+      for _, room in ipairs(game.level.rooms) do
+        order = order .. " " .. room.name
+      end
+      orders[order] = true
       assert(testing.play(game, { input = route, within = 45 }))
     end
     assert.is_not_nil(next(orders, (next(orders))))
