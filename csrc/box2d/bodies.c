@@ -166,7 +166,6 @@ static int add_body(lua_State *L) {
   twb_body_def def = read_body(L, 3);
   twb_engine *engine = twb_check_engine(L);
   uint64_t id = check_new_id(L, engine, &engine->bodies);
-  /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
   twb_check_memory(L, TW_RESERVE(&engine->allocator, engine->dynamic, 1));
   twb_body *body = tw_alloc(&engine->allocator, 1, sizeof *body);
   twb_check_memory(L, body != NULL);

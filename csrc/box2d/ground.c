@@ -10,7 +10,7 @@
 #define COVER(allocator, array, index)                                                                       \
   ((index) < (array).count || (TW_RESERVE(allocator, array, (index) + (size_t)1 - (array).count) &&          \
                                (memset((void *)((array).items + (array).count), 0,                           \
-                                       ((index) + (size_t)1 - (array).count) * sizeof *(array).items),       \
+                                       ((index) + (size_t)1 - (array).count) * TW_ITEM_SIZE(array)),         \
                                 (array).count = (index) + (size_t)1, true)))
 
 static float bounded(double value, double limit) {
@@ -19,7 +19,6 @@ static float bounded(double value, double limit) {
 
 static tw_status find_part(twb_engine *engine, twb_ground *ground, const tw_terrain *terrain, uint32_t id,
                            twb_part **part) {
-  /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
   if (!COVER(&engine->allocator, ground->parts, id)) return TW_NO_MEMORY;
   *part = ground->parts.items[id];
   if (*part) return TW_OK;
@@ -140,7 +139,6 @@ static int apply(lua_State *L) {
   tw_terrain *terrain = twl_check_terrain(L, 3);
   size_t index = ground_index(engine, id);
   if (index == engine->grounds.count) {
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
     twb_check_memory(L, TW_RESERVE(&engine->allocator, engine->grounds, 1));
     twb_ground *ground = tw_alloc(&engine->allocator, 1, sizeof *ground);
     twb_check_memory(L, ground != NULL);

@@ -66,8 +66,8 @@ describe("a ray", function()
 
     it("never slips between two segments at a corner or a chunk's border", function()
       world = scene.world({ meter = 30 })
-      local wall = ("#"):rep(140)
-      scene.terrain(world, wall .. (" / #" .. ("."):rep(138) .. "#"):rep(6) .. " / " .. wall, { tile_size = 16 })
+      local rock = ("#"):rep(140)
+      scene.terrain(world, rock .. (" / #" .. ("."):rep(138) .. "#"):rep(6) .. " / " .. rock, { tile_size = 16 })
       local function hits(x, y, to_x, to_y)
         return world:raycast(16 * x, 16 * y, 16 * (3 * to_x - 2 * x), 16 * (3 * to_y - 2 * y)) ~= nil
       end

@@ -12,8 +12,8 @@ LOOP[1], LOOP.points = LOOP, LOOP
 
 -- stylua: ignore
 local JUNK = {
-  0 / 0, math.huge, -math.huge, 1e308, -1e308, 1e30, 2 ^ 53, 2 ^ 31, -2 ^ 31, 2 ^ 32 + 1, 2 ^ 24 + 1, 1e-300, -1, 0, 0.5,
-  rawget(math, "mininteger") or -2 ^ 63, rawget(math, "maxinteger") or 2 ^ 63,
+  0 / 0, math.huge, -math.huge, 1e308, -1e308, 1e30, 2 ^ 53, 2 ^ 31, -2 ^ 31, 2 ^ 32 + 1, 2 ^ 24 + 1, 1e-300,
+  -1, 0, 0.5, rawget(math, "mininteger") or -2 ^ 63, rawget(math, "maxinteger") or 2 ^ 63,
   "", "1", "#", "%s%d", "\0\255", ("x"):rep(300), true, false,
   {}, { 1 }, { 0 / 0, 0 / 0 }, { {}, {} }, { nonsense = 1 }, HOSTILE, LOOP, type, coroutine.create(refuse), io.stdout,
 }

@@ -16,7 +16,7 @@ local SAME_HIT = 0.01
 ---@param y1 number
 ---@param x2 number
 ---@param y2 number
----@param ... integer? The mask, what to ignore, and the category.
+---@param ... any The mask, what to ignore, and the category.
 ---@return number? fraction
 ---@return number? nx
 ---@return number? ny
