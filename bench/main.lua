@@ -55,10 +55,10 @@ local function processor()
 end
 
 local sections = chosen_sections()
+native.reuse_blocks()
 report.say(("Measured on one core of %s, with %s."):format(processor(), setting("COMPILER")))
 report.say(("%s, Box2D %s, %s."):format(_VERSION, setting("BOX2D_VERSION"), native.peer_versions()))
 for _, section in ipairs(sections) do
-  native.reuse_blocks_under(32 * 1024 * 1024)
   section.run()
   collectgarbage()
 end

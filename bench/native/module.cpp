@@ -119,14 +119,12 @@ int peak_resident(lua_State *L) {
   return 1;
 }
 
-// Blocks of at least this many bytes get fresh pages, and smaller ones are reused. Left alone, glibc moves that
-// line from 128 KB up to 32 MB according to what has been freed, so a row would depend on the rows before it.
-int reuse_blocks_under(lua_State *L) {
-  [[maybe_unused]] int bytes = int(luaL_checkinteger(L, 1));
+// Has malloc keep and reuse what is freed. Left alone, glibc hands blocks back to the system at sizes that
+// move with what has been freed before, so a row would depend on the rows above it.
+int reuse_blocks(lua_State *) {
 #ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, bytes);
-  mallopt(M_TRIM_THRESHOLD, 2 * bytes);
-  malloc_trim(0);
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
 #endif
   return 0;
 }
@@ -169,7 +167,7 @@ extern "C" TWL_EXPORT int luaopen_bench_native(lua_State *L) {
                                        {"footprint", guarded<footprint>},
                                        {"heap_in_use", heap_in_use},
                                        {"peak_resident", peak_resident},
-                                       {"reuse_blocks_under", reuse_blocks_under},
+                                       {"reuse_blocks", reuse_blocks},
                                        {"allocations", allocations},
                                        {"with_counter", with_counter},
                                        {nullptr, nullptr}};

@@ -15,6 +15,7 @@ end
 
 local function compare(work, kind)
   local small, large = footprint(work, maps.square(kind, 1024)), footprint(work, maps.square(kind, 4096))
+  large.job:run() -- so that the heap has its pages
   local times, growth = measure.least({ small.job, large.job }), large.size / small.size
   local time, memory = times[2] / times[1] / growth, large.peak / small.peak / growth
   report.row(
@@ -29,7 +30,6 @@ local function compare(work, kind)
 end
 
 return function()
-  native.reuse_blocks_under(128 * 1024) -- so that both sizes pay alike for their pages
   report.start("From 1024 to 4096", "Work", "Map", "Times", "Peak memory", "Time growth", "Memory growth", "Target")
   for _, work in ipairs({ "groups", "simple", "chains", "horizontal", "greedy", "minimal" }) do
     for _, kind in ipairs({ "cave", "platforms", "noise", "checker", "solid", "spiral" }) do

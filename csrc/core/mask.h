@@ -56,6 +56,13 @@ static inline bool tw_bit(const uint64_t *row, int32_t x) {
   return (row - 1)[from_margin / 64] >> (from_margin % 64) & 1;
 }
 
+/* Sums of neighbours: pairs, then fours, then bytes. Without a flag for the CPU the builtin is a call. */
+static inline int tw_count_bits(uint64_t bits) {
+  bits -= bits >> 1 & 0x5555555555555555u;
+  bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
+  return (int)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+}
+
 static inline void tw_set_bit(uint64_t *row, int32_t x) {
   row[(uint32_t)x / 64] |= (uint64_t)1 << ((uint32_t)x % 64);
 }

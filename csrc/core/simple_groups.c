@@ -16,10 +16,16 @@ enum {
   ARRIVAL_SHIFT = 5   /* above these, the direction that led here */
 };
 
+/* The runs that start in one word of the mask. */
+typedef struct run_starts {
+  uint64_t bits;
+  uint32_t first;
+} run_starts;
+
 typedef struct walk {
   tw_labelling *work;
-  uint64_t *visited;  /* laid out like the mask, from row 0 */
-  uint32_t *run_from; /* for each word, the first run that starts in it or later */
+  uint64_t *visited; /* laid out like the mask, from row 0 */
+  run_starts *starts;
   TW_ARRAY(uint8_t) path;
   TW_ARRAY(uint32_t) members; /* the runs of this group */
   uint32_t tile;
@@ -41,18 +47,19 @@ static tw_span span_of(const tw_mask *mask, tw_run run) {
 
 static void index_runs(walk *state) {
   const tw_mask *mask = &state->work->mask;
-  size_t word = 0;
   for (uint32_t i = 0; i < state->work->runs.count; i++) {
     tw_run run = state->work->runs.items[i];
-    size_t home = (size_t)((run.row - mask->row) * mask->stride + span_of(mask, run).x1 / 64);
-    while (word <= home) state->run_from[word++] = i;
+    int32_t x = run.col - mask->col;
+    run_starts *word = &state->starts[(run.row - mask->row) * mask->stride + x / 64];
+    if (!word->bits) word->first = i;
+    word->bits |= (uint64_t)1 << x % 64;
   }
 }
 
 static tw_status add_run_starting_at(walk *state, int32_t x, int32_t y) {
   const tw_mask *mask = &state->work->mask;
-  uint32_t run = state->run_from[y * mask->stride + x / 64];
-  while (state->work->runs.items[run].col != mask->col + x) run++;
+  run_starts word = state->starts[y * mask->stride + x / 64];
+  uint32_t run = word.first + (uint32_t)tw_count_bits(word.bits & ~(UINT64_MAX << x % 64));
   return TW_PUSH(mask->allocator, state->members, run) ? TW_OK : TW_NO_MEMORY;
 }
 
@@ -110,8 +117,8 @@ tw_status tw_label_simple(tw_labelling *work) {
   const tw_allocator *allocator = work->mask.allocator;
   size_t words = (size_t)(work->mask.height * work->mask.stride);
   uint64_t *visited = tw_alloc_zeroed(allocator, words + 1, sizeof *visited);
-  walk state = {.work = work, .run_from = tw_alloc(allocator, words, sizeof(uint32_t))};
-  tw_status status = visited && state.run_from ? TW_OK : TW_NO_MEMORY;
+  walk state = {.work = work, .starts = tw_alloc_zeroed(allocator, words, sizeof(run_starts))};
+  tw_status status = visited && state.starts ? TW_OK : TW_NO_MEMORY;
   if (status == TW_OK) {
     state.visited = visited + 1;
     index_runs(&state);
@@ -119,7 +126,7 @@ tw_status tw_label_simple(tw_labelling *work) {
   for (size_t i = 0; i < work->runs.count && status == TW_OK; i++)
     if (work->runs.items[i].next == TW_NO_RUN) status = label_group(&state, work->runs.items[i]);
   tw_free(allocator, visited);
-  tw_free(allocator, state.run_from);
+  tw_free(allocator, state.starts);
   tw_free(allocator, state.path.items);
   tw_free(allocator, state.members.items);
   return status;

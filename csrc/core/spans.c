@@ -7,17 +7,10 @@ tw_span *tw_alloc_spans(const tw_mask *mask) {
   return tw_alloc(mask->allocator, ((size_t)mask->words + 1) * 64, sizeof(tw_span));
 }
 
-/* Sums of neighbours: pairs, then fours, then bytes. Without a flag for the CPU the builtin is a call. */
-static int count_bits(uint64_t bits) {
-  bits -= bits >> 1 & 0x5555555555555555u;
-  bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
-  return (int)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
-}
-
 /* Writes the positions of a word's bits, and gives the end of them. A loop that stopped after the last bit
  * would be mispredicted at nearly every word, so this writes whole batches and keeps only what is real. */
 static inline int32_t *list_word(uint64_t bits, int32_t x, int32_t *out) {
-  int32_t *end = out + count_bits(bits);
+  int32_t *end = out + tw_count_bits(bits);
   do {
 #pragma GCC unroll 8
     for (int i = 0; i < BATCH; i++, bits &= bits - 1) *out++ = x + tw_lowest_bit(bits | (uint64_t)1 << 63);
