@@ -35,6 +35,23 @@ describe("a world on love.physics", function()
     drop({ 64, 30, 7 })
   end)
 
+  it("runs no finalizer of the game's inside Box2D, and leaves the collector as it was", function()
+    local world, inside, finalized = backend.world({ gravity = { 0, 10 } }), 0, 0
+    tileweld.terrain(world, tileweld.Grid.from_text(".\n" .. ("#"):rep(60)))
+    local function finalize()
+      finalized, inside = finalized + 1, inside + (world._driver.world:isLocked() and 1 or 0)
+    end
+    for _ = 1, 20 do
+      for x = 1, 50 do
+        world:body({ type = "dynamic", x = x, y = 0.8 }):circle({ radius = 0.25 })
+        getmetatable(newproxy(true)).__gc = finalize
+      end
+      world:step(1 / 60)
+    end
+    collectgarbage()
+    assert.same({ 1000, 0, true }, { finalized, inside, collectgarbage("isrunning") })
+  end)
+
   it("is collected without a call to destroy", function()
     local weak = setmetatable({}, { __mode = "v" })
     coroutine.wrap(function()

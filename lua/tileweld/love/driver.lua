@@ -289,4 +289,25 @@ function Driver:destroy()
   self.world:destroy()
 end
 
+---@param collecting boolean
+local function resume_collector(collecting, ok, ...)
+  if collecting then
+    collectgarbage("restart")
+  end
+  if not ok then
+    error((...), 0)
+  end
+  return ...
+end
+
+-- These run Lua inside Box2D. A finalizer of the game's could change the world from there, so the collector waits.
+for _, name in ipairs({ "apply", "step", "raycast", "query" }) do
+  local method = Driver[name]
+  Driver[name] = function(...)
+    local known, collecting = pcall(collectgarbage, "isrunning") -- only LuaJIT has this option
+    collectgarbage("stop")
+    return resume_collector(not known or collecting == true, pcall(method, ...))
+  end
+end
+
 return Driver
