@@ -119,6 +119,16 @@ describe("the game's callbacks", function()
       assert.same({ 1, 1 }, counts(heard))
     end)
 
+    it("hear nothing when it happens in every frame, and the work does not pile up", function()
+      local game, heard = standing()
+      for frame = 1, 50 do
+        game.terrain:set(10, 1, frame % 2 == 0 and "#" or 0)
+        game:step()
+      end
+      assert.same({ 1, 0 }, counts(heard))
+      assert.equal(1, #game.terrain._link.relay.orphans)
+    end)
+
     it("can locate the ends that terrain:destroy delivers", function()
       local game, col
       game = standing({

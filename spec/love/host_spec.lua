@@ -171,7 +171,7 @@ describe("terrain on the game's own love.physics World", function()
     local game, other = Game.new("#"), Game.new()
     local terrain, dead = game.terrain, game:box(0, 0)
     dead:destroy()
-    for _, method in ipairs({ terrain.free, terrain.drop_through }) do
+    for _, method in ipairs({ terrain.push_out, terrain.drop_through }) do
       raises("expected a love.physics Body, got a table", method, terrain, {})
       raises("the body has been destroyed", method, terrain, dead)
       raises("another world", method, terrain, (other:box(0, 0)))
@@ -188,7 +188,7 @@ describe("terrain on the game's own love.physics World", function()
     local heard = game:listen({
       begin = function()
         raises("inside one of its world's callbacks", tileweld.terrain, game.world, tileweld.Grid.from_text("#"))
-        raises("cannot be moved from inside world:update", game.terrain.free, game.terrain, buried)
+        raises("cannot be moved from inside world:update", game.terrain.push_out, game.terrain, buried)
       end,
     })
     game:step(20)

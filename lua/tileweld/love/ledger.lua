@@ -29,6 +29,7 @@
 ---@field count integer Of the contacts that support it; 0 after a rebuild, and -1 when it is over.
 ---@field serial integer
 ---@field place? table The cell that it began on.
+---@field orphaned? boolean Whether it is in the relay's list of orphans.
 ---@field restore? function From remains.insure.
 
 ---@class tileweld.love.Ledger

@@ -105,15 +105,24 @@ function Relay:deliver_late()
   end
 end
 
+---@private
+---@param touch tileweld.love.Touch
+function Relay:keep_orphan(touch)
+  if not touch.orphaned then
+    touch.orphaned, self.orphans[#self.orphans + 1] = true, touch
+  end
+end
+
 ---Ends the orphans that touch nothing now. The others will be taken over by new contacts in the next step.
 ---@private
 function Relay:review_orphans()
   local orphans = self.orphans
   self.orphans = {}
   for _, touch in ipairs(orphans) do
+    touch.orphaned = false
     if touch.count == 0 and still_touches(self.world, self.surface_of, touch) then
       touch.fixture:getBody():setAwake(true)
-      self.orphans[#self.orphans + 1] = touch
+      self:keep_orphan(touch)
     elseif touch.count == 0 then
       self:postpone_end(touch)
     end
@@ -254,7 +263,8 @@ function Relay:finish(a, b, contact)
   end
   local touch = self:exit(entry)
   if touch and (self.editing or self:is_crossing(touch)) then
-    touch.restore, self.orphans[#self.orphans + 1] = remains.insure(touch.fixture), touch
+    touch.restore = remains.insure(touch.fixture)
+    self:keep_orphan(touch)
   elseif touch then
     self:end_now(touch, contact)
   end
