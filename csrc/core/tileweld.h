@@ -210,7 +210,7 @@ typedef struct tw_terrain_def {
   /* The lattice that shapes are welded on, in map space. Sheets that coincide with it are the fastest. */
   double lattice_x, lattice_y, cell_width, cell_height;
   double weld;        /* gaps and steps up to this close; at most a quarter of a cell */
-  double min_segment; /* no segment is shorter; at most an eighth of a cell */
+  double min_segment; /* no segment is shorter; at most a quarter of a cell */
   double notch;       /* how much lower a wall starts beside a one-way top */
   double extent;      /* the largest |x| and |y| in the world; 0 for no limit */
 } tw_terrain_def;

@@ -182,7 +182,7 @@ static inline void script_drain(script *s) {
 }
 
 static inline void script_start(script *s) {
-  static const double WELDS[] = {1.0 / 32, 0, 0.25, 0.005}, SHORTEST[] = {0.0055, 0, 0.11, 0.0055};
+  static const double WELDS[] = {1.0 / 32, 0, 0.25, 0.005}, SHORTEST[] = {0.0055, 0, 0.25, 0.06};
   static const tw_material MATERIALS[] = {{TW_SOLID, 1, 3, 0.6, 0},
                                           {TW_SOLID, 1, 3, 0, 0},
                                           {TW_SOLID, 2, 3, 0.6, 0},

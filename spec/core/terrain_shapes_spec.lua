@@ -126,7 +126,7 @@ describe("the weld", function()
 
   it("leaves no segment under 5.5 mm at any size, even at 0", function()
     local ragged = { 0, 0.5, 0.001, 0.499, 0.3, 0.5, 0.3, 0.503, 0.302, 0.503, 0.9999, 0.4, 1, 1, 0, 1 }
-    for _, size in ipairs({ 0.05, 0.3, 1, 32, 1024 }) do
+    for _, size in ipairs({ 0.025, 0.3, 1, 32, 1024 }) do
       local segments = Recorder.new("rrr", { tile_size = size, weld = 0, tiles = { r = { polygon = ragged } } })
         :segments()
       assert.is_true(#segments > 4)

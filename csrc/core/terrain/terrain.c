@@ -76,7 +76,7 @@ static tw_status check_def(const tw_terrain_def *def) {
     if (!isfinite(numbers[i])) return TW_NOT_FINITE;
   double cell = fmin(def->cell_width, def->cell_height);
   bool valid = cell > 0 && def->weld >= 0 && def->weld <= cell / 4 && def->min_segment >= 0 &&
-               def->min_segment <= cell / 8 && def->notch >= 0 && def->notch <= cell / 2 && def->extent >= 0;
+               def->min_segment <= cell / 4 && def->notch >= 0 && def->notch <= cell / 2 && def->extent >= 0;
   return valid ? TW_OK : TW_BAD_ARGUMENT;
 }
 

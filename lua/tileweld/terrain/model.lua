@@ -9,7 +9,7 @@ local scene = require("tileweld.terrain.scene")
 
 -- In metres. Box2D 2.4 aborts on points 5 mm apart, and Box2D 3 on shapes 100 km out.
 local SHORTEST_SEGMENT, NOTCH, EXTENT = limits.min_edge, 0.02, limits.extent
-local SMALLEST_CELL, LARGEST_CELL = 0.05, 1024
+local SMALLEST_CELL, LARGEST_CELL = 0.025, 1024
 -- What single precision can take off a segment at the far side of a chunk, for each metre of cell.
 local ROUNDING = 2 ^ -18
 
@@ -94,9 +94,10 @@ local function new_native(described, settings, tile_size, meter)
   local shortest = meter and SHORTEST_SEGMENT * meter + most * ROUNDING or 0
   local origin, filled = settings.origin, settings.geometry == "rectangles"
   meter = meter or 0
+  local notch = math.min(NOTCH * meter, least / 2)
   -- stylua: ignore
   return core.terrain(
-    origin[1], origin[2], settings.y_up, filled, x, y, width, height, weld, shortest, NOTCH * meter, EXTENT * meter
+    origin[1], origin[2], settings.y_up, filled, x, y, width, height, weld, shortest, notch, EXTENT * meter
   )
 end
 
