@@ -37,7 +37,7 @@ end
 ---@param entity tileweld.Entity
 ---@param changes? tileweld.Tuning
 ---@return tileweld.Controller
-function Controller.new(level, entity, changes)
+function Controller._new(level, entity, changes)
   local gx, gy = level.world:gravity()
   if gx ~= 0 or gy == 0 then
     check.fail("control: expected gravity along the y axis, got %.14g, %.14g", gx, gy)

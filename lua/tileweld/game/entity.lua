@@ -80,7 +80,7 @@ end
 ---@param kind string
 ---@param given tileweld.EntityOptions
 ---@return tileweld.Entity
-function Entity.new(level, kind, given)
+function Entity._new(level, kind, given)
   local options = read_options(given)
   local body = level.world:body(pick(options, BODY))
   local ok, shape = pcall(options.radius and body.circle or body.box, body, pick(options, SHAPE))
@@ -106,14 +106,14 @@ end
 
 ---@param value any
 ---@return boolean
-function Entity.is(value)
+function Entity._is(value)
   return getmetatable(value) == Entity
 end
 
 ---@param entity any
 ---@param name string
 local function check_entity(entity, name)
-  if not Entity.is(entity) then
+  if not Entity._is(entity) then
     check.refuse(name, "an entity (call it with a colon)", entity)
   elseif entity.body:is_destroyed() then
     check.fail("%s: this %s has been removed", name, check.show(entity.kind))
@@ -171,13 +171,13 @@ function Entity:control(tuning)
   then
     check.fail("control: expected a solid, dynamic, upright box with fixed rotation")
   end
-  self.controller = Controller.new(self._level, self, tuning)
+  self.controller = Controller._new(self._level, self, tuning)
   return self.controller
 end
 
 ---Takes it out of the level. Its body lasts until the running handlers have finished. Removing twice is harmless.
 function Entity:remove()
-  if not Entity.is(self) then
+  if not Entity._is(self) then
     check.refuse("remove", "an entity (call it with a colon)", self)
   elseif not self.removed then
     self.removed = true

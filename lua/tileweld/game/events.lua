@@ -49,7 +49,7 @@ function Events:_matches(filters, ...)
   for index, filter in ipairs(filters) do
     local value = select(index, ...)
     local same = filter == value
-    if not same and Entity.is(value) then
+    if not same and Entity._is(value) then
       same = filter == value.kind
     elseif not same and type(value) == "table" and value.terrain and value.other then
       same = self:_matches_terrain(filter, value)
@@ -116,7 +116,7 @@ end
 ---@return boolean
 local function watches_removed(handler)
   for _, filter in ipairs(handler.filters) do
-    if Entity.is(filter) and filter.removed then
+    if Entity._is(filter) and filter.removed then
       return true
     end
   end

@@ -257,7 +257,7 @@ end
 ---@return tileweld.Entity
 function Level:spawn(kind, options)
   check_level(self, "spawn")
-  local entity = Entity.new(self, check.type(kind, "spawn: kind", "string"), options)
+  local entity = Entity._new(self, check.type(kind, "spawn: kind", "string"), options)
   self._entities[#self._entities + 1] = entity
   self._entity_of[entity.body] = entity
   return entity
