@@ -1,13 +1,19 @@
 #!/bin/sh
-# Writes a script that starts Lua with AddressSanitizer loaded. It asks the dynamic loader directly, because
-# LD_PRELOAD would reach every program that a spec starts. libstdc++ comes early so that C++ throws are intercepted.
+# Writes a script that starts Lua with AddressSanitizer loaded. libstdc++ comes early so that C++ throws are intercepted.
+# A third library clears LD_PRELOAD, which would otherwise reach every program that a spec starts.
 # Usage: sanitized-lua.sh FILE INTERPRETER
 set -eu
-lua=$(command -v "$2")
-loader=$(ldd "$lua" | grep -o '/[^ ]*/ld-linux[^ ]*' | head -n 1)
-mkdir -p "$(dirname "$1")"
+folder=$(dirname "$1")
+mkdir -p "$folder"
+gcc -shared -fPIC -x c - -o "$folder/clear-preload.so" <<'SOURCE'
+#include <stdlib.h>
+__attribute__((constructor)) static void clear_preload(void) { unsetenv("LD_PRELOAD"); }
+SOURCE
+# LD_PRELOAD cannot hold a path with a space, so that library is found through LD_LIBRARY_PATH.
 cat >"$1" <<SCRIPT
 #!/bin/sh
-exec $loader --preload "$(gcc -print-file-name=libasan.so) $(g++ -print-file-name=libstdc++.so)" "$lua" "\$@"
+export LD_LIBRARY_PATH="$(cd "$folder" && pwd)\${LD_LIBRARY_PATH:+:\$LD_LIBRARY_PATH}"
+export LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(g++ -print-file-name=libstdc++.so) clear-preload.so"
+exec "$(command -v "$2")" "\$@"
 SCRIPT
 chmod +x "$1"

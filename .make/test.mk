@@ -4,7 +4,8 @@ specs_in = $(filter $(1:%=spec/%/%),$(SPEC_FILES))
 SPECS ?= $(filter-out spec/love/%,$(SPEC_FILES))
 ENGINE_SPECS = $(call specs_in,engine game)
 PORTABLE_SPECS = $(call specs_in,core host map cli)
-C_SPECS = $(filter-out digest,$(basename $(notdir $(wildcard spec/c/*.c))))
+C_SPECS = $(filter-out digest,$(patsubst spec/c/%.c,%,$(wildcard spec/c/*.c spec/c/lua/*.c)))
+EMBED_LUA = $(shell $(PKG_CONFIG) --libs $(LUA_PACKAGE)) -lm
 
 # Specs that start another Lua take it from LUA.
 BUSTED = env $(WITH_LUA) LUA='$(LUA)' BUILD='$(BUILD)' '$(LUA)' $(or $(shell command -v busted),busted) $(BUSTED_FLAGS)
@@ -69,8 +70,15 @@ $(BUILD)/spec/c/%: spec/c/%.c $(BUILD)/libtileweld.a
 	@mkdir -p $(@D)
 	$(CC) -std=c11 $(COMMON_FLAGS) -Icsrc/core $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $< $(BUILD)/libtileweld.a -lm -o $@
 
-suite-c: $(C_SPECS:%=$(BUILD)/spec/c/%)
-	for program in $^; do $(SUITE) "C: $${program##*/}" $$program; done
+$(BUILD)/spec/c/lua/%: spec/c/lua/%.c $(BINDING_OBJECTS) $(BUILD)/libtileweld.a
+	@mkdir -p $(@D)
+	$(CC) -std=c11 $(COMMON_FLAGS) -Icsrc/core $(LUA_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $< $(BINDING_OBJECTS) \
+	  $(BUILD)/libtileweld.a $(EMBED_LUA) -o $@
+
+suite-c: $(C_SPECS:%=suite-c/%)
+
+$(C_SPECS:%=suite-c/%): suite-c/%: $(BUILD)/spec/c/% all
+	$(SUITE) 'C: $*' env $(WITH_LUA) $<
 
 # ---- make sanitize
 
@@ -98,8 +106,7 @@ fuzz:
 
 $(BUILD)/spec/fuzz/%: spec/fuzz/%.c $(BINDING_OBJECTS) $(FORMATS_OBJECTS) $(BUILD)/libtileweld.a
 	@mkdir -p $(@D)
-	$(CC) -std=c11 -Icsrc/core $(LUA_CFLAGS) $(CFLAGS) -fsanitize=fuzzer $^ $(FORMATS_LIBS) \
-	  $(shell $(PKG_CONFIG) --libs $(LUA_PACKAGE)) -lm -o $@
+	$(CC) -std=c11 -Icsrc/core $(LUA_CFLAGS) $(CFLAGS) -fsanitize=fuzzer $^ $(FORMATS_LIBS) $(EMBED_LUA) -o $@
 
 # The corpus grows from run to run. An input that fails is saved beside it.
 $(FUZZERS:%=fuzz-%): fuzz-%: $(BUILD)/spec/fuzz/%
