@@ -102,10 +102,9 @@ end
 
 ---Queues the events of the step that has just run.
 ---@param world tileweld.World
-function events.collect(world)
-  -- A finalizer may bury more at any moment, and those touches have not ended yet.
+---@param ended integer How many parts were buried before it. A finalizer may have buried more since.
+function events.collect(world, ended)
   local touches, buried = world._touches, world._buried
-  local ended = #buried
   for index = 1, touches:finish() do
     enqueue(world, touches:event(index))
   end

@@ -185,9 +185,10 @@ local function advance(self, dt)
     return
   end
   self._stepped_id = self._last_id
+  local ended = #self._buried
   self._touches:start()
   self._driver:step(dt, self._touches, self._natives)
-  events.collect(self)
+  events.collect(self, ended)
   self._travel = self._travel + math.max(limits.speed * dt, STEP_TRAVEL)
   if self._travel >= MAX_TRAVEL then
     self._travel = 0
