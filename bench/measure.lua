@@ -1,14 +1,11 @@
 -- Timing. A job is { run, answer?, prepare?, finish? }; only `run` is timed, in CPU seconds.
--- With `times_itself`, `run` gives the seconds to count.
 local measure = {}
 
 local SHORTEST_SAMPLE = 0.0005 -- far above the clock's resolution
 local TURN = 0.02
 
 local function sample(job, repeats)
-  if job.times_itself then
-    return job:run()
-  elseif job.prepare then
+  if job.prepare then
     job:prepare()
   end
   local start = os.clock()
@@ -27,7 +24,7 @@ local function take_turn(job, state)
   local start = os.clock()
   repeat
     local seconds = sample(job, state.repeats)
-    if seconds < SHORTEST_SAMPLE and not (job.prepare or job.times_itself) then
+    if seconds < SHORTEST_SAMPLE and not job.prepare then
       state.repeats = state.repeats * 2
     else
       state.least = math.min(state.least, seconds / state.repeats)

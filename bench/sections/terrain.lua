@@ -112,38 +112,35 @@ local function survey(world)
   return table.concat(ends, " ")
 end
 
-local EDITS, EDITS_A_STEP = 400, 10
+local EDITS = 400
 
----A run turns 200 seeded cells of a square over and back, with an update after every edit, and gives the mean.
----The world steps in between, untimed: until it does, Box2D 2.4 searches all new shapes for each one removed.
+---A run turns seeded cells of a square over and back, with an update after every edit.
 local function editing(built, corner, size)
   local function run()
-    local random, terrain, seconds = maps.random(), built.terrain, 0
-    for _ = 1, EDITS / EDITS_A_STEP do
-      built.world:step(engine.step)
-      local start = os.clock()
-      for _ = 1, EDITS_A_STEP / 2 do
-        local col, row = corner + random(size), corner + random(size)
-        local tile = terrain:get(col, row)
-        terrain:set(col, row, 1 - tile)
-        terrain:update()
-        terrain:set(col, row, tile)
-        terrain:update()
-      end
-      seconds = seconds + os.clock() - start
+    local random, terrain = maps.random(), built.terrain
+    for _ = 1, EDITS / 2 do
+      local col, row = corner + random(size), corner + random(size)
+      local tile = terrain:get(col, row)
+      terrain:set(col, row, 1 - tile)
+      terrain:update()
+      terrain:set(col, row, tile)
+      terrain:update()
     end
-    return seconds / EDITS
   end
-  return { run = run, times_itself = true }
+  return { run = run }
 end
 
 local function compare_edits(map, large)
   local small = building(maps.crop(map, CORNER, VIEW))
   small:prepare()
   small:run()
+  small.world:step(engine.step) -- the first step ends the engine's part of a build
   large.world:step(engine.step)
   local times =
     measure.least({ editing(large, CORNER, VIEW), editing(small, CORNER, VIEW), editing(large, 0, map.width) })
+  for i = 1, #times do
+    times[i] = times[i] / EDITS
+  end
   assert(survey(small.world) == survey(large.world), "the two terrains differ")
   small:finish()
   local work, against = "One edit and its update", "the same on 64 x 64"
