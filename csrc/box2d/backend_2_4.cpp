@@ -96,6 +96,7 @@ twb_handle attach_chain(twb_handle body, const twb_geometry *geometry, twb_part 
 /* Contacts are reported as they are solved: by the end of the step a bounce has left its point behind. */
 struct solver_listener : b2ContactListener {
   twb_listener *listener = nullptr;
+  int64_t unpaired = 0; /* points of the shapes added since Box2D last looked for new contacts */
 
   void PreSolve(b2Contact *contact, const b2Manifold *) override {
     b2WorldManifold manifold;
@@ -139,9 +140,17 @@ struct box_walker : b2QueryCallback {
   }
 };
 
-/* Each segment that is removed searches the list of those added or moved since the last step, which makes
- * many edits in a row quadratic. So do now what the next step would do with that list, and leave it empty. */
+solver_listener &solver_of(b2World *world) {
+  return *static_cast<solver_listener *>(world->GetContactManager().m_contactListener);
+}
+
+/* Each segment that is removed searches the list of those added since the last step, which makes many edits
+ * in a row quadratic. So once the list is long, do what the next step would do with it, and leave it empty.
+ */
 void find_new_contacts(b2World *world) {
+  const int LONG_LIST = 128;
+  if (solver_of(world).unpaired < LONG_LIST) return;
+  solver_of(world).unpaired = 0;
   const_cast<b2ContactManager &>(world->GetContactManager()).FindNewContacts();
 }
 
@@ -194,6 +203,7 @@ void twb_remove_body(twb_backend *backend, twb_handle body) {
 }
 
 twb_handle twb_add_shape(twb_handle body, const twb_geometry *geometry, twb_part *part) {
+  solver_of(body_of(body)->GetWorld()).unpaired += geometry->count;
   if (geometry->kind == TWB_CHAIN) return attach_chain(body, geometry, part);
   if (geometry->kind == TWB_POLYGON) return attach_polygon(body, geometry, part);
   b2CircleShape circle;
@@ -272,6 +282,7 @@ void twb_step(twb_backend *backend, double dt, twb_listener *listener) {
   backend->solver.listener = listener;
   backend->world.Step(static_cast<float>(dt), VELOCITY_ITERATIONS, POSITION_ITERATIONS);
   backend->solver.listener = nullptr;
+  backend->solver.unpaired = 0;
 }
 
 void twb_after_step(twb_backend *, twb_handle, twb_listener *) {}

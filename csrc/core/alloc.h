@@ -19,7 +19,7 @@
   }
 
 /* Items may be pointers, whose size is what is meant. */
-#define TW_ITEM_SIZE(array) sizeof *(array).items /* NOLINT(bugprone-sizeof-expression) */
+#define TW_ITEM_SIZE(array) (sizeof *(array).items) /* NOLINT(bugprone-sizeof-expression) */
 
 /* Makes room for `extra` more items, or gives false and leaves the array as it was. */
 #define TW_RESERVE(allocator, array, extra)                                                                  \

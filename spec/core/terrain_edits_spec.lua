@@ -79,15 +79,12 @@ describe("an update", function()
     remove()
     terrain:set(1, 0, 0)
     terrain:update()
-    assert.same(
+    assert.same({
       {
-        {
-          { layer = "tiles", col = 2, row = 0, tile = ROCK, flip = "", previous = 0 },
-          { layer = "tiles", col = 0, row = 0, tile = 0, flip = "", previous = ROCK },
-        },
+        { layer = "tiles", col = 2, row = 0, tile = ROCK, flip = "", previous = 0 },
+        { layer = "tiles", col = 0, row = 0, tile = 0, flip = "", previous = ROCK },
       },
-      seen
-    )
+    }, seen)
   end)
 
   it("calls the other handlers when one raises, and applies what they edit", function()

@@ -62,7 +62,8 @@ describe("tiles of any shape", function()
   it("leave holes in the group of the outline around them", function()
     local rows = "#####..s## / #...#..#.# / #.#.#..### / #...# / #####"
     local found = {}
-    for i, chain in ipairs(outline(Grid.from_text((rows:gsub(" / ", "\n"))), { tiles = { s = { polygon = SLOPE } } })) do
+    local grid = Grid.from_text((rows:gsub(" / ", "\n")))
+    for i, chain in ipairs(outline(grid, { tiles = { s = { polygon = SLOPE } } })) do
       found[i] = (chain.hole and "hole " or "outer ") .. chain.group
     end
     assert.same({ "outer 1", "outer 2", "hole 1", "hole 2", "outer 3" }, found)

@@ -135,7 +135,7 @@ static tw_status add_bare(finder *f, int col, int row, tw_side side, const tw_se
   return add_stretch(f, col, row, *segment, rest.x, rest.y);
 }
 
-static const tw_part *part_at(const finder *f, int col, int row) {
+static inline const tw_part *part_at(const finder *f, int col, int row) {
   if (!(f->partial[row] >> col & 1)) return NULL;
   return tw_part_of(f->window->patches.items[row * f->window->span + col], f->outline);
 }
@@ -146,7 +146,7 @@ static uint32_t material_at(const finder *f, int col, int row) {
   return plane->material;
 }
 
-static inline tw_status add_side(finder *f, int col, int row, const tw_part *part, tw_side side) {
+static TW_ALWAYS_INLINE tw_status add_side(finder *f, int col, int row, const tw_part *part, tw_side side) {
   int next_col = col + tw_beyond(side).x, next_row = row + tw_beyond(side).y;
   if (next_col < 0 || next_row < 0 || next_col >= f->window->span || next_row >= f->window->span)
     return TW_OK;
@@ -168,7 +168,10 @@ static tw_status add_partial_cells(finder *f) {
     for (uint64_t rest = f->partial[row]; rest; rest &= rest - 1) {
       int col = tw_lowest_bit(rest);
       const tw_part *part = part_at(f, col, row);
-      for (tw_side side = TW_TOP; side < TW_INNER; side++) TW_TRY(add_side(f, col, row, part, side));
+      TW_TRY(add_side(f, col, row, part, TW_TOP));
+      TW_TRY(add_side(f, col, row, part, TW_RIGHT));
+      TW_TRY(add_side(f, col, row, part, TW_BOTTOM));
+      TW_TRY(add_side(f, col, row, part, TW_LEFT));
       for (uint32_t i = part->first[TW_INNER]; i < part->first[TW_INNER + 1]; i++)
         TW_TRY(add_segment(f, col, row, &part->segments[i], 0));
     }

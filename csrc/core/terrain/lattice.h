@@ -13,6 +13,9 @@ enum { TW_UNIT = 403200 };
 /* The furthest lattice cell from the origin. */
 enum { TW_LATTICE_LIMIT = 1 << 26 };
 
+/* How far rounding can put a point off the line that it belongs on. */
+enum { TW_ROUNDING = 3 };
+
 #define TW_NONE UINT32_MAX
 
 /* A position in a cell or a window. */
@@ -129,11 +132,11 @@ static inline bool tw_span_is_vast(tw_span span) {
 /* Whether edge b carries straight on from edge a, but for rounding. The length of the longer one plays no
  * part when it is level or upright, so a window that cuts it short decides the same. */
 static inline bool tw_is_straight(tw_vec a, tw_vec b) {
-  enum { ROUNDING = 3, STEEPEST = 1000 };
+  enum { STEEPEST = 1000 };
   int64_t cross = tw_abs(tw_cross(a, b)), dot = tw_dot(a, b);
   if (dot <= 0 || cross > dot / STEEPEST) return false;
   int64_t longest = tw_max(tw_max(tw_abs(a.x), tw_abs(a.y)), tw_max(tw_abs(b.x), tw_abs(b.y)));
-  return cross <= ROUNDING * longest;
+  return cross <= TW_ROUNDING * longest;
 }
 
 #endif

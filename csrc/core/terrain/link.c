@@ -3,21 +3,20 @@
 
 #include "state.h"
 
-/* Edges by one of their ends: chains of indices from a hash of the point. */
+/* Edges by one of their ends: a chain of indices for each cell, of those that have the end in it. */
 typedef struct finder {
   tw_edge *edges;
   uint32_t count;
   uint32_t *heads, *links;
-  int shift;
+  uint32_t across; /* cells in a row of `heads` */
 } finder;
 
 static uint32_t *head_at(const finder *f, tw_vec point) {
-  uint64_t key = (uint64_t)(uint32_t)point.x << 32 | (uint32_t)point.y;
-  return &f->heads[key * 0x9E3779B97F4A7C15u >> f->shift];
+  return &f->heads[(uint32_t)point.y / TW_UNIT * f->across + (uint32_t)point.x / TW_UNIT];
 }
 
-static void index_edges(finder *f, bool by_end) {
-  memset(f->heads, 0xFF, sizeof *f->heads << (64 - f->shift));
+static inline void index_edges(finder *f, bool by_end) {
+  memset(f->heads, 0xFF, sizeof *f->heads * f->across * f->across);
   for (uint32_t i = 0; i < f->count; i++) {
     uint32_t *head = head_at(f, by_end ? f->edges[i].b : f->edges[i].a);
     f->links[i] = *head;
@@ -57,14 +56,14 @@ static uint32_t choose_at_junction(const finder *f, const tw_edge *in) {
 }
 
 static void link_solid(finder *f, uint32_t in) {
-  uint32_t found = TW_NONE, count = 0;
-  for (uint32_t i = *head_at(f, f->edges[in].b); i != TW_NONE; i = f->links[i]) {
-    if (!tw_same(f->edges[i].a, f->edges[in].b) || f->edges[i].stroke == TW_LEDGE) continue;
-    found = i;
-    count++;
-  }
-  if (count > 1) found = choose_at_junction(f, &f->edges[in]);
-  if (found != TW_NONE && f->edges[found].previous == TW_NONE) join(f, in, found);
+  uint32_t out = *head_at(f, f->edges[in].b);
+  if (out == TW_NONE) return;
+  const tw_edge *only = &f->edges[out];
+  if (f->links[out] != TW_NONE)
+    out = choose_at_junction(f, &f->edges[in]);
+  else if (!tw_same(only->a, f->edges[in].b) || only->stroke == TW_LEDGE || only->previous != TW_NONE)
+    return;
+  if (out != TW_NONE) join(f, in, out);
 }
 
 static bool is_top(const tw_edge *edge) {
@@ -140,9 +139,9 @@ static void link_one_way(finder *f, int32_t weld) {
 
 tw_status tw_link_edges(tw_terrain *terrain) {
   tw_window *window = &terrain->window;
-  finder f = {.edges = window->edges.items, .count = (uint32_t)window->edges.count, .shift = 60};
-  while ((uint64_t)1 << (64 - f.shift) < (uint64_t)4 * f.count) f.shift--;
-  size_t heads = (size_t)1 << (64 - f.shift);
+  finder f = {.edges = window->edges.items, .count = (uint32_t)window->edges.count};
+  f.across = (uint32_t)window->span + 1;
+  size_t heads = (size_t)f.across * f.across;
   window->indices.count = 0;
   if (!TW_RESERVE(&terrain->allocator, window->indices, heads + f.count)) return TW_NO_MEMORY;
   f.heads = window->indices.items;

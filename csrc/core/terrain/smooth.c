@@ -5,16 +5,11 @@
 typedef struct path_set {
   tw_edge *edges;
   size_t count;
+  uint32_t *chosen; /* room for the indices of the edges that a pass will change */
 } path_set;
 
 static bool is_live(const tw_edge *edge) {
   return !(edge->flags & TW_EDGE_GONE);
-}
-
-static bool take_mark(tw_edge *edge) {
-  bool marked = edge->flags & TW_EDGE_MARKED;
-  edge->flags &= (uint8_t)~TW_EDGE_MARKED;
-  return marked;
 }
 
 static void move_start(path_set paths, tw_edge *edge, tw_vec to) {
@@ -60,41 +55,48 @@ static tw_vec meeting_point(const tw_edge *before, const tw_edge *step, const tw
 }
 
 static void close_steps(path_set paths, tw_vec *targets) {
-  for (size_t i = 0; i < paths.count; i++) {
-    tw_edge *edge = &paths.edges[i];
+  size_t count = 0;
+  for (uint32_t i = 0; i < paths.count; i++) {
+    const tw_edge *edge = &paths.edges[i];
     if (!(edge->flags & TW_EDGE_STEP) || edge->previous == TW_NONE || edge->next == TW_NONE) continue;
     const tw_edge *before = &paths.edges[edge->previous], *after = &paths.edges[edge->next];
     if ((before->flags | after->flags) & TW_EDGE_STEP) continue;
-    targets[i] = meeting_point(before, edge, after);
-    edge->flags |= TW_EDGE_MARKED;
+    targets[count] = meeting_point(before, edge, after);
+    paths.chosen[count++] = i;
   }
-  for (size_t i = 0; i < paths.count; i++) {
-    if (!take_mark(&paths.edges[i])) continue;
-    move_start(paths, &paths.edges[i], targets[i]);
-    move_end(paths, &paths.edges[i], targets[i]);
+  for (size_t i = 0; i < count; i++) {
+    move_start(paths, &paths.edges[paths.chosen[i]], targets[i]);
+    move_end(paths, &paths.edges[paths.chosen[i]], targets[i]);
   }
   remove_points(paths);
 }
 
-static void merge_straights(path_set paths) {
-  for (size_t i = 0; i < paths.count; i++) {
-    tw_edge *edge = &paths.edges[i];
+static bool is_within(tw_vec length, tw_vec grain, int times) {
+  return (tw_abs(length.x) < (int64_t)times * grain.x) & (tw_abs(length.y) < (int64_t)times * grain.y);
+}
+
+/* Gives whether any edge was short before; merging makes none shorter. */
+static bool merge_straights(path_set paths, tw_vec grain) {
+  size_t count = 0;
+  bool any_short = false;
+  for (uint32_t i = 0; i < paths.count; i++) {
+    const tw_edge *edge = &paths.edges[i];
+    any_short |= is_within(tw_direction(edge), grain, 2);
     if (!is_live(edge) || edge->previous == TW_NONE) continue;
     const tw_edge *before = &paths.edges[edge->previous];
-    if (tw_is_straight(tw_direction(before), tw_direction(edge)) && before->material == edge->material &&
-        before->chunk == edge->chunk)
-      edge->flags |= TW_EDGE_MARKED;
+    /* Nearly every joint is a plain corner, and one test that always fails is cheaper than several that vary.
+     */
+    int64_t turn = tw_abs(tw_cross(tw_direction(before), tw_direction(edge)));
+    if (turn <= (int64_t)TW_ROUNDING * TW_WINDOW * TW_UNIT && before->material == edge->material &&
+        before->chunk == edge->chunk && tw_is_straight(tw_direction(before), tw_direction(edge)))
+      paths.chosen[count++] = i;
   }
-  for (size_t i = 0; i < paths.count; i++) {
-    tw_edge *edge = &paths.edges[i];
-    if (!take_mark(edge)) continue;
+  for (size_t i = 0; i < count; i++) {
+    tw_edge *edge = &paths.edges[paths.chosen[i]];
     paths.edges[edge->previous].b = edge->b;
     remove_edge(paths, edge);
   }
-}
-
-static bool is_within(tw_vec length, tw_vec grain, int times) {
-  return tw_abs(length.x) < (int64_t)times * grain.x && tw_abs(length.y) < (int64_t)times * grain.y;
+  return any_short;
 }
 
 static tw_vec to_grain(tw_vec point, tw_vec grain) {
@@ -106,16 +108,12 @@ static tw_vec to_grain(tw_vec point, tw_vec grain) {
  * length, or at least a grain. Any other edge is left with at least a grain too, as an end moves by half of
  * one at most. */
 static void round_short_edges(path_set paths, tw_vec grain) {
-  bool any = false;
-  for (size_t i = 0; i < paths.count; i++) {
-    if (!is_live(&paths.edges[i]) || !is_within(tw_direction(&paths.edges[i]), grain, 2)) continue;
-    paths.edges[i].flags |= TW_EDGE_MARKED;
-    any = true;
-  }
-  if (!any) return;
-  for (size_t i = 0; i < paths.count; i++) {
-    tw_edge *edge = &paths.edges[i];
-    if (!take_mark(edge)) continue;
+  size_t count = 0;
+  for (uint32_t i = 0; i < paths.count; i++)
+    if (is_live(&paths.edges[i]) && is_within(tw_direction(&paths.edges[i]), grain, 2))
+      paths.chosen[count++] = i;
+  for (size_t i = 0; i < count; i++) {
+    tw_edge *edge = &paths.edges[paths.chosen[i]];
     move_start(paths, edge, to_grain(edge->a, grain));
     move_end(paths, edge, to_grain(edge->b, grain));
   }
@@ -145,11 +143,12 @@ static void cut_notches(path_set paths, int32_t notch, tw_vec grain) {
 
 tw_status tw_smooth_edges(tw_terrain *terrain) {
   tw_window *window = &terrain->window;
-  path_set paths = {window->edges.items, window->edges.count};
-  if (!TW_RESERVE(&terrain->allocator, window->targets, paths.count)) return TW_NO_MEMORY;
+  if (!TW_RESERVE(&terrain->allocator, window->targets, window->edges.count) ||
+      !TW_RESERVE(&terrain->allocator, window->indices, window->edges.count))
+    return TW_NO_MEMORY;
+  path_set paths = {window->edges.items, window->edges.count, window->indices.items};
   if (window->steps) close_steps(paths, window->targets.items);
-  merge_straights(paths);
-  if (terrain->grain.x > 0) round_short_edges(paths, terrain->grain);
+  if (merge_straights(paths, terrain->grain)) round_short_edges(paths, terrain->grain);
   if (window->ledges && terrain->notch > 0) cut_notches(paths, terrain->notch, terrain->grain);
   return TW_OK;
 }

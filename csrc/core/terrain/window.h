@@ -19,8 +19,7 @@ enum {
   TW_EDGE_STEP = 1,        /* on a border, and no longer than the weld */
   TW_EDGE_NOTCH_START = 2, /* a wall that a one-way top has taken the place of at this end */
   TW_EDGE_NOTCH_END = 4,
-  TW_EDGE_GONE = 8,
-  TW_EDGE_MARKED = 16 /* for the pass under way */
+  TW_EDGE_GONE = 8
 };
 
 /* The chunk that an edge's cell lies in, among the three by three that the window meets. */

@@ -12,7 +12,7 @@ require("tileweld.terrain.queries")
 
 ---@param world any
 ---@param terrain tileweld.Terrain
----@return tileweld.Link
+---@return table link A tileweld.Link; each engine has a class of its own.
 local function link_to(world, terrain)
   if type(world) == "userdata" and love and not core.is_grid(world) then
     return (require("tileweld.love.host")(world, terrain))
