@@ -59,6 +59,21 @@ describe("an update", function()
     assert.same({ { 5, -1, 8, 3 } }, recorder.woken)
   end)
 
+  it("brings a long chain back in short lengths, so that the next edit there replaces little", function()
+    local recorder = Recorder.new(("#."):rep(8) .. " / " .. ("#"):rep(16))
+    recorder.terrain:set(0, 0, 0)
+    local old = {}
+    for _, piece in ipairs(recorder:pieces()) do
+      old[piece] = true
+    end
+    recorder.terrain:set(8, 0, 0)
+    local replaced = recorder:edges(function(piece)
+      return not old[piece]
+    end)
+    assert.is_true(#replaced > 0 and #replaced < #recorder:segments() / 3)
+    assert.same(Recorder.new(recorder.terrain:grid()):everything(), recorder:everything())
+  end)
+
   it("sends nothing for edits that undo each other", function()
     local recorder = Recorder.new("###")
     recorder.terrain:set(1, 0, 0)

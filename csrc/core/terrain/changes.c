@@ -13,11 +13,50 @@ static size_t count_of(const tw_contents *contents) {
   return contents ? contents->count : 0;
 }
 
+static bool same_piece(const tw_vec *points, const tw_piece *a, const tw_vec *other_points,
+                       const tw_piece *b) {
+  return a->count == b->count && a->material == b->material && a->polygon == b->polygon &&
+         memcmp(points + a->first, other_points + b->first, a->count * sizeof(tw_vec)) == 0;
+}
+
+static bool holds_piece(const tw_contents *contents, const tw_vec *points, const tw_piece *piece) {
+  for (size_t i = 0; i < contents->count; i++)
+    if (same_piece(contents->points, &contents->pieces[i], points, piece)) return true;
+  return false;
+}
+
+/* One corner in five, chosen by place alone, so that an edit moves no joint but those that it touches. */
+static bool is_joint(tw_vec point) {
+  return ((uint32_t)point.x / TW_UNIT + 2 * ((uint32_t)point.y / TW_UNIT)) % 5 == 0;
+}
+
+/* Long chains are the quickest to build, but an edit replaces all of one, and edits tend to follow each
+ * other. So a chain that has changed comes back in short lengths. They overlap in `points`, each having the
+ * next as ghosts. */
+static tw_status shorten_changed(tw_terrain *terrain, const tw_contents *old) {
+  enum { SHORT_ENOUGH = 4 + 3 };
+  tw_window *window = &terrain->window;
+  if (!TW_RESERVE(&terrain->allocator, window->pieces, window->points.count)) return TW_NO_MEMORY;
+  for (size_t i = 0, count = window->pieces.count; i < count; i++) {
+    tw_piece *rest = &window->pieces.items[i];
+    if (rest->count <= SHORT_ENOUGH || holds_piece(old, window->points.items, rest)) continue;
+    for (uint32_t at = rest->first + 2, end = rest->first + rest->count; at + 2 < end; at++) {
+      if (!is_joint(window->points.items[at])) continue;
+      window->pieces.items[window->pieces.count++] =
+          (tw_piece){TW_NONE, rest->material, rest->first, at + 2 - rest->first, false};
+      rest->first = at - 1;
+      rest->count = end - rest->first;
+    }
+  }
+  return TW_OK;
+}
+
 static tw_status draft_chunk(tw_terrain *terrain, tw_chunk *chunk) {
   const tw_window *window = &terrain->window;
   if (!tw_is_wanted(&terrain->chunks, chunk)) return TW_OK;
   TW_TRY(tw_trace_block(terrain, chunk->col, chunk->row, TW_CHUNK, TW_FOR_ENGINE));
   if (window->pieces.count == 0) return TW_OK;
+  if (chunk->contents) TW_TRY(shorten_changed(terrain, chunk->contents));
   if (!TW_RESERVE(&terrain->allocator, terrain->chunks.points, window->points.count)) return TW_NO_MEMORY;
   size_t pieces = window->pieces.count * sizeof(tw_piece), points = window->points.count * sizeof(tw_vec);
   tw_contents *draft = tw_alloc(&terrain->allocator, 1, sizeof *draft + pieces + points);
@@ -54,18 +93,13 @@ static void queue_removal(tw_chunks *chunks, tw_change_type type, tw_ids *ids, u
   chunks->queue.items[chunks->queue.count++] = (tw_task){.type = type, .id = id};
 }
 
-static bool same_piece(const tw_contents *old, const tw_piece *a, const tw_contents *draft,
-                       const tw_piece *b) {
-  return a->count == b->count && a->material == b->material && a->polygon == b->polygon &&
-         memcmp(old->points + a->first, draft->points + b->first, a->count * sizeof(tw_vec)) == 0;
-}
-
 /* Hands the ids of unchanged pieces to the draft. Afterwards the old pieces with an id are to be removed, and
  * the new ones without are to be added. */
 static void keep_unchanged(tw_contents *old, tw_contents *draft) {
   for (size_t i = 0; old && draft && i < old->count; i++) {
     for (size_t j = 0; j < draft->count && old->pieces[i].id != TW_NONE; j++) {
-      if (draft->pieces[j].id != TW_NONE || !same_piece(old, &old->pieces[i], draft, &draft->pieces[j]))
+      if (draft->pieces[j].id != TW_NONE ||
+          !same_piece(old->points, &old->pieces[i], draft->points, &draft->pieces[j]))
         continue;
       draft->pieces[j].id = old->pieces[i].id;
       old->pieces[i].id = TW_NONE;
