@@ -24,6 +24,7 @@ local function add_geometry(objects)
     end,
   }))
   objects.piece = Recorder.new(grid):pieces()[1]
+  objects.rule = Recorder.new(grid, { tiles = { P = { one_way = true } } }).rule
 end
 
 local function add_physics(objects)

@@ -37,6 +37,7 @@ return {
       [[after before category chunk friction mask one_way points properties restitution sensor
       type x y]]
     ),
+    rule = names("engines", "holds track"),
     world = names("world", "bodies body destroy gravity is_destroyed meter on query raycast step"),
     body = names(
       "world",

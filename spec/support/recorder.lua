@@ -7,7 +7,10 @@ Recorder.__index = Recorder
 ---`source` is a grid, a map, or rows of text joined by " / ".
 function Recorder.new(source, options, meter)
   local self = setmetatable({ live = {}, created = 0, destroyed = 0, woken = {} }, Recorder)
-  local engine = { meter = meter, one_way = function() end }
+  local engine = { meter = meter }
+  function engine.one_way(_, rule)
+    self.rule = rule
+  end
   function engine.create(piece)
     self.created = self.created + 1
     self.live[self.created] = piece

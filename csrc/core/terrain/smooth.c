@@ -72,7 +72,7 @@ static void close_steps(path_set paths, tw_vec *targets) {
 }
 
 static bool is_within(tw_vec length, tw_vec grain, int times) {
-  return (tw_abs(length.x) < (int64_t)times * grain.x) & (tw_abs(length.y) < (int64_t)times * grain.y);
+  return tw_abs(length.x) < (int64_t)times * grain.x && tw_abs(length.y) < (int64_t)times * grain.y;
 }
 
 /* Gives whether any edge was short before; merging makes none shorter. */
