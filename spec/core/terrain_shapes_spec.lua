@@ -59,6 +59,14 @@ describe("tiles of any shape", function()
     assert.same({ "0,0 7,3 0,3" }, chains_of("t", { tiles = { t = { polygon = { 0, 0, 7, 3, 0, 3 } } } }))
   end)
 
+  it("may be far larger than a chunk", function()
+    local arrow = { -60, -60, 60, -59, 0, 0, 60, 60, -60, 60 }
+    for _, geometry in ipairs({ "chains", "rectangles" }) do
+      local recorder = Recorder.new("a", { geometry = geometry, tiles = { a = { polygon = arrow } } })
+      assert.near(10770, recorder:measure(), 0.1)
+    end
+  end)
+
   it("leave holes in the group of the outline around them", function()
     local rows = "#####..s## / #...#..#.# / #.#.#..### / #...# / #####"
     local found = {}

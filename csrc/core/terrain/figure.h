@@ -34,6 +34,9 @@ void tw_figure_free(const tw_allocator *allocator, tw_figure *figure);
 /* Whether the figure is one solid or sensor polygon that fills the cell at its origin. */
 bool tw_figure_is_square(const tw_terrain *terrain, const tw_figure *figure);
 
+/* Whether an edge of the path, placed at `at`, goes into the box. Touching is not enough. */
+bool tw_path_enters(const tw_path *path, tw_far at, tw_box box);
+
 /* Moves each coordinate within `weld` of a multiple of `pitch` onto it, unless that would squash a polygon.
  * Gives the furthest move on each axis. */
 tw_far tw_weld_to_borders(tw_far *points, size_t count, bool open, tw_far pitch, tw_vec weld);

@@ -97,6 +97,16 @@ static const tw_sheet *lone_sheet(const tw_terrain *terrain, tw_span cells) {
 
 /* ---- Anything else: each stamp is listed on the cells that it reaches, and each list is resolved. ---- */
 
+/* Whether the window lies deep inside or outside a large figure, so that all of its cells see the same of it.
+ */
+static bool is_uniform(const tw_window *window, const tw_figure *figure, tw_far at) {
+  double far_side = (window->span + 1.0) * TW_UNIT;
+  if (figure->box.high.x - figure->box.low.x < (int64_t)window->span * TW_UNIT) return false;
+  for (size_t i = 0; i < figure->count; i++)
+    if (tw_path_enters(&figure->paths[i], at, (tw_box){-TW_UNIT, -TW_UNIT, far_side, far_side})) return false;
+  return true;
+}
+
 static tw_status list_stamp(void *context, const tw_stamp *stamp) {
   tw_terrain *terrain = context;
   tw_window *window = &terrain->window;
@@ -104,10 +114,12 @@ static tw_status list_stamp(void *context, const tw_stamp *stamp) {
   tw_span cells = tw_span_blocks(tw_span_move(stamp->figure->box, at), TW_UNIT);
   cells = tw_span_meet(cells, (tw_span){{0, 0}, {window->span, window->span}});
   if (window->prints.count > window->indices.count * (TW_MAX_CELL_EDGES / 4)) return TW_TOO_COMPLEX;
+  int64_t step =
+      is_uniform(window, stamp->figure, at) ? 0 : TW_UNIT; /* with 0, one patch serves every cell */
   for (int64_t row = cells.low.y; row < cells.high.y; row++) {
     for (int64_t col = cells.low.x; col < cells.high.x; col++) {
       uint32_t *top = &window->indices.items[row * window->span + col];
-      tw_listed_print print = {stamp->figure, {at.x - col * TW_UNIT, at.y - row * TW_UNIT}, *top};
+      tw_listed_print print = {stamp->figure, {at.x - col * step, at.y - row * step}, *top};
       *top = (uint32_t)window->prints.count;
       if (!TW_PUSH(&terrain->allocator, window->prints, print)) return TW_NO_MEMORY;
     }

@@ -85,8 +85,8 @@ static void narrow(double start, double along, double reach, double *from, doubl
   *to = fmin(*to, fmax(a, b));
 }
 
-/* Touching is not enough. The box is shrunk by a unit, so that rounding cannot make it overlap. */
-static bool meets_box(const tw_path *path, tw_far at, tw_box box) {
+/* The box is shrunk by a unit, so that rounding cannot make it overlap. */
+bool tw_path_enters(const tw_path *path, tw_far at, tw_box box) {
   tw_point centre = {(box.x1 + box.x2) / 2, (box.y1 + box.y2) / 2};
   for (size_t i = 0; i < edge_count(path); i++) {
     tw_point a = corner_of(path, i, at, centre), b = corner_of(path, i + 1, at, centre);
@@ -95,7 +95,12 @@ static bool meets_box(const tw_path *path, tw_far at, tw_box box) {
     narrow(a.y, b.y - a.y, fmax(0, box.y2 - centre.y - 1), &from, &to);
     if (from <= to) return true;
   }
-  return encloses(path, at, centre);
+  return false;
+}
+
+static bool meets_box(const tw_path *path, tw_far at, tw_box box) {
+  return tw_path_enters(path, at, box) ||
+         encloses(path, at, (tw_point){(box.x1 + box.x2) / 2, (box.y1 + box.y2) / 2});
 }
 
 typedef struct box_search {
