@@ -147,7 +147,7 @@ describe("the controller", function()
     run(game, 3.1, { right = true }, watch)
     local crossed = player.body:position() > 23
     run(game, 3, { left = true }, watch)
-    return crossed and player.body:position() < 5 and always_grounded and highest < 0.15
+    return crossed and player.body:position() < 5 and always_grounded and highest < 0.05
   end)
 
   feature("skids on ice", { ice_grip = 1 }, function(tuning)
@@ -234,6 +234,29 @@ describe("the controller", function()
       end)
       assert(stopped and player.controller.grounded, "at speed " .. speed)
     end
+  end)
+
+  it("stays on the surface over crests at any pace", function()
+    for _, speed in ipairs({ 2.3, 5.1, 8, 12.7 }) do
+      local game, level, player =
+        start("..../##\\./\\....\n.P./#########\\..\n###################", { run_speed = speed })
+      assert(run(game, 10, { right = true }, function()
+        assert.is_true(clearance(level) < 0.06)
+        return player.body:position() > 15
+      end))
+    end
+  end)
+
+  it("is not put down into the tip of a low ramp", function()
+    local definition = stage.definition("P.r.r.r.r...\n############", { run_speed = 7.3 })
+    definition.terrain = { tiles = { r = { polygon = { 0, 1, 1, 0.75, 1, 1 } } } }
+    local game = stage.game({ definition })
+    local level = game.level
+    assert(run(game, 3, { right = true }, function()
+      local x, y = level.player.body:position()
+      assert.same({}, level.terrain:cells(x - 0.33, y, x + 0.33, y + 0.43))
+      return x > 10
+    end))
   end)
 
   it("stands on a post that its rays miss", function()

@@ -17,6 +17,7 @@ Controller.__index = Controller
 local FULL_GRIP_FRICTION = 0.6
 local DROP_TIME = 0.15
 local FLAT = 0.01 -- The largest sideways part of a level floor's normal.
+local RESTING_GAP = 0.75 -- The part of the skin that stays under a box that is put down.
 local LEAVING_SPEED = 0.5 -- Metres a second away from the ground.
 
 ---@param value number
@@ -67,7 +68,7 @@ function Controller:_reset()
   self._ground, self._rising, self._stopped = nil, false, false
   self._coyote, self._buffer, self._no_steering, self._dropping = 0, 0, 0, 0
   self._speed, self._carry_x, self._carry_y = 0, 0, 0
-  self._set_vy, self._seen_vx, self._seen_vy = nil, nil, nil
+  self._set_vy, self._seen_vx, self._seen_vy, self._settling = nil, nil, nil, nil
 end
 
 ---@return number vx
@@ -77,8 +78,24 @@ function Controller:_velocity()
   return vx, vy * self._senses.down
 end
 
+---The engine keeps a contact for a whole step, so a box that passes a crest goes straight on. This puts it back down.
+function Controller:_settle()
+  local body, senses = self._entity.body, self._senses
+  local x, y = body:position()
+  local ground = senses:ground(x, y, self._settling)
+  if ground and ground.gap > senses.skin then
+    local lower = y + (ground.gap - senses.skin * RESTING_GAP) * senses.down
+    if senses:is_clear_under(x, lower) then
+      body:set_position(x, lower)
+    end
+  end
+end
+
 ---Notes what the engine made of the step, before any handler runs: a later change of velocity is the game's doing.
 function Controller:_observe()
+  if self._settling then
+    self:_settle()
+  end
   self._seen_vx, self._seen_vy = self:_velocity()
   local _, y = self._entity.body:position()
   local free_fall = self._gravity * self._tuning.gravity_scale * self._level.game.step
@@ -255,6 +272,9 @@ function Controller:_follow(ground, dt)
   if ahead and drop < 0 and math.abs(ahead.nx) < FLAT and math.abs(ground.nx) < FLAT then
     drop = 0 -- A step, not a slope.
   end
+  if ahead and distance ~= 0 and math.max(math.abs(ground.nx), math.abs(ahead.nx)) > FLAT then
+    self._settling = self:_reach(distance)
+  end
   local press = self._gravity * self._tuning.gravity_scale * dt
   local nx, ny = 0, -1
   if ahead and ground.gap <= skin then
@@ -295,7 +315,7 @@ function Controller:_step(dt)
   local landed, followed = self.grounded and not was_grounded, self._following
   self:_run(dt)
   local jump = self:_jump()
-  self._following, self.sliding = self._tuning.follow_slopes and self._ground ~= nil, false
+  self._following, self.sliding, self._settling = self._tuning.follow_slopes and self._ground ~= nil, false, nil
   if self._following then
     vx, vy = self:_follow(self._ground, dt)
   else

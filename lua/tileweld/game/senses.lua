@@ -127,6 +127,16 @@ function Senses:ground(x, y, reach, climbing)
   return best and best.gap <= reach and best or nil
 end
 
+---Whether nothing crosses the bottom of a box at x, y. This finds a tip between the rays that point down.
+---@param x number
+---@param y number
+---@return boolean
+function Senses:is_clear_under(x, y)
+  local left, right, feet = x - self._half_width, x + self._half_width, y + self._half_height * self.down
+  return not self._world:raycast(left, feet, right, feet, self._filter)
+    and not self._world:raycast(right, feet, left, feet, self._filter)
+end
+
 ---The nearest thing within `reach` of one side that can neither be walked up nor pushed.
 ---@param x number
 ---@param y number
