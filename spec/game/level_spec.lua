@@ -76,6 +76,59 @@ describe("markers", function()
     assert.equal(0, game.level.terrain:get(11, -4))
     assert.is_true(game.level.terrain:contains(11.5, -2.5))
   end)
+
+  -- The object is both a marker and solid, so the terrain shows where the marker belongs.
+  local function tiled_room(attributes)
+    return load_text(
+      "room.tmx",
+      "<map "
+        .. attributes
+        .. [[ width="2" height="1" tilewidth="32" tileheight="16">
+      <tileset firstgid="1" name="t" tilewidth="32" tileheight="16" tilecount="9" columns="9"/>
+      <layer name="Ground" width="2" height="1"><data encoding="csv">1,1</data></layer>
+      <objectgroup name="Things"><object id="1" type="box" x="200" y="120" width="16" height="16">
+      <properties><property name="collidable" type="bool" value="true"/></properties></object></objectgroup></map>]]
+    )
+  end
+
+  for _, attributes in ipairs({
+    'orientation="orthogonal"',
+    'orientation="isometric"',
+    'orientation="staggered" staggeraxis="y" staggerindex="odd"',
+    'orientation="hexagonal" staggeraxis="x" staggerindex="even" hexsidelength="16"',
+  }) do
+    it("lie on the objects of a room with " .. attributes, function()
+      local map = tiled_room(attributes)
+      for _, definition in ipairs({
+        { map = map, world = { meter = 16 } },
+        { map = map, terrain = { tile_size = { 2, 1 }, origin = { 7, 9 }, y_up = true } },
+        { map = stage.grid("#") },
+      }) do
+        local last
+        definition.spawn = {
+          box = function(_, marker)
+            last = marker
+          end,
+        }
+        local level = stage.game({ definition }).level
+        level:add_room(40, -6, map)
+        for _, side in ipairs({ -1, 1 }) do
+          local hit = assert(level.world:raycast(last.x + side * last.width, last.y, last.x, last.y))
+          assert.near(last.x + side * last.width / 2, hit.x, last.width / 10)
+        end
+      end
+    end)
+  end
+
+  it("come with a room of characters when the terrain has several layers", function()
+    local seen = {}
+    local level = stage.game({ { map = stage.grid("#"), spawn = { o = recorder(seen) } } }).level
+    level:add_room(5, 0, tiled_room('orientation="orthogonal"'))
+    level:add_room(10, 0, stage.grid("o#"), { layer = "tiles" })
+    level:add_room(20, 0, load_text("room.txt", "o#"))
+    assert.same({ { "o", 10.5, 0.5, 1, 1 }, { "o", 20.5, 0.5, 1, 1 } }, seen)
+    assert.is_false(level.terrain:contains(10.5, 0.5) or level.terrain:contains(20.5, 0.5))
+  end)
 end)
 
 describe("the clock", function()

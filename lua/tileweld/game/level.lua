@@ -122,7 +122,7 @@ function Level:_build()
   self:_create_world()
   self.terrain = tileweld.terrain(self.world, self.map, definition.terrain)
   self._events.characters = markers.has_characters(self.map)
-  local found = markers.take(self.terrain, self.map, definition, 0, 0)
+  local found = markers.take(self.terrain, self.map, definition.spawn or {})
   self.terrain:update()
   self:_spawn_markers(found)
   if definition.script and self._guard:count() == errors then
@@ -284,11 +284,12 @@ end
 ---@param col integer
 ---@param row integer
 ---@param source any A grid or a map.
+---@param options? { layer?: string } The layer that a grid joins.
 ---@return table room
-function Level:add_room(col, row, source)
+function Level:add_room(col, row, source, options)
   check_level(self, "add_room")
-  local room = self.terrain:add_room(col, row, source)
-  self:_spawn_markers(markers.take(self.terrain, source, self._definition, col, row))
+  local room = self.terrain:add_room(col, row, source, options)
+  self:_spawn_markers(markers.take(self.terrain, source, self._definition.spawn or {}, room, col, row))
   self.game:_settle()
   return room
 end

@@ -22,49 +22,68 @@ function markers.has_characters(source)
   return type(source) ~= "table" or source.format == nil or source.format == "text" or source.format == "csv"
 end
 
+---Where a grid or a map lies in a terrain.
+---@class tileweld.Placement
+---@field col integer Of its cell (0, 0).
+---@field row integer
+---@field sheet? tileweld.SceneSheet The first of a room's, which says how the terrain has placed it.
+
 ---@param terrain tileweld.Terrain
 ---@param grid tileweld.Grid
 ---@param spawners table<string, function>
----@param cols integer
----@param rows integer
----@return tileweld.Marker[] markers In reading order.
-local function from_characters(terrain, grid, spawners, cols, rows)
-  local x1, y1 = terrain:position(0, 0)
-  local x2, y2 = terrain:position(1, 1)
+---@param at tileweld.Placement
+---@return tileweld.Marker[] markers In reading order. Their cells have been emptied.
+local function from_characters(terrain, grid, spawners, at)
+  local size, layer = terrain._model.tile_size, at.sheet and at.sheet.layer
   local found = {}
   for kind in pairs(spawners) do
     for _, cell in ipairs(Events.is_character(kind) and tileweld.tile(kind) ~= 0 and grid:find(kind) or {}) do
-      local marker = { kind = kind, col = cell.col + cols, row = cell.row + rows, properties = {} }
-      marker.x, marker.y = terrain:position(marker.col, marker.row)
-      marker.width, marker.height = math.abs(x2 - x1), math.abs(y2 - y1)
+      local marker = { kind = kind, col = cell.col + at.col, row = cell.row + at.row, properties = {} }
+      marker.x, marker.y = terrain:position(marker.col, marker.row, layer)
+      marker.width, marker.height = size[1], size[2]
       found[#found + 1] = marker
     end
   end
   table.sort(found, function(a, b)
     return a.row < b.row or (a.row == b.row and a.col < b.col)
   end)
+  for _, marker in ipairs(found) do
+    terrain:set(marker.col, marker.row, 0, layer)
+  end
   return found
 end
 
+---How far a map has been moved, in its own pixels.
+---@param map tileweld.Map
+---@param at tileweld.Placement
+---@return number x
+---@return number y
+local function shift_of(map, at)
+  local across, down = { map.tile_width, 0 }, { 0, map.tile_height }
+  if at.sheet and at.sheet.cell then
+    across, down = at.sheet.col_step, at.sheet.row_step
+  end
+  return at.col * across[1] + at.row * down[1], at.col * across[2] + at.row * down[2]
+end
+
+---@param terrain tileweld.Terrain
 ---@param map tileweld.Map
 ---@param spawners table<string, function>
----@param options table The terrain's options, which say how the map lies in the world.
----@param cols integer
----@param rows integer
+---@param at tileweld.Placement
 ---@return tileweld.Marker[]
-local function from_objects(map, spawners, options, cols, rows)
-  local origin, down = options.origin or { 0, 0 }, options.y_up and -1 or 1
-  local size = options.tile_size or { map.tile_width, map.tile_height }
-  size = type(size) == "table" and size or { size, size }
+local function from_objects(terrain, map, spawners, at)
+  local settings, size = terrain._model.settings, terrain._model.tile_size
+  local origin, down = settings.origin, settings.y_up and -1 or 1
   local scale_x, scale_y = size[1] / map.tile_width, size[2] / map.tile_height
+  local left, top = shift_of(map, at)
   local found = {}
   for _, object in ipairs(map.objects) do
     local kind = spawners[object.class] and object.class or spawners[object.name] and object.name
     if kind then
       found[#found + 1] = {
         kind = kind,
-        x = origin[1] + (cols * map.tile_width + object.x + object.width / 2) * scale_x,
-        y = origin[2] + (rows * map.tile_height + object.y + object.height / 2) * scale_y * down,
+        x = origin[1] + (left + object.x + object.width / 2) * scale_x,
+        y = origin[2] + (top + object.y + object.height / 2) * scale_y * down,
         width = object.width * scale_x,
         height = object.height * scale_y,
         properties = object.properties,
@@ -75,24 +94,22 @@ local function from_objects(map, spawners, options, cols, rows)
   return found
 end
 
----Lists the markers of a grid or map that lies at `cols`, `rows` in the terrain, and empties their cells.
+---Lists the markers of the terrain's own grid or map, or of a room's, and empties their cells.
 ---@param terrain tileweld.Terrain
 ---@param source any A grid or a map.
----@param definition tileweld.LevelDefinition
----@param cols integer
----@param rows integer
+---@param spawners table<string, function>
+---@param room? tileweld.Room
+---@param col? integer Where the room was added.
+---@param row? integer
 ---@return tileweld.Marker[]
-function markers.take(terrain, source, definition, cols, rows)
-  local spawners = definition.spawn or {}
+function markers.take(terrain, source, spawners, room, col, row)
+  local batch = terrain._rooms[room]
+  local first = batch and batch.sheets > 0 and terrain._model.sheets[batch.first_sheet]
+  local at = { col = col or 0, row = row or 0, sheet = first and first.sheet or nil }
   if not markers.has_characters(source) then
-    return from_objects(source, spawners, definition.terrain or {}, cols, rows)
+    return from_objects(terrain, source, spawners, at)
   end
-  local grid = type(source) == "table" and source.format and source:grid() or source
-  local found = from_characters(terrain, grid, spawners, cols, rows)
-  for _, marker in ipairs(found) do
-    terrain:set(marker.col, marker.row, 0)
-  end
-  return found
+  return from_characters(terrain, type(source) == "table" and source.format and source:grid() or source, spawners, at)
 end
 
 return markers
