@@ -45,6 +45,15 @@ describe("the game's callbacks", function()
     assert.same({ 1, 0 }, counts(heard))
   end)
 
+  it("hear a step onto another tile only if its material differs", function()
+    for expected, tiles in ipairs({ {}, { ["^"] = { properties = { hurts = true } } } }) do
+      local game = Game.new(". / ###^^^", { tiles = tiles })
+      local heard, body = game:listen(), game:box(0.5, 0.4)
+      game:drive(body, 4, 60)
+      assert.equal(expected, heard.begin)
+    end
+  end)
+
   it("hear a wall apart from the floor, though one chain has both", function()
     local game, heard, body = standing(nil, 1, "....# / #####")
     game:drive(body, 3, 60)
