@@ -148,6 +148,27 @@ describe("the clock", function()
     assert.same(ends[1], ends[3])
   end)
 
+  it("takes no new press from an input that is held through a change of level", function()
+    local definition, restarts, jumps = stage.definition(ROOM), 0, 0
+    function definition.script(level)
+      level:on("jump", function()
+        jumps = jumps + 1
+      end)
+      while not level:pressed("again") do
+        level:wait(0)
+      end
+      restarts = restarts + 1
+      level.game:restart()
+    end
+    local game = stage.game({ definition })
+    run(game, 0.5, { jump = true })
+    run(game, 0.5, { jump = true, again = true })
+    assert.same({ 1, 1 }, { restarts, jumps })
+    game:restart()
+    run(game, 0.5, { jump = true })
+    assert.equal(2, jumps)
+  end)
+
   it("draws between steps, but not along a teleport", function()
     local game = stage.game({ {} })
     local cart = game.level:spawn("cart", { type = "kinematic", x = 0, y = 0, radius = 1 })

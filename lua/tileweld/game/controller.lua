@@ -110,6 +110,9 @@ function Controller:_read_input(dt)
   local jump = strength(input.jump) > 0
   self._coyote, self._buffer = self._coyote - dt, self._buffer - dt
   self._no_steering, self._dropping = self._no_steering - dt, self._dropping - dt
+  if self._jump_held == nil and not self.input then
+    self._jump_held = self._level._held.jump ~= nil -- It may have been held since before this entity was made.
+  end
   if jump and not self._jump_held then
     self._buffer = self._tuning.jump_buffer + dt / 2
   end

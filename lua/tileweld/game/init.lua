@@ -104,12 +104,14 @@ function Game:_index_of(which, name)
 end
 
 ---Makes the change of level that was asked for. A level that fails to load leaves the old one running.
-function Game:_switch()
+---@param held? tileweld.Input The input of the step that asked, so that the new level does not take it for a press.
+function Game:_switch(held)
   local index, completed = self._wanted, self._completing
   self._wanted, self._completing = nil, nil
   local level = self._levels[index] and Level._new(self, index, self._levels[index])
   if level then
     local errors = self._guard:count()
+    level.input, level._held = held or {}, held or {}
     self._building = level
     self._guard:call(level._build, level)
     self._building = nil
@@ -127,12 +129,13 @@ function Game:_switch()
 end
 
 ---Carries out what had to wait until none of the game's functions was running, and raises their errors.
-function Game:_settle()
+---@param held? tileweld.Input The input of the step that has just ended.
+function Game:_settle(held)
   if self._guard:busy() then
     return
   end
   if self._wanted and not self._destroyed then
-    self:_switch()
+    self:_switch(held)
   end
   if self._destroyed and self.level then
     self._guard:call(self.level._destroy, self.level)
@@ -176,7 +179,7 @@ function Game:update(dt, input)
     self._spare, self._unseen = math.max(self._spare - self.step, 0), {}
     self.alpha = math.min(self._spare / self.step, 1)
     self._guard:call(self.level._step, self.level, self.step, held)
-    self:_settle()
+    self:_settle(held)
   end
   self.alpha = math.min(self._spare / self.step, 1)
 end
