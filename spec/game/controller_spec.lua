@@ -247,16 +247,24 @@ describe("the controller", function()
     end
   end)
 
-  it("is not put down into the tip of a low ramp", function()
-    local definition = stage.definition("P.r.r.r.r...\n############", { run_speed = 7.3 })
-    definition.terrain = { tiles = { r = { polygon = { 0, 1, 1, 0.75, 1, 1 } } } }
-    local game = stage.game({ definition })
-    local level = game.level
-    assert(run(game, 3, { right = true }, function()
-      local x, y = level.player.body:position()
-      assert.same({}, level.terrain:cells(x - 0.33, y, x + 0.33, y + 0.43))
-      return x > 10
-    end))
+  it("neither sinks into the tip of a ramp nor is pushed back from it", function()
+    for _, top in ipairs({ 0, 0.75 }) do
+      local definition = stage.definition("P.....\n..r...\n######")
+      definition.terrain = { tiles = { r = { polygon = { 0, 1, 1, top, 1, 1 } } } }
+      local game = stage.game({ definition })
+      local level, player = game.level, game.level.player
+      for phase = 0, 13 do
+        local last = 0.5 + phase * 0.01
+        player:teleport(last, 1.53)
+        assert(run(game, 1, { right = true }, function()
+          local x, y = player.body:position()
+          assert.same({}, level.terrain:cells(x - 0.28, y, x + 0.28, y + 0.38))
+          assert.is_true(x > last)
+          last = x
+          return x > 4
+        end))
+      end
+    end
   end)
 
   it("stands on a post that its rays miss", function()

@@ -82,7 +82,7 @@ end
 function Controller:_settle()
   local body, senses = self._entity.body, self._senses
   local x, y = body:position()
-  local ground = senses:ground(x, y, self._settling)
+  local ground = senses:ground(x, y, self._settling - math.max((y - self._y) * senses.down, 0))
   if ground and ground.gap > senses.skin then
     local lower = y + (ground.gap - senses.skin * RESTING_GAP) * senses.down
     if senses:is_clear_under(x, lower) then
@@ -274,6 +274,9 @@ function Controller:_follow(ground, dt)
   local drop = ahead and ahead.gap - math.min(ground.gap, skin) or 0
   if ahead and drop < 0 and math.abs(ahead.nx) < FLAT and math.abs(ground.nx) < FLAT then
     drop = 0 -- A step, not a slope.
+  end
+  while drop > skin and not self._senses:is_clear_under(self._x + distance, self._y + (drop - skin) * self._senses.down) do
+    drop = drop > 2 * skin and drop / 2 or 0 -- The box is on a tip that lies between the rays.
   end
   if ahead and distance ~= 0 and math.max(math.abs(ground.nx), math.abs(ahead.nx)) > FLAT then
     self._settling = self:_reach(distance)
