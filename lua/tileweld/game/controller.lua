@@ -275,7 +275,9 @@ function Controller:_follow(ground, dt)
   if ahead and drop < 0 and math.abs(ahead.nx) < FLAT and math.abs(ground.nx) < FLAT then
     drop = 0 -- A step, not a slope.
   end
-  while drop > skin and not self._senses:is_clear_under(self._x + distance, self._y + (drop - skin) * self._senses.down) do
+  while
+    drop > skin and not self._senses:is_clear_under(self._x + distance, self._y + (drop - skin) * self._senses.down)
+  do
     drop = drop > 2 * skin and drop / 2 or 0 -- The box is on a tip that lies between the rays.
   end
   if ahead and distance ~= 0 and math.max(math.abs(ground.nx), math.abs(ahead.nx)) > FLAT then
