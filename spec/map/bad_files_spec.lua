@@ -90,11 +90,26 @@ describe("a missing or wrong file", function()
         assert.matches("^a%.%a+:%d: ", refusal(path, content:sub(1, length)))
       end
       refused("cut off", path, content:sub(1, -2))
+      refused("cut off", path, content:match('^.*[:=] ?"'))
     end)
   end
 end)
 
 describe("a hostile file", function()
+  it("is refused when memory runs out, while other errors of `read` travel on", function()
+    local function load_with(failure)
+      return tileweld.load("a.tmx", {
+        read = function()
+          error(failure, 0)
+        end,
+      })
+    end
+    assert.same({ nil, "a.tmx: there is not enough memory to load it" }, { load_with("not enough memory") })
+    assert.error(function()
+      load_with("a bug")
+    end, "a bug")
+  end)
+
   it("cannot ask for more cells than the limit, in one layer or in many", function()
     local message = ("more than %d cells, which is the limit"):format(limits.map_cells)
     refused(message, "a.tmx", packed("zlib", "", 100000))
@@ -170,7 +185,12 @@ describe("a hostile file", function()
   end)
 
   it("cannot make a world's pattern slow", function()
-    refused("is not supported", "a.world", '{"patterns":[{"regexp":"(.*.*.*.*)(.*.*.*.*)x"}]}')
+    local _, message = maps.try({ ["a.world"] = '{"patterns":[{"regexp":"(.*.*.*)(.*.*.*)x"}]}' }, "a.world", {
+      list = function()
+        return { ("a"):rep(255) }
+      end,
+    })
+    assert.equal("a.world: the world has no maps: no file in its folder fits a pattern", message)
     refused("is not supported", "a.world", '{"patterns":[{"regexp":"((a+)+)x"}]}')
   end)
 

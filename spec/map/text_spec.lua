@@ -19,12 +19,15 @@ describe("a text map", function()
     ["with blank lines at the end"] = "###\n#P\n###\n\n  \n\n",
     ["with spaces and tabs at line ends"] = "###  \n#P\t\n### \n",
     ["with a no-break space"] = "###\n#P\194\160\n###",
+    ["with an ideographic space"] = "###\n#P\227\128\128\n###",
+    ["with invisible characters"] = "#\226\128\139##\226\128\168\239\187\191#P\n###",
     ["with the end mark of DOS"] = "###\r\n#P\r\n###\r\n\26",
     ["in UTF-16"] = utf16("###\r\n#P\r\n###\r\n"),
     ["in big-endian UTF-16"] = utf16("###\n#P\n###", true),
   }) do
     it("reads the same " .. name, function()
       assert.equal(expected, text_of(content))
+      assert.same({}, maps.load("level.txt", content).warnings)
     end)
   end
 
@@ -49,6 +52,11 @@ describe("a text map", function()
     end
   end)
 
+  it("warns that 0 is a tile, if it has only digits", function()
+    assert.matches('"0" is a tile', maps.load("a.txt", "111\n101\n").warnings[1])
+    assert.same({}, maps.load("a.txt", "###\n#0#\n").warnings)
+  end)
+
   it("has one solid layer, of one unit a cell", function()
     local map = maps.load("a.txt", "##\n#.")
     assert.same({ { layer = "tiles", solid = "cells", reason = "it is the only layer" } }, (map:solid()))
@@ -58,6 +66,11 @@ describe("a text map", function()
   for content, message in pairs({
     ["##\n#\t#"] = "a.txt:2: a tab has no fixed width",
     ["##\n#e\204\129"] = "a.txt:2: an accent is stored apart",
+    ["##\n👨\226\128\141👩"] = "a.txt:2: this emoji is made of several characters",
+    ["👍\240\159\143\189"] = "a.txt:1: this emoji is made of several characters",
+    ["\255\254#\0\62\216"] = "a.txt: the file is cut off in the middle of a character",
+    ["\255\254\241\221#\0"] = "a.txt: its UTF-16 text is damaged",
+    ["é\237\160\128"] = "a.txt:1: its UTF-8 text is damaged",
     ["é#\n#\195"] = "a.txt:2: its UTF-8 text is damaged",
     ["\137PNG\r\n\26\n\0\0"] = "a.txt: not a map: it holds binary data",
     ["#\n\27[0m"] = "a.txt:2: not a map: it holds the control code 27",
@@ -94,11 +107,14 @@ describe("a CSV map", function()
   }) do
     it("reads the same " .. name, function()
       assert.equal("1,0,12/3,0,0", rows_of(content))
+      assert.same({}, maps.load("level.csv", content).warnings)
     end)
   end
 
   it("is recognised under another name", function()
     assert.equal("csv", maps.load("level.txt", "1\t0\n12\t3\n").format)
+    assert.equal("1,1,1/1,0,12", maps.rows(maps.load("level.txt", "1 1 1\n1 0 12\n"):grid()))
+    assert.equal("text", maps.load("level.txt", "1 1\n111\n").format)
     assert.equal("text", maps.load("level.txt", "1,0\n1,3\n", { format = "text" }).format)
   end)
 

@@ -248,6 +248,23 @@ describe("a Tiled world", function()
     assert.matches("needs the option `list`", select(2, maps.try(all, "w/a.world")))
   end)
 
+  it("matches names as a regular expression does", function()
+    local regexp = require("tileweld.map.tiled.regexp")
+    for _, case in ipairs({
+      { [[m(\d{2})(\d{1,3})\.tmx]], "am01234.tmx", "01", "234" },
+      { [[(\d+)(\d+)]], "1234", "123", "4" },
+      { [[(\d+?)(\d{2,})$]], "1234", "1", "234" },
+      { [[^[\w]*?_0*(\d+)_0*(\d*)]], "a_b_007_000", "7", "" },
+      { [[^(\d)-(\d)$]], "1-2x" },
+      { [[^(\d)-(\d)]], "x1-2" },
+    }) do
+      assert.same({ case[3], case[4] }, { regexp.match(assert(regexp.compile(case[1])), case[2]) })
+    end
+    for _, source in ipairs({ "(a)", "(a|b)(c)", "(a)(b)+", "(a)(b)[", "(a{99}a{99}a{99})(b)" }) do
+      assert.is_nil(regexp.compile(source))
+    end
+  end)
+
   it("finds them on disk", function()
     local base = os.tmpname()
     local name = base:match("[^/]*$")

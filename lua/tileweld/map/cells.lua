@@ -10,6 +10,8 @@ cells.MAX_COORD = core.limits.coordinate
 cells.MAX_TILE = core.limits.tile
 cells.MAX_CELL = 4294967295
 cells.FLIP_H, cells.FLIP_V = 2147483648, 1073741824
+-- Grids are stored in square pages, so a thinner one costs as much as one of this width.
+cells.THINNEST = 16
 
 -- However few its cells are, a grid takes about as much memory as this many.
 local SMALLEST_GRID = 1024
@@ -41,8 +43,7 @@ end
 ---@return tileweld.map.Rect
 function cells.reserve(node, col, row, width, height)
   cells.check_range(node, col, row, width, height)
-  -- Grids are stored in square pages, so a thin one costs as much as a thicker one.
-  node:spend("cells", math.max(math.max(width, 16) * math.max(height, 16), SMALLEST_GRID))
+  node:spend("cells", math.max(math.max(width, cells.THINNEST) * math.max(height, cells.THINNEST), SMALLEST_GRID))
   return { col = col, row = row, width = width, height = height }
 end
 
@@ -117,6 +118,9 @@ end
 ---@return tileweld.Grid
 function cells.from_csv(node, rect, text)
   local list, count, most = {}, 0, rect.width * rect.height
+  if #text < 2 * most - 1 then -- too short, whatever it holds
+    check_count(node, rect, select(2, text:gsub("[^,%s]+", "")))
+  end
   for field in text:gmatch("[^,%s]+") do
     count = count + 1
     if count > most then
@@ -134,13 +138,22 @@ end
 
 ---@param node tileweld.map.Node
 ---@param text string
----@return string
-local function from_base64(node, text)
-  text = text:gsub("%s+", "")
-  local length = text:match("^[A-Za-z0-9+/]*()") - 1
-  if not text:find("^=?=?$", length + 1) or length % 4 == 1 then
-    node:fail("its base64 data is damaged or cut off at character %d", length + 1)
+---@return string digits Without spaces or padding.
+local function base64_digits(node, text)
+  local digits, after = text:match("^%s*([A-Za-z0-9+/]*)()")
+  if not text:find("^=?=?%s*$", after) then -- it is broken into lines, or damaged
+    text = text:gsub("%s+", "")
+    digits, after = text:match("^([A-Za-z0-9+/]*)()")
   end
+  if not text:find("^=?=?%s*$", after) or #digits % 4 == 1 then
+    node:fail("its base64 data is damaged or cut off at character %d", #digits + 1)
+  end
+  return digits
+end
+
+---@param digits string
+---@return string
+local function decode_base64(digits)
   -- A layer repeats few groups, and gsub looks those up without calling Lua.
   local known = 0
   local groups = setmetatable({}, {
@@ -154,8 +167,8 @@ local function from_base64(node, text)
       return bytes
     end,
   })
-  local bytes = (text .. ("="):rep(-#text % 4)):gsub("....", groups)
-  return bytes:sub(1, math.floor(length * 3 / 4))
+  local bytes = (digits .. ("="):rep(-#digits % 4)):gsub("....", groups)
+  return bytes:sub(1, math.floor(#digits * 3 / 4))
 end
 
 ---@param node tileweld.map.Node
@@ -170,8 +183,6 @@ local function decompress(node, data, compression, size)
     bytes, message = formats[compression == "zstd" and "zstd" or "inflate"](data, size)
   elseif compression == "zstd" or type(love) ~= "table" or not love.data or #data > limits.love_inflate_bytes then
     node:fail("%s", missing)
-  elseif #data > size + size / 8 + 256 then
-    message = "it is longer than the layer's size allows"
   else
     local ok, result = pcall(love.data.decompress, "string", compression, data)
     bytes, message = ok and result, result
@@ -188,10 +199,15 @@ end
 ---@param compression string
 ---@return tileweld.Grid
 function cells.from_base64(node, rect, text, compression)
-  local bytes = from_base64(node, text)
-  if compression ~= "" then
-    bytes = decompress(node, bytes, compression, rect.width * rect.height * 4)
+  local digits, size = base64_digits(node, text), rect.width * rect.height * 4
+  local length = math.floor(#digits * 3 / 4)
+  if compression == "" then
+    check_count(node, rect, length / 4)
+  elseif length > size + size / 8 + 256 then -- more than any compressor adds
+    node:fail("cannot decompress its %s data: it holds more cells than the layer's size allows", compression)
   end
+  local bytes = decode_base64(digits)
+  bytes = compression == "" and bytes or decompress(node, bytes, compression, size)
   check_count(node, rect, #bytes / 4)
   return core.grid_from_words(rect.width, rect.height, bytes, rect.col, rect.row)
 end

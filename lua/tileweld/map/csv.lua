@@ -12,11 +12,18 @@ local csv = {}
 -- In Tiled's export a flipped tile can be negative. No tileset is this large, so the rest are mistakes.
 local MAX_FLIPPED_ID = 16777215
 
----Whether a file with no telling name is numbers with separators between them.
+---Whether a file with no telling name is numbers with separators between them. Spaces could also be the gaps of a
+---text map, so they count only between numbers of which one is 0 or -1.
 ---@param source string
 ---@return boolean
 function csv.recognise(source)
-  return source:find('%d"? ?[,;\t] ?"?%-?%d') ~= nil and not source:find('[^%d%s,;"-]')
+  if source:match('^[%d%s,;"-]*()') <= #source then
+    return false
+  elseif source:find('%d"? ?[,;\t] ?"?%-?%d') then
+    return true
+  end
+  local padded = " " .. source .. " "
+  return source:find("%d +%-?%d") ~= nil and (padded:find("%s0%s") or padded:find("%s%-1%s")) ~= nil
 end
 
 ---A spreadsheet may name the separator on a line of its own.
@@ -28,7 +35,7 @@ local function find_separator(lines)
   if named then
     return named ~= "" and named or "\t", 2
   end
-  local sample = table.concat(lines, "\n", 1, math.min(#lines, 1000)):sub(1, 1000000):gsub('"[^"\n]*"', "")
+  local sample = table.concat(lines, "\n", 1, math.min(#lines, 1000)):sub(1, 100000):gsub('"[^"\n]*"', "")
   local between = sample:match("%d *([;\t]) *%-?%d") -- beside these, a comma is a decimal one
   if between and not sample:find(",%s") then
     return between, 1
@@ -114,6 +121,7 @@ end
 local function read_table(root, source)
   local lines = text.lines(root, source)
   local separator, first = find_separator(lines)
+  local widest = limits.map_cells / math.max(#lines, cells.THINNEST)
   local result, known, count, height = { rows = {}, width = 0 }, {}, 0, 0
   for number = first, #lines do
     local row, width = {}, 0
@@ -129,8 +137,8 @@ local function read_table(root, source)
       end
       row[#row + 1], count = value, count + 1
       width = value and #row or width
-      if count > limits.map_values then
-        problem.raise(root.file, number, "%s", problem.excess("values"))
+      if count > limits.map_values or width > widest then
+        problem.raise(root.file, number, "%s", problem.excess(width > widest and "cells" or "values"))
       end
     end
     table.insert(result.rows, row)

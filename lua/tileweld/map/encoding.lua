@@ -29,24 +29,31 @@ local SEQUENCES = {
   "^[\241-\243][\128-\191][\128-\191][\128-\191]",
   "^\244[\128-\143][\128-\191][\128-\191]",
 }
+for index, sequence in ipairs(SEQUENCES) do
+  SEQUENCES[index] = sequence .. "[\1-\127]*()"
+end
+
+-- Lua 5.4 has a faster check that is as strict as ours.
+local utf8 = rawget(_G, "utf8")
+local strict_length = _VERSION == "Lua 5.4" and utf8 and utf8.len
 
 ---@param text string
 ---@return integer? position of the first byte that is not UTF-8
----@return boolean any whether a character beyond ASCII came before it
 local function first_invalid(text)
-  local any = false
+  if strict_length then
+    return (select(2, strict_length(text)))
+  end
   local position = text:match("^[\1-\127]*()")
   while position <= #text do
-    local last
+    local after
     for _, sequence in ipairs(SEQUENCES) do
-      last = last or select(2, text:find(sequence, position))
+      after = after or text:match(sequence, position)
     end
-    if not last then
-      return position, any
+    if not after then
+      return position
     end
-    any, position = true, text:match("^[\1-\127]*()", last + 1)
+    position = after
   end
-  return nil, any
 end
 
 -- Where Windows-1252 differs from Latin-1: the bytes from 0x80 to 0x9F.
@@ -65,23 +72,26 @@ end
 ---@param big_endian boolean
 ---@return string
 local function from_utf16(file, bytes, big_endian)
-  local lead
-  local text = bytes:gsub("..", function(pair)
-    local first, second = pair:byte(1, 2)
-    local code = big_endian and first * 256 + second or second * 256 + first
-    local is_trail = code >= 0xDC00 and code <= 0xDFFF
-    if is_trail ~= (lead ~= nil) then
-      problem.raise(file, nil, "its UTF-16 text is damaged")
-    elseif is_trail then
-      code, lead = 0x10000 + (lead - 0xD800) * 1024 + code - 0xDC00, nil
-    elseif code >= 0xD800 and code <= 0xDBFF then
-      lead = code
-      return ""
-    end
-    return encoding.character(code)
-  end)
-  if lead or #bytes % 2 == 1 then
+  -- gsub looks known units up without calling Lua. Halves of a pair are joined afterwards.
+  local units = setmetatable({}, {
+    __index = function(self, unit)
+      local first, second = unit:byte(1, 2)
+      self[unit] = encoding.character(big_endian and first * 256 + second or second * 256 + first)
+      return self[unit]
+    end,
+  })
+  local text = bytes:gsub("..", units)
+  if #bytes % 2 == 1 or text:find("^\237[\160-\175]", -3) then
     problem.raise(file, nil, "the file is cut off in the middle of a character")
+  elseif not text:find("\237", 1, true) then
+    return text
+  end
+  text = text:gsub("\237[\160-\175].\237[\176-\191].", function(pair)
+    local _, a, b, _, c, d = pair:byte(1, 6)
+    return encoding.character(0x10000 + ((a % 16 * 64 + b % 64) * 16 + c % 16) * 64 + d % 64)
+  end)
+  if text:find("\237[\160-\191]") then
+    problem.raise(file, nil, "its UTF-16 text is damaged")
   end
   return text
 end
@@ -100,10 +110,10 @@ function encoding.to_utf8(file, bytes)
   if text:find("\0", 1, true) then
     problem.raise(file, nil, "not a map: it holds binary data")
   end
-  local invalid, any = first_invalid(text)
+  local invalid = first_invalid(text)
   if not invalid then
     return text
-  elseif any or #text ~= #bytes then
+  elseif text:match("^[\1-\127]*()") < invalid or #text ~= #bytes then
     problem.raise(file, problem.line_at(text, invalid), "its UTF-8 text is damaged or cut off")
   end
   return (text:gsub("[\128-\255]", FROM_WINDOWS)), file .. ": not UTF-8, so it was read as Windows-1252"

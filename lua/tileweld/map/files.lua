@@ -102,7 +102,10 @@ local function parse_natively(path, text, syntax)
   end
   local data, message, line = formats[syntax](text, limits.map_depth, limits.map_tables, limits.map_values)
   if not data then
-    message = message:find("near end of file") and "the file is cut off" or message
+    if message == "not enough memory" then
+      error(message, 0)
+    end
+    message = (message:find("near end of file") or message:find("^premature end")) and "the file is cut off" or message
     problem.raise(path, line, "%s", problem.excess(message) or ("not valid %s: %s"):format(syntax:upper(), message))
   end
   return data

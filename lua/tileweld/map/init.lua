@@ -89,8 +89,14 @@ function map.load(source, options)
       Map.is_map(source) and "a map" or check.show(source)
     )
   end
-  local result, message = problem.catch(read, source, check_options(options))
-  return result, message
+  local ok, result, message = pcall(problem.catch, read, source, check_options(options))
+  if ok then
+    return result, message
+  elseif type(result) ~= "string" or not result:find("not enough memory$") then
+    error(result, 0)
+  end
+  collectgarbage()
+  return nil, (type(source) == "string" and source or "(table)") .. ": there is not enough memory to load it"
 end
 
 return map

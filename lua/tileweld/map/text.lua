@@ -19,37 +19,60 @@ local PLAIN = {
   end,
 }
 
----@param line string
----@return string
-local function trim_end(line)
-  return line:match("^.*[^ \t]") or ""
+-- Any line ending counts, and so does the "\r\r\n" of a file converted twice. What looks like a space is one, and what
+-- cannot be seen takes no cell.
+-- stylua: ignore
+local REPLACEMENTS = {
+  { "\r\r\n", "\n" }, { "\r\n", "\n" }, { "\r", "\n" },
+  { "\226\128\168", "\n" }, -- line separator
+  { "\194\160", " " }, -- no-break space
+  { "\227\128\128", " " }, -- ideographic space
+  { "\226\128\139", "" }, -- zero width space
+  { "\239\187\191", "" }, -- the byte order mark of a file that was appended
+  { "\239\184\142", "" }, { "\239\184\143", "" }, -- these only choose how the character before them is drawn
+}
+
+local JOINED = "this emoji is made of several characters: use a single one for a tile"
+local APART = "an accent is stored apart from its letter: save the file in Unicode form NFC"
+
+-- What would move the rest of its line: a pattern, the plain text that it starts with, and the message.
+local MISLEADING = {
+  { "\t", "\t", 'a tab has no fixed width: use spaces or ".", or pass format = "csv"' },
+  { "\204[\128-\191]", "\204", APART },
+  { "\205[\128-\175]", "\205", APART },
+  { "\226\128\141", "\226\128\141", JOINED },
+  { "\240\159\143[\187-\191]", "\240\159\143", JOINED },
+}
+
+---@param source string
+---@return string source With "\n" after each line but the last, and nothing blank at its end.
+local function tidy(source)
+  for _, pair in ipairs(REPLACEMENTS) do
+    source = source:find(pair[1], 1, true) and source:gsub(pair[1], pair[2]) or source
+  end
+  return source:match("^.*[^%s\26]") or ""
 end
 
----Any line ending counts, and so does the "\r\r\n" of a file converted twice.
 ---@param root tileweld.map.Node
 ---@param source string
 ---@return string[] lines Without spaces at their ends, or blank ones at the end.
 function text.lines(root, source)
-  source = source:gsub("\26%s*$", ""):gsub("\r\r?\n", "\n"):gsub("\r", "\n"):gsub("\194\160", " ")
-  source = source:sub(1, source:match("^.*%S()") or 0)
+  source = tidy(source)
   if source == "" then
     root:fail("the file is empty")
   end
-  local control = source:find("[\1-\8\11-\31\127]")
-  if control then
-    problem.raise(
-      root.file,
-      problem.line_at(source, control),
-      "not a map: it holds the control code %d",
-      source:byte(control)
-    )
+  local control = source:match("^[ -~\n\t\128-\255]*()")
+  if control <= #source then
+    local message = "not a map: it holds the control code %d"
+    problem.raise(root.file, problem.line_at(source, control), message, source:byte(control))
   end
-  local lines = {}
-  for line in (source .. "\n"):gmatch("([^\n]*)\n") do
+  local lines, first = {}, 1
+  while first <= #source do
     if #lines >= limits.map_items then
       root:fail("more than %d lines, which is the limit", limits.map_items)
     end
-    lines[#lines + 1] = trim_end(line)
+    local newline = source:find("\n", first, true) or #source + 1
+    lines[#lines + 1], first = source:sub(first, newline - 1):match("^.*[^ \t]") or "", newline + 1
   end
   return lines
 end
@@ -71,18 +94,28 @@ end
 ---@param source string
 ---@return tileweld.map.Content
 function text.read(root, source)
-  -- A variation selector only chooses how the character before it is drawn.
-  local lines, width = text.lines(root, (source:gsub("\239\184[\142\143]", ""))), 0
-  for number, line in ipairs(lines) do
-    if line:find("\t", 1, true) then
-      problem.raise(root.file, number, 'a tab has no fixed width: use spaces or ".", or pass format = "csv"')
-    elseif line:find("\204[\128-\191]") or line:find("\205[\128-\175]") then
-      problem.raise(root.file, number, "an accent is stored apart from its letter: save the file in Unicode form NFC")
+  local lines, width = text.lines(root, source), 0
+  for _, line in ipairs(lines) do
+    if #line > width then
+      local is_ascii = line:match("^[\1-\127]*()") > #line
+      width = math.max(width, is_ascii and #line or #line - select(2, line:gsub("[\128-\191]", "")))
     end
-    width = math.max(width, select(2, line:gsub("[^\128-\191]", "")))
   end
   cells.reserve(root, 0, 0, width, #lines)
-  return text.single_layer(root, "text", Grid.from_text(table.concat(lines, "\n")))
+  source = table.concat(lines, "\n")
+  for _, case in ipairs(MISLEADING) do
+    local position = source:find(case[2], 1, true)
+    position = position and source:find(case[1], position)
+    if position then
+      problem.raise(root.file, problem.line_at(source, position), "%s", case[3])
+    end
+  end
+  if source:find("0", 1, true) and source:match("^[%d \n]*()") > #source then
+    root.files:warn(
+      root.file .. ': in a text map "0" is a tile like any other character, and only "." and space are empty'
+    )
+  end
+  return text.single_layer(root, "text", Grid.from_text(source))
 end
 
 return text

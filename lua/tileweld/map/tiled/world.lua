@@ -4,51 +4,10 @@ local content = require("tileweld.map.content")
 local disk = require("tileweld.map.disk")
 local properties = require("tileweld.map.tiled.properties")
 local read_map = require("tileweld.map.tiled.map")
+local regexp = require("tileweld.map.tiled.regexp")
 
--- Each repeat multiplies the time that a match can take.
-local MAX_REPEATS = 6
-local CLASSES = { d = "%d", D = "%D", w = "[%w_]", s = "%s", S = "%S" }
-
----One character, escape or set of a regular expression, as a Lua pattern.
----@param regexp string
----@param at integer
----@return string? item nil if Lua has no such thing
----@return integer after
-local function translate_item(regexp, at)
-  local character, set = regexp:sub(at, at), regexp:match("^%[%^?[^%]%[%%^][^%]%[%%]*%]", at)
-  if set then
-    local inner = set:gsub("\\([d%p])", "%%%1")
-    return not inner:find("\\") and not inner:find("%%%]$") and inner or nil, at + #set
-  elseif character == "\\" then
-    local escaped = regexp:sub(at + 1, at + 1)
-    return CLASSES[escaped] or escaped:find("%p") and "%" .. escaped or nil, at + 2
-  elseif character:find("[%[%]|{}*+?^$]") or character == "\0" then
-    return nil, at
-  end
-  return character ~= "." and character:find("%p") and "%" .. character or character, at + 1
-end
-
----@param regexp string
----@return string? pattern nil unless it is simple, and has two groups side by side
-local function translate(regexp)
-  local pattern, brackets, repeats = regexp:match("^%^?"), "", 0
-  local at = #pattern + 1
-  while at <= #regexp do
-    local item = regexp:match("^[()]", at) or regexp:match("^%$$", at) ---@type string?
-    if item then
-      brackets, at = brackets .. item, at + 1
-    else
-      item, at = translate_item(regexp, at)
-      local times = regexp:match("^[*+?]?", at)
-      item, at, repeats = item and item .. times, at + #times, repeats + #times
-    end
-    if not item or repeats > MAX_REPEATS or #regexp > 200 then
-      return nil
-    end
-    pattern = pattern .. item
-  end
-  return brackets:find("^%(%)%(%)%$?$") and not pattern:find("[^%%]%(%)") and pattern or nil
-end
+-- No file system allows a longer name.
+local MAX_NAME = 1024
 
 ---@param name string
 ---@param x number
@@ -63,17 +22,17 @@ end
 ---@param node tileweld.map.Node
 ---@param entries { level: tileweld.Level, node: tileweld.map.Node }[]
 local function add_matches(node, entries)
-  local pattern = translate(node:string("regexp"))
-  if not pattern then
-    local message = "regexp %s is not supported: use two groups, sets, \\d, and at most %d of * + ?, or list the maps"
-    node:fail(message, check.show(node:string("regexp")), MAX_REPEATS)
+  local steps = regexp.compile(node:string("regexp"))
+  if not steps then
+    local message = "regexp %s is not supported: use two groups side by side and no |, or list the maps"
+    node:fail(message, check.show(node:string("regexp")))
   end
-  ---@cast pattern string
+  ---@cast steps table
   local step_x, step_y = node:number("multiplierX", 1), node:number("multiplierY", 1)
   local width, height = node:number("mapWidth", math.abs(step_x)), node:number("mapHeight", math.abs(step_y))
   for _, name in ipairs(node.files:siblings(node)) do
-    node:spend("items", 1)
-    local col, row = name:match(pattern)
+    node:spend("items", 1 + #name * #steps / 64)
+    local col, row = regexp.match(steps, #name <= MAX_NAME and name or "")
     if col and not name:find("%.world$") then
       local entry = node:wrap({ fileName = name, col = tonumber(col) or 0, row = tonumber(row) or 0 }, name)
       local x = entry:number("col") * step_x + node:number("offsetX", 0)
@@ -96,7 +55,7 @@ local function read_entries(root)
     add_matches(node, entries)
   end
   if #entries == 0 then
-    root:fail("the world has no maps")
+    root:fail("the world has no maps%s", root:table("patterns")[1] and ": no file in its folder fits a pattern" or "")
   end
   return entries
 end
