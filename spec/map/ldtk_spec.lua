@@ -124,6 +124,17 @@ describe("an LDtk layer", function()
     )
   end)
 
+  it("is read as it was before LDtk 0.5", function()
+    local map = one_level(table.concat({
+      layer("Art", "Tiles", '"gridTiles":[{"coordId":1,"v":4},{"coordId":2,"tileId":6}]'),
+      layer("Rules", "AutoLayer", '"autoTiles":[{}]'),
+      layer("Things", "Entities", '"pxOffsetX":1,"entityInstances":[{"__identifier":"E","defUid":5,"x":16,"y":32}]'),
+    }, ","))
+    assert.equal("0,5/7,0", maps.rows(map:grid("Art")))
+    assert.same({ 13, 26 }, { map.objects[1].x, map.objects[1].y })
+    assert.matches('layer "Rules" of "A" is left empty', map.warnings[1])
+  end)
+
   it("stacks tiles in a cell, with two flip bits", function()
     local tiles = '{"px":[8,0],"t":0,"f":1},{"px":[8,0],"t":5,"f":2},{"px":[0,8],"t":0,"f":3}'
     local map = one_level(layer("Art", "Tiles", '"__tilesetDefUid":9,"gridTiles":[' .. tiles .. "]", 8))

@@ -76,7 +76,7 @@ local function read_entity(node, part, grid, defs)
   local def = defs:find("entities", node:get("defUid"))
   local width, height = node:number("width", def:number("width", 0)), node:number("height", def:number("height", 0))
   local pivot_x, pivot_y = read_pair(node, "__pivot", { def:number("pivotX", 0), def:number("pivotY", 0) })
-  local x, y = read_pair(node, "px")
+  local x, y = read_pair(node, "px", node:get("x") and { node:get("x"), node:get("y") }) -- x and y before LDtk 0.5
   local box = points.rectangle(-pivot_x * width, -pivot_y * height, width, height)
   local outline = points.place(box, 0, grid.x + x, grid.y + y)
   local object = { id = node:string("iid", ""), name = "", class = node:string("__identifier"), layer = part.name }
@@ -103,6 +103,20 @@ local function read_values(node, rect)
   return grid
 end
 
+---Before LDtk 0.5 a tile had the number of its cell.
+---@param tile tileweld.map.Node
+---@param rect tileweld.map.Rect
+---@param size number
+---@return number x
+---@return number y
+local function tile_position(tile, rect, size)
+  if tile:get("px") or not tile:get("coordId") then
+    return read_pair(tile, "px")
+  end
+  local index = tile:integer("coordId", 0, rect.width * rect.height - 1)
+  return index % rect.width * size, math.floor(index / rect.width) * size
+end
+
 ---A cell keeps the top one of its tiles, and the part's stack keeps them all.
 ---@param node tileweld.map.Node
 ---@param part tileweld.map.Part
@@ -112,13 +126,18 @@ end
 local function read_tiles(node, part, rect, size)
   local grid, stack = cells.blank(rect), {}
   for tile in node:each(part.kind == "Tiles" and "gridTiles" or "autoLayerTiles") do
-    local x, y = read_pair(tile, "px")
+    local x, y = tile_position(tile, rect, size)
     local col, row = math.floor(x / size), math.floor(y / size)
     if col >= 0 and row >= 0 and col < rect.width and row < rect.height then
-      local cell = tile:integer("t", 0, cells.MAX_TILE - 1, 0) + 1 + FLIPS[tile:integer("f", 0, 3, 0)]
+      local key = tile:get("t") and "t" or tile:get("tileId") and "tileId" or "v"
+      local cell = tile:integer(key, 0, cells.MAX_TILE - 1, 0) + 1 + FLIPS[tile:integer("f", 0, 3, 0)]
       cells.put(grid, col, row, cell)
       stack[#stack + 1], stack[#stack + 2], stack[#stack + 3] = col, row, cell
     end
+  end
+  if part.kind == "AutoLayer" and node:table("autoTiles")[1] then
+    local message = "layer %s of %s is left empty: save the project with LDtk 0.5 or later"
+    node.files:warn(message:format(check.show(part.name), check.show(part.level.name)))
   end
   part.stack = stack
   return grid
@@ -137,7 +156,8 @@ local function read_layer(node, level, defs, in_world)
   local def = defs:find("layers", node:get("layerDefUid"))
   part.parallax = def:number("parallaxFactorX", 0) ~= 0 or def:number("parallaxFactorY", 0) ~= 0
   local size = node:integer("__gridSize", 1, limits.map_pixels)
-  local x, y = node:number("__pxTotalOffsetX", 0), node:number("__pxTotalOffsetY", 0)
+  local x = node:number("__pxTotalOffsetX", node:number("pxOffsetX", 0))
+  local y = node:number("__pxTotalOffsetY", node:number("pxOffsetY", 0))
   if kind == "Entities" then
     local grid = { x = level.x + x, y = level.y + y, size = size, project = defs.root.file }
     part.type, part.things = "objects", {}
