@@ -54,6 +54,23 @@ describe("what is solid", function()
     )
   end)
 
+  it("takes a full layer for the floor under the walls, and warns if it is all there is", function()
+    local floor = maps.layer("Ground", ("1,1,1,1,1,1,1,1/"):rep(8):sub(1, -2))
+    assert.equal("Walls:mixed", taken(floor .. maps.layer("Walls", "1")))
+    assert.equal("Ground:mixed Walls:mixed", taken(floor:gsub("1,", "0,", 1) .. maps.layer("Walls", "1")))
+    assert.equal("Ground:mixed", taken(floor))
+    assert.matches("has no empty cell", select(2, maps.tiled(floor):solid())[1])
+    assert.same({}, select(2, maps.tiled(floor):solid({ layers = { "Ground" } })))
+  end)
+
+  it("warns when only drawn shapes count and there are none", function()
+    local function warnings(rows)
+      return select(2, maps.tiled(TILESET .. maps.layer("Ground", rows)):solid({ solid = "shapes" }))
+    end
+    assert.matches("nothing collides", warnings("1,1")[1])
+    assert.same({}, warnings("1,2"))
+  end)
+
   it("takes only the drawn and marked tiles of other layers", function()
     assert.equal(128 + 256, area(maps.layer("a", "1,2,3,4")))
     assert.equal(256, area(maps.layer("Ground", "1,3")))

@@ -167,3 +167,12 @@ describe("a template", function()
     assert.same({ 103, "key", 3, "" }, { objects[1].tile, objects[1].class, objects[2].tile, objects[2].class })
   end)
 end)
+
+describe("a tile object whose tileset a Lua export lacks", function()
+  it("still hangs from its bottom left", function()
+    local object = { shape = "rectangle", gid = 0, x = 10, y = 50, width = 32, height = 32 }
+    local export = { tilewidth = 16, tileheight = 16, layers = { { type = "objectgroup", objects = { object } } } }
+    object = assert(require("tileweld").load(export)).objects[1]
+    assert.same({ "tile", 10, 18, 32, 32 }, { object.shape, object.x, object.y, object.width, object.height })
+  end)
+end)

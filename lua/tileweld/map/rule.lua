@@ -12,6 +12,7 @@ local rule = {}
 ---@field reason string
 ---@field asked? string The option `solid`, unless it is the default.
 ---@field marked_only? boolean Whether an object needs a property or class of its own.
+---@field is_floor? boolean Whether it was picked by its name, although it looks like the floor of a top-down map.
 ---@field by_name? boolean Whether a tile's name can make it a sensor or one-way.
 
 ---@param list string
@@ -28,6 +29,9 @@ local COLLISION = set_of("collision collider collidable collide solid blocking o
 local SCENERY = set_of("wall ground platform terrain block")
 local NOT_SOLID = set_of("no non not back background bg deco decor decoration parallax shadow")
 local SENSORS = set_of("ladder water lava acid spike hazard trigger sensor")
+
+-- A smaller layer may well be one solid block.
+local SMALLEST_FLOOR = 8
 
 ---@param name string
 ---@param set table<string, true>
@@ -92,6 +96,21 @@ function rule.collides(thing)
   return material.is_marked(fields) or (fields.collidable == nil and (by_class or thing.shapes ~= nil))
 end
 
+---A Tiled layer with no empty cell leaves no room to move in.
+---@param part tileweld.map.Part
+---@return boolean
+local function looks_like_floor(part)
+  if part.kind ~= "tiled" or part.type ~= "tiles" or #part.grids ~= 1 then
+    return false
+  end
+  local _, _, width, height = part.grids[1]:bounds()
+  local empty = width * height
+  for _, count in pairs(core.grid_census(part.grids[1])) do
+    empty = empty - count
+  end
+  return empty == 0 and math.min(width, height) >= SMALLEST_FLOOR
+end
+
 ---@param part tileweld.map.Part
 ---@return string? reason
 ---@return integer? rank
@@ -111,7 +130,7 @@ local function as_a_whole(part)
     return material.read(info.properties).collidable
   end)
   if has_word(names, SCENERY) and not picks_tiles then
-    return "its name says so", (part.kind == "Tiles" or part.kind == "Entities") and 4 or 2
+    return "its name says so", (part.kind == "Tiles" or part.kind == "Entities" or looks_like_floor(part)) and 4 or 2
   elseif part.kind ~= "IntGrid" then
     return nil
   end
@@ -171,6 +190,7 @@ local function by_default(parts)
     if candidate.reason and (not rank or rank <= (best[scope(part)] or rank)) then
       choices[#choices + 1] = whole(part, candidate.reason)
       choices[#choices].by_name = part.kind == "IntGrid"
+      choices[#choices].is_floor = part.kind == "tiled" and rank == 4
     else
       choices[#choices + 1] = in_part(part)
     end

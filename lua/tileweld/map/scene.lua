@@ -17,6 +17,7 @@ local MAX_EDGE_PAIRS = 10000000
 ---@field scene table
 ---@field budget tileweld.map.Budget
 ---@field said table<string, true>
+---@field has_shapes? boolean Whether a tile in use has drawn shapes.
 local Builder = {}
 Builder.__index = Builder
 
@@ -144,6 +145,7 @@ function Builder:add_sheet(choice, inherited)
     local entry = self:tile(choice, inherited, palette.get(tile), warn)
     if used[tile] then
       entry.label = entry.shapes and palette.label(tile)
+      self.has_shapes = self.has_shapes or entry.shapes ~= nil
     elseif may_overreach(entry, sheet) then -- a backdrop meant for an object must not stop the layer from building
       entry.solid, entry.shapes, entry.frame = false, nil, nil
     end
@@ -186,11 +188,17 @@ return function(choices, warnings)
     if part.parallax then
       builder:warner(subject)("it scrolls with parallax, and its collision does not")
     end
+    if choice.is_floor and choice.solid ~= "shapes" then
+      builder:warner(subject)("it is solid by its name but has no empty cell: if it is a floor, choose other layers")
+    end
     if part.type == "tiles" then
       builder:add_sheet(choice, inherited)
     else
       builder:add_objects(choice, inherited, subject)
     end
+  end
+  if choices[1].asked == "shapes" and not (builder.has_shapes or scene.objects[1]) then
+    builder:warner('solid = "shapes"')("nothing collides, since no tile on the solid layers has a drawn shape")
   end
   return scene
 end

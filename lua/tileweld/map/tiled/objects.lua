@@ -1,5 +1,6 @@
 -- The objects of a Tiled object layer, with their templates and tiles.
 local Gids = require("tileweld.map.tiled.gids")
+local Tileset = require("tileweld.map.tiled.tileset")
 local cells = require("tileweld.map.cells")
 local content = require("tileweld.map.content")
 local points = require("tileweld.map.points")
@@ -25,6 +26,7 @@ local function find_tile(node, fields, gids)
     gids = cache[source]
   end
   local tileset, id = gids:find(gid)
+  tileset = gid == 0 and Tileset.unknown(node) or tileset
   if not tileset then
     node:fail("gid %d is in no tileset", gid)
   end

@@ -20,13 +20,15 @@ local function read_fields(node, base)
   local name = node:string("name", "")
   -- Some versions write a flipped gid as a negative number.
   local cell = node:integer("gid", -cells.FLIP_H, cells.MAX_CELL, 0) % (cells.MAX_CELL + 1)
+  -- A Lua export gives gid 0 to a template's tile whose tileset the map lacks. It still hangs as a tile does.
+  local is_lost_tile = node:get("gid") == 0 and node:get("shape") == "rectangle"
   return {
     figure = shape.read(node, base.figure),
     name = name ~= "" and name or base.name,
     class = properties.class(node) or base.class,
     visible = node:flag("visible", base.visible ~= false),
     properties = content.inherit(node, base.properties, properties.read(node)),
-    cell = cell ~= 0 and cell or base.cell,
+    cell = (cell ~= 0 or is_lost_tile) and cell or base.cell,
     source = cell == 0 and base.source or nil,
   }
 end

@@ -166,13 +166,20 @@ local function read(node)
   return tileset
 end
 
+---Stands for a tileset that the files do not hold.
+---@param node tileweld.map.Node
+---@return tileweld.map.Tileset
+function Tileset.unknown(node)
+  return read(node:wrap({ tilewidth = 0, tileheight = 0 }, "source"))
+end
+
 ---The tileset that an entry of a map's or a template's list holds or names.
 ---@param entry tileweld.map.Node
 ---@return tileweld.map.Tileset
 function Tileset.open(entry)
   local files = entry.files
   if entry:string("source", ""):find("^q?r?c?:/") then -- built into Tiled, and without shapes
-    return read(entry:wrap({ tilewidth = 0, tileheight = 0 }, "source"))
+    return Tileset.unknown(entry)
   elseif entry:get("source") then
     return files:share(entry, "source", read)
   elseif entry:get("tilewidth") or not entry:get("filename") then
