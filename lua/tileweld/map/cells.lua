@@ -131,9 +131,13 @@ function cells.from_csv(node, rect, text)
   return cells.from_list(node, rect, list, cells.MAX_CELL)
 end
 
-local SEXTETS = { [("="):byte()] = 0 }
+local BASE64_BLOCK = 4096 -- digits, whose bytes must fit on Lua's stack
+local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
+
+local SEXTETS, HIGH_TWO, HIGH_FOUR = { [("="):byte()] = 0 }, {}, {}
 for index = 1, 64 do
   SEXTETS[("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"):byte(index)] = index - 1
+  HIGH_TWO[index - 1], HIGH_FOUR[index - 1] = math.floor((index - 1) / 16), math.floor((index - 1) / 4)
 end
 
 ---@param node tileweld.map.Node
@@ -154,21 +158,20 @@ end
 ---@param digits string
 ---@return string
 local function decode_base64(digits)
-  -- A layer repeats few groups, and gsub looks those up without calling Lua.
-  local known = 0
-  local groups = setmetatable({}, {
-    __index = function(self, group)
-      local a, b, c, d = group:byte(1, 4)
-      local bits = ((SEXTETS[a] * 64 + SEXTETS[b]) * 64 + SEXTETS[c]) * 64 + SEXTETS[d]
-      local bytes = string.char(math.floor(bits / 65536), math.floor(bits / 256) % 256, bits % 256)
-      if known < 4096 then
-        known, self[group] = known + 1, bytes
-      end
-      return bytes
-    end,
-  })
-  local bytes = (digits .. ("="):rep(-#digits % 4)):gsub("....", groups)
-  return bytes:sub(1, math.floor(#digits * 3 / 4))
+  local padded, pieces, byte, char = digits .. ("="):rep(-#digits % 4), {}, string.byte, string.char
+  for first = 1, #padded, BASE64_BLOCK do
+    local bytes, count = {}, 0
+    for at = first, math.min(first + BASE64_BLOCK - 1, #padded), 4 do
+      local a, b, c, d = byte(padded, at, at + 3)
+      b, c = SEXTETS[b], SEXTETS[c]
+      bytes[count + 1] = SEXTETS[a] * 4 + HIGH_TWO[b]
+      bytes[count + 2] = b % 16 * 16 + HIGH_FOUR[c]
+      bytes[count + 3] = c % 4 * 64 + SEXTETS[d]
+      count = count + 3
+    end
+    pieces[#pieces + 1] = char(unpack(bytes))
+  end
+  return table.concat(pieces):sub(1, math.floor(#digits * 3 / 4))
 end
 
 ---@param node tileweld.map.Node
