@@ -6,7 +6,6 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 int luaopen_tileweld_core(lua_State *L);
 int luaopen_tileweld_formats(lua_State *L);
@@ -16,16 +15,20 @@ __attribute__((used, section("__libfuzzer_extra_counters")))
 #endif
 static uint8_t lines_run[1 << 16];
 
-static void count_line(lua_State *L, lua_Debug *event) {
-  lua_getinfo(L, "S", event);
-  size_t file = strlen(event->short_src) * 977 + (size_t)event->lastlinedefined * 131;
-  lines_run[(file * 61 + (size_t)event->currentline) % sizeof lines_run] = 1;
+/* Asking for the file would take most of the time. A line and the one before it tell files apart well enough.
+ */
+__attribute__((no_sanitize("address", "coverage"))) static void count_line(lua_State *L, lua_Debug *event) {
+  static size_t previous;
+  (void)L;
+  lines_run[(previous * 509 + (size_t)event->currentline) % sizeof lines_run] = 1;
+  previous = (size_t)event->currentline;
 }
 
 /* How many more blocks Lua may have; negative for no limit. */
 static lua_Integer allowance = -1;
 
-static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
+__attribute__((no_sanitize("coverage"))) static void *resize(void *user, void *block, size_t old_size,
+                                                             size_t new_size) {
   (void)user;
   if (new_size == 0) {
     free(block);
@@ -63,6 +66,24 @@ static lua_State *start(void) {
   if (luaL_dostring(L, "return (require('spec.fuzz.maps'))")) give_up(L);
   lua_sethook(L, count_line, LUA_MASKLINE, 0);
   return L;
+}
+
+/* Lua frees late, so libFuzzer would search for leaks after nearly every input. The search at exit remains.
+ */
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+  static char flag[] = "-detect_leaks=0";
+  static char *words[64];
+  if (*argc + 2 > (int)(sizeof words / sizeof *words)) return 0;
+  for (int i = 0; i < *argc; i++) words[i] = (*argv)[i];
+  words[(*argc)++] = flag;
+  *argv = words;
+  return 0;
+}
+
+/* Recording a deep stack for each of Lua's blocks is most of the cost of allocating it. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+const char *__asan_default_options(void) {
+  return "malloc_context_size=4";
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -54,7 +54,7 @@ end
 return function(input, starve)
   -- Inputs that are merely large teach nothing.
   local cells, items = limits.map_cells, limits.map_items
-  limits.map_cells, limits.map_items = 65536, 20000
+  limits.map_cells, limits.map_items = 8192, 4000
   local ok, message = xpcall(function()
     try(input)
   end, debug.traceback)
