@@ -8,9 +8,11 @@ local arguments = {}
 ---@field help string
 ---@field value? string What the help calls its value; a flag has none.
 ---@field choices? string[]
----@field number? "positive"|"not negative"
+---@field least? number For a number.
 ---@field repeats? boolean
 ---@field heading? string
+
+local LARGEST = 1000000
 
 ---@type tileweld.cli.Option[]
 local OPTIONS = {
@@ -18,12 +20,12 @@ local OPTIONS = {
   { name = "lua", value = "FILE", help = "bake the geometry as a Lua module" },
   { name = "json", value = "FILE", help = "bake the geometry as JSON" },
   { name = "layer", value = "NAME", repeats = true, help = "take this layer; may repeat", heading = "What is solid" },
-  { name = "solid", choices = { "cells", "shapes" }, help = "whole cells, or only the drawn shapes" },
+  { name = "solid", choices = { "mixed", "cells", "shapes" }, help = "both, whole cells, or only the drawn shapes" },
   { name = "only", value = "TILE", repeats = true, help = "take this tile and no others; may repeat" },
   { name = "tiles", value = "FILE", help = "a Lua table of shapes and materials by tile" },
-  { name = "weld", value = "N", number = "not negative", help = "close gaps up to N units", heading = "Geometry" },
-  { name = "tile-size", value = "N", number = "positive", help = "units a cell (the map's own)" },
-  { name = "meter", value = "N", number = "positive", help = "the game's units a metre (one cell)" },
+  { name = "weld", value = "N", least = 0, help = "close gaps up to N units", heading = "Geometry" },
+  { name = "tile-size", value = "N", least = 1e-6, help = "units a cell (the map's own)" },
+  { name = "meter", value = "N", least = 1e-6, help = "the game's units a metre (one cell)" },
   { name = "strategy", choices = { "horizontal", "greedy", "minimal" }, help = "how rectangles merge" },
   { name = "level", value = "NAME", help = "one level of a world", heading = "Reading" },
   { name = "world", value = "NAME", help = "one world of an LDtk project" },
@@ -69,10 +71,10 @@ local function convert(option, word)
       end
     end
     return nil, "one of " .. table.concat(option.choices, ", ")
-  elseif option.number then
+  elseif option.least then
     local value = tonumber(word)
-    local fits = value and value < math.huge and (value > 0 or (value == 0 and option.number ~= "positive"))
-    return value, not fits and (option.number == "positive" and "a number above 0" or "a number of at least 0") or nil
+    local fits = value and value >= option.least and value <= LARGEST
+    return value, not fits and ("a number from %g to %d"):format(option.least, LARGEST) or nil
   end
   return word, word == "" and option.value == "FILE" and "a file name" or nil
 end

@@ -1,4 +1,6 @@
 -- Writes the command's files: never over an input, and each one whole or not at all.
+local split = require("tileweld.map.disk").split
+
 local output = {}
 
 ---@class tileweld.cli.Output
@@ -68,12 +70,28 @@ local function save(path, item)
   end
 end
 
+---Two paths name one file if their names are equal, and the draft beside one is also beside the other.
+---@param item tileweld.cli.Output
+---@param earlier tileweld.cli.Output
+local function check_distinct(item, earlier)
+  local folder, name = split(item.path)
+  local same_name = earlier.draft and name == select(2, split(earlier.path))
+  local file = same_name and io.open(folder .. select(2, split(earlier.draft)), "rb")
+  if file then
+    file:close()
+    error(("%s and %s are the same file"):format(earlier.path, item.path), 0)
+  end
+end
+
 ---@param items tileweld.cli.Output[]
 local function write_all(items)
   local unique = ("%s-%d"):format(tostring(items):match("%x+$"), os.time())
   for index, item in ipairs(items) do
     if not is_stream(item.path) then
-      item.draft = ("%s.tileweld-%s-%d"):format(item.path:match("^.*[/\\]") or "", unique, index)
+      for earlier = 1, index - 1 do
+        check_distinct(item, items[earlier])
+      end
+      item.draft = ("%s.tileweld-%s-%d"):format(split(item.path), unique, index)
       save(item.draft, item)
     end
   end
