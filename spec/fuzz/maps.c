@@ -10,6 +10,12 @@
 int luaopen_tileweld_core(lua_State *L);
 int luaopen_tileweld_formats(lua_State *L);
 
+#ifdef __clang__
+#define UNWATCHED __attribute__((no_sanitize("address", "coverage")))
+#else
+#define UNWATCHED
+#endif
+
 #ifdef __linux__
 __attribute__((used, section("__libfuzzer_extra_counters")))
 #endif
@@ -17,7 +23,7 @@ static uint8_t lines_run[1 << 16];
 
 /* Asking for the file would take most of the time. A line and the one before it tell files apart well enough.
  */
-__attribute__((no_sanitize("address", "coverage"))) static void count_line(lua_State *L, lua_Debug *event) {
+UNWATCHED static void count_line(lua_State *L, lua_Debug *event) {
   static size_t previous;
   (void)L;
   lines_run[(previous * 509 + (size_t)event->currentline) % sizeof lines_run] = 1;
@@ -27,8 +33,7 @@ __attribute__((no_sanitize("address", "coverage"))) static void count_line(lua_S
 /* How many more blocks Lua may have; negative for no limit. */
 static lua_Integer allowance = -1;
 
-__attribute__((no_sanitize("coverage"))) static void *resize(void *user, void *block, size_t old_size,
-                                                             size_t new_size) {
+UNWATCHED static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
   (void)user;
   if (new_size == 0) {
     free(block);
