@@ -64,6 +64,14 @@ describe("a ray", function()
       end
     end)
 
+    it("names a cell that shows, when it hits the very point of an inner corner", function()
+      scene.terrain(world, "#### / #..# / #..# / ####")
+      for _, corner in ipairs({ { 1, 1 }, { 3, 1 }, { 1, 3 }, { 3, 3 } }) do
+        local hit = world:raycast(2, 2, 2 * corner[1] - 2, 2 * corner[2] - 2)
+        assert.is_true((hit.col % 3 == 0) ~= (hit.row % 3 == 0))
+      end
+    end)
+
     it("never slips between two segments at a corner or a chunk's border", function()
       world = scene.world({ meter = 30 })
       local rock = ("#"):rep(140)

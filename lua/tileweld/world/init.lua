@@ -54,6 +54,7 @@ local World = {}
 local check_world = handles.class(World, "World")
 
 local EVENTS = { "begin", "end", "enter", "leave" }
+local SHORT_OF_HIT = 0.001
 local MAX_TRAVEL = 400
 local STEP_TRAVEL = 2 -- what Box2D 2 allows in a step, however short
 
@@ -273,7 +274,10 @@ function World:raycast(x1, y1, x2, y2, options)
     shape = not material and part or nil,
   }
   if material then
-    part:describe(hit, material, part._terrain._native:owner(hit.x, hit.y, nx, ny, material))
+    -- The very point of an inner corner also belongs to the cell behind it, so look just short of the hit.
+    local back = SHORT_OF_HIT / math.sqrt((bx - ax) ^ 2 + (by - ay) ^ 2)
+    local x, y = hit.x - (x2 - x1) * back, hit.y - (y2 - y1) * back
+    part:describe(hit, material, part._terrain._native:owner(x, y, nx, ny, material))
   end
   return hit
 end
