@@ -210,6 +210,12 @@ describe("a shape is refused by name", function()
     end)
   end
 
+  it("as a list of points", function()
+    assert.error_matches(function()
+      Recorder.new("#", { tiles = { x = { polygon = { { 0, 0 }, { 1, 0 }, { 1, 1 } } } } })
+    end, "expected a flat list")
+  end)
+
   it("but not for touching itself", function()
     local keyhole = { 0, 0, 1, 0, 1, 1, 0, 1, 0, 0, 0.25, 0.25, 0.25, 0.75, 0.75, 0.75, 0.75, 0.25, 0.25, 0.25 }
     assert.near(0.75, Recorder.new("k", { tiles = { k = { polygon = keyhole } } }):measure(), 1e-9)

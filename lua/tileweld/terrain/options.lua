@@ -122,7 +122,9 @@ end
 ---@return { points: number[] }
 local function check_polygon(list, name, flip)
   local length, most = list_length(list, name), core.limits.vertices
-  if length % 2 ~= 0 or length > 2 * most then
+  if type(list[1]) == "table" then
+    check.fail("%s: expected a flat list { x1, y1, x2, y2, ... }, got a list of tables", name)
+  elseif length % 2 ~= 0 or length > 2 * most then
     check.fail("%s: expected x, y pairs for at most %d vertices, got %d numbers", name, most, length)
   end
   local points = {}
