@@ -72,6 +72,9 @@ typedef struct twb_listener twb_listener;
 
 /* Whether a one-way face holds a shape. `normal` points towards the shape. */
 bool twb_holds(const twb_part *platform, const twb_part *visitor, tw_face face, tw_point normal);
+/* The same for any face of terrain, on an engine where the shape may have sunk in by `depth`. */
+bool twb_holds_sunk(const twb_part *ground, const twb_part *visitor, tw_face face, tw_face ghosts,
+                    tw_point normal, double depth);
 /* `normal` points from `a` towards `b`. */
 void twb_on_contact(twb_listener *listener, const twb_part *a, const twb_part *b, tw_face points,
                     tw_point normal);

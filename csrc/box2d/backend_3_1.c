@@ -52,18 +52,27 @@ static b2Transform transform_of(b2ShapeId shape) {
   return b2Body_GetTransform(b2Shape_GetBody(shape));
 }
 
-static tw_face segment_of(b2ShapeId shape) {
-  b2Segment segment = b2Shape_GetChainSegment(shape).segment;
-  b2Transform transform = transform_of(shape);
-  return (tw_face){point(b2TransformPoint(transform, segment.point1)),
-                   point(b2TransformPoint(transform, segment.point2))};
+static tw_face face_at(b2Transform transform, b2Vec2 a, b2Vec2 b) {
+  return (tw_face){point(b2TransformPoint(transform, a)), point(b2TransformPoint(transform, b))};
 }
 
-/* A chain always comes first, in contacts and in continuous collision. */
+static tw_face segment_of(b2ShapeId shape) {
+  b2Segment segment = b2Shape_GetChainSegment(shape).segment;
+  return face_at(transform_of(shape), segment.point1, segment.point2);
+}
+
+/* A chain always comes first, in contacts and in continuous collision. A body that is too slow for the latter
+ * is seen only once it has sunk in, by up to a quarter of its size. */
 static bool pre_solve(b2ShapeId first, b2ShapeId second, b2Manifold *manifold, void *context) {
   (void)context;
   const twb_part *part = part_of(first);
-  return !part->one_way || twb_holds(part, part_of(second), segment_of(first), point(manifold->normal));
+  if (!part->ground || b2Shape_GetType(first) != b2_chainSegmentShape) return true;
+  b2ChainSegment link = b2Shape_GetChainSegment(first);
+  b2Transform at = transform_of(first);
+  double depth = 0;
+  for (int i = 0; i < manifold->pointCount; i++) depth = fmax(depth, -manifold->points[i].separation);
+  return twb_holds_sunk(part, part_of(second), face_at(at, link.segment.point1, link.segment.point2),
+                        face_at(at, link.ghost1, link.ghost2), point(manifold->normal), depth);
 }
 
 void twb_version(int *major, int *minor, int *revision) {

@@ -5,6 +5,16 @@ bool twb_holds(const twb_part *platform, const twb_part *visitor, tw_face face, 
   return tw_one_way_accepts(&visitor->body->one_way, face, normal, platform->ground->y_up);
 }
 
+bool twb_holds_sunk(const twb_part *ground, const twb_part *visitor, tw_face face, tw_face ghosts,
+                    tw_point normal, double depth) {
+  tw_one_way *body = &visitor->body->one_way;
+  bool y_up = ground->ground->y_up;
+  bool holds = ground->one_way ? twb_holds(ground, visitor, face, normal)
+                               : !tw_one_way_clears(body, face, ghosts, normal, y_up);
+  if (holds) tw_one_way_sink(body, normal, depth, y_up);
+  return holds;
+}
+
 static tw_meeting meeting_of(const twb_part *shape, const twb_part *ground, tw_point a, tw_point b) {
   return (tw_meeting){shape->id, ground->id, ground->ground->terrain, ground->material, a, b};
 }

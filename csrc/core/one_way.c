@@ -7,6 +7,8 @@
 #define SQUARE_ON 0.99   /* the cosine within which a normal is a steeper face's own */
 #define SAME_LINE 0.01
 #define STANDING 0.05 /* a drop passes the faces that were this close under the feet */
+#define RISE 0.005    /* feet that gain more than this in a step are on their way through */
+#define FLUSH 0.002   /* a wall no higher than this above the floor is level with it */
 #define DROP_DEPTH 0.25
 #define DROP_STEPS 8
 #define CREEP 1e-5 /* a body that soft contacts hold up still settles by this much in a step */
@@ -83,6 +85,10 @@ void tw_one_way_step(tw_one_way *body, tw_pose pose) {
   body->placed = true;
   body->held_before = body->held_now;
   body->held_now.count = 0;
+  body->sunk_before = body->sunk_now;
+  body->sunk_now = 0;
+  body->rose_before = body->rose_now;
+  body->rose_now = false;
   if (body->drop_steps > 0) body->drop_steps--;
   if (body->drop_asked) {
     body->drop_steps = DROP_STEPS;
@@ -100,11 +106,20 @@ void tw_one_way_drop(tw_one_way *body) {
   body->drop_asked = true;
 }
 
+static bool was_above(const tw_one_way *body, const ledge *face) {
+  return measure(body, body->before, face).feet + body->sunk_before >= -FEET_MARGIN;
+}
+
 static bool came_from_above(const tw_one_way *body, const ledge *face) {
   heights now = measure(body, body->now, face);
-  if (now.feet >= -FEET_MARGIN) return true;
-  if (now.centre > 0 && is_held(&body->held_before, face)) return true;
-  return measure(body, body->before, face).feet >= -FEET_MARGIN;
+  return now.feet >= -FEET_MARGIN || (now.centre > 0 && is_held(&body->held_before, face)) ||
+         was_above(body, face);
+}
+
+static bool rises_through(const tw_one_way *body, const ledge *face) {
+  double feet = measure(body, body->now, face).feet;
+  return feet < STANDING && feet - measure(body, body->before, face).feet > RISE &&
+         (body->rose_before || !was_above(body, face)) && !is_held(&body->held_before, face);
 }
 
 bool tw_one_way_accepts(tw_one_way *body, tw_face face, tw_point normal, bool y_up) {
@@ -114,7 +129,46 @@ bool tw_one_way_accepts(tw_one_way *body, tw_face face, tw_point normal, bool y_
   if (!(normal.y > UPWARD || normal.x * top.normal.x + normal.y * top.normal.y > SQUARE_ON)) return false;
   if (body->dropping && measure(body, body->drop_from, &top).feet < STANDING) return false;
   if (!came_from_above(body, &top)) return false;
+  if (rises_through(body, &top)) {
+    body->rose_now = true;
+    return false;
+  }
   tw_held *held = &body->held_now;
   if (held->count < TW_HELD_FACES && !is_held(held, &top)) held->faces[held->count++] = face;
   return true;
+}
+
+void tw_one_way_sink(tw_one_way *body, tw_point normal, double depth, bool y_up) {
+  if ((y_up ? normal.y : -normal.y) > UPWARD) body->sunk_now = fmax(body->sunk_now, depth);
+}
+
+static bool leads_to(const tw_held *held, const ledge *level) {
+  for (int i = 0; i < held->count; i++) {
+    ledge old = make_ledge(held->faces[i], level->up);
+    if (fabs(height_over(&old, level->a)) < SAME_LINE) return true;
+  }
+  return false;
+}
+
+/* A notched wall is known by its ghost, which carries on upwards. So does that of a wall that is merely cut,
+ * but there the part above stops the body. */
+static bool is_notched(const ledge *wall, tw_point top, tw_point ghost) {
+  ghost.y *= wall->up;
+  return wall->normal.y <= UPWARD && ghost.y > top.y * wall->up && fabs(height_over(wall, ghost)) < SAME_LINE;
+}
+
+bool tw_one_way_clears(const tw_one_way *body, tw_face wall, tw_face ghosts, tw_point normal, bool y_up) {
+  double up = y_up ? 1 : -1;
+  if (!body->placed || body->count == 0 || body->dropping || fabs(normal.y) > UPWARD) return false;
+  bool from_a = wall.a.y * up > wall.b.y * up;
+  tw_point top = from_a ? wall.a : wall.b;
+  ledge steep = make_ledge(wall, up);
+  bool notched = is_notched(&steep, top, from_a ? ghosts.a : ghosts.b);
+  if (notched) top.y += FEET_MARGIN * up;
+  ledge level = make_ledge((tw_face){top, top}, up);
+  heights now = measure(body, body->now, &level);
+  if (now.centre <= 0) return false;
+  if (notched) return came_from_above(body, &level) || leads_to(&body->held_before, &level);
+  return body->sunk_before > 0 && measure(body, body->before, &level).feet + body->sunk_before > -FLUSH &&
+         now.feet + body->sunk_before > -FLUSH;
 }

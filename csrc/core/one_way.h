@@ -2,7 +2,8 @@
  *
  * A contact holds when it pushes up, and the body came from above: its feet were no more than 2 cm under the
  * face when this step or the last one started, or it stood on the same line in the last step and its centre
- * is still above. The last step counts because an engine may see a falling body only once it has sunk in. */
+ * is still above. The last step counts because an engine may see a falling body only once it has sunk in.
+ * Feet that are still rising through the face are let go, or a jump would be reported as a landing. */
 #ifndef TW_ONE_WAY_H
 #define TW_ONE_WAY_H
 
@@ -35,6 +36,8 @@ typedef struct tw_one_way {
   bool placed; /* whether the poses are known */
   tw_pose now, before;
   tw_held held_now, held_before;
+  double sunk_now, sunk_before; /* how deep in the ground it was at those poses */
+  bool rose_now, rose_before;   /* whether its feet were rising through a face */
   bool drop_asked, dropping;
   int drop_steps;
   tw_pose drop_from;
@@ -48,5 +51,13 @@ void tw_one_way_reset(tw_one_way *body);
 void tw_one_way_drop(tw_one_way *body);
 /* Whether a contact holds. The face is in the world, and `normal` points from it towards the body. */
 bool tw_one_way_accepts(tw_one_way *body, tw_face face, tw_point normal, bool y_up);
+
+/* ---- For an engine that lets a landing sink in by more than the margin ---- */
+
+/* Notes a contact with terrain that holds, so that the body is measured from the surface that it is in. */
+void tw_one_way_sink(tw_one_way *body, tw_point normal, double depth, bool y_up);
+/* Whether a solid face is a wall that the body belongs on top of: one beside the platform that it is on, or
+ * one across a gap and level with its floor. `ghosts` are the vertices before and after the face. */
+bool tw_one_way_clears(const tw_one_way *body, tw_face wall, tw_face ghosts, tw_point normal, bool y_up);
 
 #endif

@@ -154,6 +154,65 @@ for _, frame in ipairs(FRAMES) do
       end
     end)
 
+    it("reports no landing while a jump rises through it", function()
+      level("---")
+      local log = scene.record(world)
+      for i = 0, 59 do
+        local body = player(1.5, 2, i % 2 == 0)
+        launch(body, 0, -9.3 - i * 0.07)
+        repeat
+          assert.same({}, log.order)
+          run(world, 1)
+        until select(2, body:velocity()) * sign >= 0
+        assert.is_true(feet(body) < 0)
+        body:destroy()
+      end
+    end)
+
+    it("neither stops nor loses a body that lands at a run just before a join with solid", function()
+      for _, rows in ipairs({ "-----#####", "#####-----" }) do
+        level(rows)
+        for i = 0, 119 do
+          local speed = 3 + i * 0.618 % 1 * 7
+          local body = player(3.7 + i * 0.414 % 1, -0.05 - i * 0.732 % 1 * 0.3, i % 2 == 0)
+          launch(body, speed, i * 0.236 % 1 * 10)
+          run(world, 25)
+          assert.near(speed, body:velocity() / meter, 0.01)
+          assert.near(0, feet(body), 0.03)
+          body:destroy()
+        end
+      end
+    end)
+
+    it("is reached across a gap that is narrower than the body, and so is solid", function()
+      for _, rows in ipairs({ "###.###", "---.###", "###.---" }) do
+        level(rows)
+        for _, speed in ipairs({ 1.07, 3.31, 8.39 }) do
+          local body = scene.crate(world, 1.137 * meter, -0.515 * sign * meter, {
+            width = 1.5 * meter,
+            height = meter,
+            friction = 0,
+          })
+          run(world, 20)
+          launch(body, speed, 0)
+          run(world, math.floor(4 / speed * 60))
+          assert.near(speed, body:velocity() / meter, 0.01)
+          body:destroy()
+        end
+      end
+    end)
+
+    it("leaves the wall beside it standing for a body that comes along underneath", function()
+      level("---# / ...#", 0)
+      for _, depth in ipairs({ 0.1, 0.3, 0.9 }) do
+        local body = player(1, depth)
+        launch(body, 5, 0)
+        run(world, 60)
+        assert.near(2.6, across(body), 0.02)
+        body:destroy()
+      end
+    end)
+
     it("holds across chunks while it is rebuilt under the body", function()
       level(("-"):rep(140))
       local body, log = player(1, -0.015), scene.record(world)
