@@ -109,7 +109,7 @@ describe("the weld", function()
     local options = { tile_size = 32, tiles = { n = { polygon = box(0, 0, 31.7 / 32, 1) } } }
     assert.same({ "0,0 96,0 96,32 0,32" }, chains_of("nnn", options))
     local warnings = Recorder.new("nnn", options, 32).terrain:report().warnings
-    assert.same({ 'tiles["n"]: the shape of tile 110 misses a cell border by 0.3, and was welded to it' }, warnings)
+    assert.same({ 'tiles["n"]: its shape misses a cell border by 0.3, and was welded to it' }, warnings)
     options.weld = 0
     assert.equal(3, #chains_of("nnn", options))
   end)

@@ -173,8 +173,7 @@ function Model:define(placed, number, tile)
   if not welded then
     check.fail("%s: %s", tile.label or ("layer %s, tile %d"):format(check.show(placed.sheet.layer), number), problem)
   elseif welded > 0 and tile.label then
-    local message = "%s: the shape of tile %d misses a cell border by %.3g, and was welded to it"
-    self:warn(message:format(tile.label, number, welded))
+    self:warn(("%s: its shape misses a cell border by %.3g, and was welded to it"):format(tile.label, welded))
   end
   placed.properties[tile] = properties
 end
