@@ -70,6 +70,10 @@ function Link:update()
   self.relay:update()
 end
 
+function Link:is_gone()
+  return Pieces.is_gone(self.world)
+end
+
 function Link:destroy()
   if not self.closed and not Pieces.is_gone(self.world) then
     self.closed = true

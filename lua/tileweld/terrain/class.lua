@@ -8,6 +8,7 @@ local check = require("tileweld.check")
 ---@field apply fun(self) Drains the native terrain's changes into the engine.
 ---@field destroy fun(self)
 ---@field update? fun(self) Called on every update.
+---@field is_gone? fun(self): boolean Whether a world that cannot destroy its terrains has been destroyed.
 ---@field before_edit? fun(self)
 ---@field bounds? fun(self, body: any): number, number, number, number, integer, integer A box, a category and a mask.
 ---@field move? fun(self, body: any, dx: number, dy: number)

@@ -196,12 +196,12 @@ function Terrain:is_destroyed()
   if getmetatable(self) ~= Terrain then
     Terrain._check(self)
   end
-  return not self._alive
+  return not self._alive or (self._link.is_gone ~= nil and self._link:is_gone())
 end
 
 ---Takes the terrain out of its world. Destroying it again does nothing.
 function Terrain:destroy()
-  if not Terrain.is_destroyed(self) then
+  if not Terrain.is_destroyed(self) or self._alive then -- its world may have gone without telling it
     self:_release()
   end
 end
