@@ -76,19 +76,21 @@ static tw_status push_shapes(lua_State *L, int index, tw_tile_def *def) {
   return TW_OK;
 }
 
-/* For failures whose cause the caller names better. */
-static int push_failure(lua_State *L, tw_status status) {
+/* For failures whose place the caller names. `range` says what TW_OUT_OF_RANGE means for this call. */
+static int push_failure(lua_State *L, tw_status status, const char *range) {
   lua_pushnil(L);
-  lua_pushstring(L, tw_strerror(status));
+  lua_pushfstring(L, "%s%s", tw_strerror(status), status == TW_OUT_OF_RANGE ? range : "");
   return 2;
 }
+
+static const char OF_DISTANCE[] = " on distance from the world's origin";
 
 static int core_check_shape(lua_State *L) {
   tw_point points[TW_MAX_VERTICES];
   tw_shape shape = {.points = points, .open = lua_toboolean(L, 2)};
   tw_status status = read_points(L, 1, points, TW_MAX_VERTICES, &shape.count);
   if (status == TW_OK) status = tw_check_shape(&shape);
-  if (status != TW_OK) return push_failure(L, status);
+  if (status != TW_OK) return push_failure(L, status, "");
   lua_pushboolean(L, true);
   return 1;
 }
@@ -138,7 +140,7 @@ static int terrain_sheet(lua_State *L) {
                       twl_rect(L, 13)};
   uint32_t id = 0;
   tw_status status = tw_terrain_add_sheet(twl_check_terrain(L, 1), &def, &id);
-  if (status != TW_OK) return push_failure(L, status);
+  if (status != TW_OK) return push_failure(L, status, OF_DISTANCE);
   lua_pushinteger(L, (lua_Integer)id);
   return 1;
 }
@@ -149,7 +151,7 @@ static int terrain_define(lua_State *L) {
   double welded = 0;
   tw_status status = push_shapes(L, 4, &def);
   if (status == TW_OK) status = tw_terrain_define(twl_check_terrain(L, 1), sheet, tile, &def, &welded);
-  if (status != TW_OK) return push_failure(L, status);
+  if (status != TW_OK) return push_failure(L, status, " on how far a shape may overhang its cell");
   lua_pushnumber(L, welded);
   return 1;
 }
@@ -157,7 +159,7 @@ static int terrain_define(lua_State *L) {
 static int terrain_load(lua_State *L) {
   int32_t cols = twl_coordinate(L, 4, "col"), rows = twl_coordinate(L, 5, "row");
   tw_status status = tw_terrain_load(twl_check_terrain(L, 1), twl_id(L, 2), twl_check_grid(L, 3), cols, rows);
-  if (status != TW_OK) return push_failure(L, status);
+  if (status != TW_OK) return push_failure(L, status, OF_DISTANCE);
   lua_pushboolean(L, true);
   return 1;
 }
@@ -167,7 +169,7 @@ static int terrain_object(lua_State *L) {
   uint32_t id = 0;
   tw_status status = push_shapes(L, 2, &def);
   if (status == TW_OK) status = tw_terrain_add_object(twl_check_terrain(L, 1), def.shapes, def.count, &id);
-  if (status != TW_OK) return push_failure(L, status);
+  if (status != TW_OK) return push_failure(L, status, OF_DISTANCE);
   lua_pushinteger(L, (lua_Integer)id);
   return 1;
 }

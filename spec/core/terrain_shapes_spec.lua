@@ -179,6 +179,12 @@ describe("outlines", function()
     end
   end)
 
+  it("lose no more than 4 cm of a shallow face that starts at a one-way top", function()
+    local tiles = { ["-"] = { one_way = true }, w = { polygon = { 0, 0, 1, 0, 1, 0.015 } } }
+    local edges = Recorder.new("-w", { tiles = tiles, weld = 0 }):edges()
+    assert.same({ "0,0>1,0", "1,0>2,0", "2,0.015>1.04,0.0006002", "2,0>2,0.015" }, edges)
+  end)
+
   it("have no one-way top under solid, and one for each of a stack", function()
     local recorder = Recorder.new("#. / -- / .-", { tiles = { ["-"] = { one_way = true } } })
     assert.same(
@@ -214,6 +220,13 @@ describe("a shape is refused by name", function()
     assert.error_matches(function()
       Recorder.new("#", { tiles = { x = { polygon = { { 0, 0 }, { 1, 0 }, { 1, 1 } } } } })
     end, "expected a flat list")
+  end)
+
+  it("but not for a corner that rests on its own edge, at any size", function()
+    for _, size in ipairs({ 0.1, 0.3, 0.7, 1, 17 }) do
+      local tiles = { p = { polygon = { 0, 0.1, 1, 0.4, 1, 1, 0.3, 0.19, 0, 1 } } }
+      assert.near(0.345, Recorder.new("p", { tiles = tiles, tile_size = size, weld = 0 }):measure() / size ^ 2, 1e-5)
+    end
   end)
 
   it("but not for touching itself", function()

@@ -6,12 +6,15 @@
 /* Points are rounded to this many steps across the shape, which makes the tests exact. */
 enum { STEPS = 1 << 26 };
 
-static bool lies_on(tw_vec point, tw_vec a, tw_vec b) {
-  return tw_cross(tw_sub(b, a), tw_sub(point, a)) == 0 && tw_dot(tw_sub(a, point), tw_sub(b, point)) <= 0;
+/* 0 for a point that only rounding keeps off the line. */
+static int side_of(tw_vec point, tw_vec a, tw_vec b) {
+  tw_vec along = tw_sub(b, a);
+  int64_t side = tw_cross(along, tw_sub(point, a));
+  return tw_abs(side) <= 2 * (tw_abs(along.x) + tw_abs(along.y)) ? 0 : tw_order(side, 0);
 }
 
-static int side_of(tw_vec point, tw_vec a, tw_vec b) {
-  return tw_order(tw_cross(tw_sub(b, a), tw_sub(point, a)), 0);
+static bool lies_on(tw_vec point, tw_vec a, tw_vec b) {
+  return side_of(point, a, b) == 0 && tw_dot(tw_sub(a, point), tw_sub(b, point)) <= 0;
 }
 
 static bool edges_cross(tw_vec a, tw_vec b, tw_vec c, tw_vec d) {

@@ -120,11 +120,15 @@ static void round_short_edges(path_set paths, tw_vec grain) {
   remove_points(paths);
 }
 
-/* Lowers the top of a wall, and gives false if too little of it would be left. */
-static bool lower(tw_vec *top, tw_vec foot, int32_t notch, tw_vec grain) {
-  tw_vec drop = tw_sub(foot, *top);
-  if (drop.y <= notch) return false;
-  tw_vec lowered = {top->x + (int32_t)tw_round_div((int64_t)drop.x * notch, drop.y), top->y + notch};
+/* Moves the top of a wall along it until it is a notch lower, or on a shallow one two notches aside. Gives
+ * false if too little of the wall would be left. */
+static bool lower(tw_vec *top, tw_vec foot, tw_vec notch, tw_vec grain) {
+  tw_vec along = tw_sub(foot, *top);
+  bool shallow = tw_abs(along.x) * notch.y > (int64_t)2 * notch.x * along.y;
+  int64_t part = shallow ? 2 * notch.x : notch.y, whole = shallow ? tw_abs(along.x) : along.y;
+  if (whole <= part) return false;
+  tw_vec lowered = {top->x + (int32_t)tw_round_div(along.x * part, whole),
+                    top->y + (int32_t)tw_round_div(along.y * part, whole)};
   if (is_within(tw_sub(foot, lowered), grain, 1)) return false;
   *top = lowered;
   return true;
@@ -132,7 +136,7 @@ static bool lower(tw_vec *top, tw_vec foot, int32_t notch, tw_vec grain) {
 
 /* A wall that reaches the top would catch a body that crosses from the one-way top to the solid one. A wall
  * too short to be notched goes altogether; as a ghost it still serves the edge below it. */
-static void cut_notches(path_set paths, int32_t notch, tw_vec grain) {
+static void cut_notches(path_set paths, tw_vec notch, tw_vec grain) {
   for (size_t i = 0; i < paths.count; i++) {
     tw_edge *edge = &paths.edges[i];
     if (!is_live(edge)) continue;
@@ -149,6 +153,6 @@ tw_status tw_smooth_edges(tw_terrain *terrain) {
   path_set paths = {window->edges.items, window->edges.count, window->indices.items};
   if (window->steps) close_steps(paths, window->targets.items);
   if (merge_straights(paths, terrain->grain)) round_short_edges(paths, terrain->grain);
-  if (window->ledges && terrain->notch > 0) cut_notches(paths, terrain->notch, terrain->grain);
+  if (window->ledges && terrain->notch.y > 0) cut_notches(paths, terrain->notch, terrain->grain);
   return TW_OK;
 }

@@ -34,7 +34,7 @@ struct tw_terrain {
   tw_point scale; /* the game's units in a lattice unit */
   tw_vec weld;
   tw_vec grain; /* a divisor of TW_UNIT that is at least min_segment long, or 0 */
-  int32_t notch;
+  tw_vec notch;
   bool shaped; /* whether anything but full lattice cells can occur */
   uint64_t serials;
 

@@ -103,7 +103,8 @@ tw_status tw_terrain_new(const tw_allocator *allocator, const tw_terrain_def *de
   made->weld = (tw_vec){weld_units(def->weld, def->cell_width), weld_units(def->weld, def->cell_height)};
   made->grain = (tw_vec){grain_units(def->min_segment, def->cell_width),
                          grain_units(def->min_segment, def->cell_height)};
-  made->notch = (int32_t)ceil(def->notch / def->cell_height * TW_UNIT);
+  made->notch = (tw_vec){(int32_t)ceil(def->notch / def->cell_width * TW_UNIT),
+                         (int32_t)ceil(def->notch / def->cell_height * TW_UNIT)};
   *terrain = made;
   return TW_OK;
 }
