@@ -40,7 +40,7 @@ describe("on " .. engine.name, function()
           0,
           sweep.count(engine.world, kind, function(world)
             assert.matches(
-              "tile 110",
+              'tiles%["n"%]',
               scene.terrain(world, ("##iinnn#"):rep(5), { tiles = tiles }):report().warnings[1]
             )
           end)

@@ -152,7 +152,8 @@ tw_status tw_smooth_edges(tw_terrain *terrain) {
     return TW_NO_MEMORY;
   path_set paths = {window->edges.items, window->edges.count, window->indices.items};
   if (window->steps) close_steps(paths, window->targets.items);
-  if (merge_straights(paths, terrain->grain)) round_short_edges(paths, terrain->grain);
-  if (window->ledges && terrain->notch.y > 0) cut_notches(paths, terrain->notch, terrain->grain);
+  tw_vec grain = terrain->grain;
+  if (merge_straights(paths, grain) && grain.x > 0 && grain.y > 0) round_short_edges(paths, grain);
+  if (window->ledges && terrain->notch.y > 0) cut_notches(paths, terrain->notch, grain);
   return TW_OK;
 }
