@@ -11,6 +11,8 @@
 #include <math.h>
 
 #define SUB_STEPS 4
+#define TOP_SPEED 400.0f
+#define TOP_SPIN 1000.0f
 #define TOUCHING 0.0201f /* a manifold may hold a second point that is still far away */
 
 /* Box2D searches the world once a step for each of its sensors, and a map can have thousands. Ours are plain
@@ -21,6 +23,7 @@
 
 struct twb_backend {
   b2WorldId world;
+  bool ran_away; /* whether the last step left a body past the speed limit */
   TW_ARRAY(b2ContactData) contacts;
   TW_ARRAY(b2ShapeId) shapes;
 };
@@ -233,6 +236,8 @@ void twb_before_step(twb_handle body, twb_listener *listener) {
 
 void twb_step(twb_backend *backend, double dt, twb_listener *listener) {
   (void)listener;
+  b2World_EnableWarmStarting(backend->world, !backend->ran_away);
+  backend->ran_away = false;
   b2World_Step(backend->world, (float)dt, SUB_STEPS);
 }
 
@@ -247,9 +252,22 @@ static void report_contact(twb_listener *listener, const b2ContactData *contact)
                  (tw_face){point(a->point), point(b->point)}, point(manifold->normal));
 }
 
+/* Box2D limits speeds before it applies restitution, and starts a step from the last one's impulses. With a
+ * restitution above 1, a wedged body's grow by that factor in every step until they overflow. So the limit is
+ * applied again, and the next step starts from nothing. */
+static void rein_in(twb_backend *backend, b2BodyId body) {
+  b2Vec2 velocity = b2Body_GetLinearVelocity(body);
+  float speed = b2Length(velocity), spin = b2Body_GetAngularVelocity(body);
+  if (speed <= TOP_SPEED + 0.01f && fabsf(spin) <= TOP_SPIN) return;
+  backend->ran_away = true;
+  if (speed > TOP_SPEED) b2Body_SetLinearVelocity(body, b2MulSV(TOP_SPEED / speed, velocity));
+  b2Body_SetAngularVelocity(body, b2ClampFloat(spin, -TOP_SPIN, TOP_SPIN));
+}
+
 /* Manifolds stay as the step found them, also while a body sleeps. */
 void twb_after_step(twb_backend *backend, twb_handle body, twb_listener *listener) {
   int count = b2Body_GetContactCapacity(body_of(body));
+  if (count > 0) rein_in(backend, body_of(body));
   if (!TW_RESERVE(&heap, backend->contacts, count)) {
     twb_on_no_memory(listener);
     return;

@@ -220,4 +220,16 @@ describe("a world survives", function()
     collectgarbage()
     assert.is_true(outcome[1] or type(outcome[2]) == "string")
   end)
+
+  it("a body wedged between walls that give back ten times its speed, which stays within the limit", function()
+    local world = scene.world({ gravity = { 0, 0 } })
+    for _, x in ipairs({ -50.4, 50.4 }) do
+      world:body({ x = x }):box({ width = 100, height = 100, restitution = 10 })
+    end
+    local body = scene.crate(world, 0, 0, { width = 1 })
+    body:set_velocity(5, 0)
+    scene.run(world, 200, function()
+      assert.is_true(math.abs((body:velocity())) <= 400.1)
+    end)
+  end)
 end)

@@ -126,7 +126,7 @@ static bool lower(tw_vec *top, tw_vec foot, tw_vec notch, tw_vec grain) {
   tw_vec along = tw_sub(foot, *top);
   bool shallow = tw_abs(along.x) * notch.y > (int64_t)2 * notch.x * along.y;
   int64_t part = shallow ? 2 * notch.x : notch.y, whole = shallow ? tw_abs(along.x) : along.y;
-  if (whole <= part) return false;
+  if (whole <= part || whole == 0) return false;
   tw_vec lowered = {top->x + (int32_t)tw_round_div(along.x * part, whole),
                     top->y + (int32_t)tw_round_div(along.y * part, whole)};
   if (is_within(tw_sub(foot, lowered), grain, 1)) return false;
@@ -153,7 +153,7 @@ tw_status tw_smooth_edges(tw_terrain *terrain) {
   path_set paths = {window->edges.items, window->edges.count, window->indices.items};
   if (window->steps) close_steps(paths, window->targets.items);
   tw_vec grain = terrain->grain;
-  if (merge_straights(paths, grain) && grain.x > 0 && grain.y > 0) round_short_edges(paths, grain);
+  if (merge_straights(paths, grain)) round_short_edges(paths, grain);
   if (window->ledges && terrain->notch.y > 0) cut_notches(paths, terrain->notch, grain);
   return TW_OK;
 }
