@@ -2,11 +2,13 @@
  *
  *   figure   its shapes are flipped, rounded to the lattice and welded to its cell's borders
  *   sheet    the figure is stamped wherever the tile stands
- *   patch    the stamps on one lattice cell are clipped, welded to each other and united (clip, weld,
- * overlay) window   the patches of a chunk and a margin around it become bit planes edges    borders that a
- * neighbour covers cancel link     the rest are joined end to start smooth   steps, straight joints and short
- * edges go pieces   the chunk's own part is cut out, with ghosts from the margin (or filled: fill) changes
- * pieces that differ from those in the engine are queued for it */
+ *   patch    the stamps on one lattice cell are clipped, welded and united (clip, weld, overlay)
+ *   gather   the patches of a chunk and a margin around it become bit planes
+ *   edges    borders that a neighbour covers cancel
+ *   link     the rest are joined end to start
+ *   smooth   steps, straight joints and short edges go
+ *   pieces   the chunk's own part is cut out, with ghosts from the margin (or filled: fill)
+ *   changes  pieces that differ from those in the engine are queued for it */
 #ifndef TW_STATE_H
 #define TW_STATE_H
 
