@@ -46,7 +46,7 @@ static inline void link_edge(uint32_t *next, uint32_t id, uint32_t *start, uint3
 
 /* Adds the tops or bottoms of row y: its spans that are not joined across the line. Where the run goes on
  * past one, the corner is concave and the vertical there is of the other side. */
-TW_INLINE tw_status add_edges(tracer *state, int32_t line, bool tops) {
+static TW_ALWAYS_INLINE tw_status add_edges(tracer *state, int32_t line, bool tops) {
   const tw_mask mask = state->mask; /* a copy, which the compiler knows that no store changes */
   int32_t y = tops ? line : line - 1;
   const uint64_t *row = tw_solid_row(&mask, y);

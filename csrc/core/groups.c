@@ -41,8 +41,8 @@ static tw_status list_row(tw_labelling *work, int32_t y, row_runs *row) {
 }
 
 /* `reach` is 1 if corners connect. `tiles` is the grid if different tiles are kept apart, or else NULL. */
-TW_INLINE void label_row(tw_labelling *work, row_runs above, row_runs row, int32_t reach,
-                         const tw_grid *tiles) {
+static TW_ALWAYS_INLINE void label_row(tw_labelling *work, row_runs above, row_runs row, int32_t reach,
+                                       const tw_grid *tiles) {
   uint32_t *parents = work->parents.items, labels = (uint32_t)work->parents.count;
   tw_run *runs = work->runs.items + row.first;
   const tw_run *uppers = work->runs.items + above.first;

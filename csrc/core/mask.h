@@ -10,13 +10,6 @@
 
 #include "grid.h"
 
-/* For a loop that is to be compiled once for each constant that it is called with. */
-#ifdef __GNUC__
-#define TW_INLINE static inline __attribute__((always_inline))
-#else
-#define TW_INLINE static inline
-#endif
-
 typedef struct tw_mask {
   const tw_allocator *allocator;
   int32_t col, row; /* the cell at (0, 0) */

@@ -29,7 +29,7 @@ static inline int32_t *list_sparse_word(uint64_t bits, int32_t x, int32_t *out) 
 
 /* Lists the set bits, or with `changes` the places where a bit differs from the last. Empty words are sifted
  * out first, again because a branch on each would be a guess. */
-TW_INLINE int32_t *list_row(const uint64_t *bits, int32_t words, bool changes, int32_t *out) {
+static TW_ALWAYS_INLINE int32_t *list_row(const uint64_t *bits, int32_t words, bool changes, int32_t *out) {
   uint64_t kept[SIFTED], carry = 0;
   int32_t kept_x[SIFTED];
   for (int32_t word = 0; word < words;) {
