@@ -20,7 +20,7 @@ static int engine_new(lua_State *L) {
   double gravity_x = twl_check_within(L, 1, "gravity", -TWB_MAX_FACTOR, TWB_MAX_FACTOR);
   double gravity_y = twl_check_within(L, 2, "gravity", -TWB_MAX_FACTOR, TWB_MAX_FACTOR);
   double meter = twl_check_within(L, 3, "meter", 1 / TWB_MAX_FACTOR, TWB_MAX_FACTOR);
-  twb_engine *engine = twl_push_sealed(L, ENGINE, sizeof *engine);
+  twb_engine *engine = twl_push_userdata(L, ENGINE, sizeof *engine);
   *engine =
       (twb_engine){.backend = twb_open(gravity_x, gravity_y), .allocator = twl_allocator(L), .meter = meter};
   return engine->backend != NULL;

@@ -4,6 +4,7 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+#include <string.h>
 
 #if defined(_WIN32)
 #define TWL_EXPORT __declspec(dllexport)
@@ -39,6 +40,14 @@ static inline void twl_set_functions(lua_State *L, const luaL_Reg *functions) {
     lua_pushcfunction(L, functions->func);
     lua_setfield(L, -2, functions->name);
   }
+}
+
+/* Pushes a zeroed userdata with the metatable that is registered under `name`. */
+static inline void *twl_push_userdata(lua_State *L, const char *name, size_t size) {
+  void *value = memset(lua_newuserdata(L, size), 0, size);
+  luaL_getmetatable(L, name);
+  lua_setmetatable(L, -2);
+  return value;
 }
 
 /* The userdata at `index` if its metatable is the one registered under `name`, or else NULL. */

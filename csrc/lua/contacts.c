@@ -5,7 +5,6 @@
 #include "terrain.h"
 
 #include <math.h>
-#include <string.h>
 
 #define ONE_WAY "tileweld.OneWay " TW_VERSION
 #define TOUCHES "tileweld.Touches " TW_VERSION
@@ -59,13 +58,6 @@ void twl_define_sealed(lua_State *L, const char *name, lua_CFunction collect) {
   lua_remove(L, -2);
 }
 
-void *twl_push_sealed(lua_State *L, const char *name, size_t size) {
-  void *value = memset(lua_newuserdata(L, size), 0, size);
-  luaL_getmetatable(L, name);
-  lua_setmetatable(L, -2);
-  return value;
-}
-
 /* ---- The one-way rule ---- */
 
 typedef struct rule {
@@ -98,7 +90,7 @@ static tw_point check_metres(lua_State *L, const rule *self, int index) {
 
 static int rule_new(lua_State *L) {
   double meter = check_meter(L);
-  ((rule *)twl_push_sealed(L, ONE_WAY, sizeof(rule)))->meter = meter;
+  ((rule *)twl_push_userdata(L, ONE_WAY, sizeof(rule)))->meter = meter;
   return 1;
 }
 
@@ -153,7 +145,7 @@ tw_touches *twl_check_touches(lua_State *L, int index) {
 
 static int touches_new(lua_State *L) {
   double meter = check_meter(L);
-  tw_touches *touches = twl_push_sealed(L, TOUCHES, sizeof *touches);
+  tw_touches *touches = twl_push_userdata(L, TOUCHES, sizeof *touches);
   *touches = (tw_touches){.allocator = twl_allocator(L), .meter = meter};
   return 1;
 }
@@ -222,16 +214,8 @@ static int touches_event(lua_State *L) {
   lua_pushboolean(L, event.began);
   for (int i = 0; i < 7; i++) lua_pushnumber(L, numbers[i]);
   if (event.owner.type == TW_NO_OWNER) return 8;
-  lua_pushboolean(L, event.owner.type == TW_OBJECT_OWNER);
-  lua_pushinteger(L, (lua_Integer)event.owner.id);
-  lua_pushinteger(L, event.owner.col);
-  lua_pushinteger(L, event.owner.row);
-  if (sizeof(lua_Integer) > sizeof(tw_cell))
-    lua_pushinteger(L, (lua_Integer)event.owner.cell);
-  else
-    lua_pushnumber(L, event.owner.cell);
-  lua_pushinteger(L, (lua_Integer)event.owner.material);
-  return 14;
+  twl_push_owner(L, event.owner);
+  return 8 + TWL_OWNER_VALUES;
 }
 
 void twl_open_contacts(lua_State *L) {

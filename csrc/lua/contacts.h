@@ -23,8 +23,6 @@ void twl_set_outline(lua_State *L, tw_one_way *state, const double *records, siz
 
 /* Registers a metatable that scripts cannot reach, and pushes the table for its methods. */
 void twl_define_sealed(lua_State *L, const char *name, lua_CFunction collect);
-/* Pushes a zeroed userdata with that metatable. */
-void *twl_push_sealed(lua_State *L, const char *name, size_t size);
 
 /* Adds `one_way` and `touches` to the module table on top of the stack. */
 void twl_open_contacts(lua_State *L);

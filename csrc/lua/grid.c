@@ -22,10 +22,7 @@ tw_grid *twl_check_grid(lua_State *L, int index) {
 }
 
 tw_grid **twl_push_grid(lua_State *L) {
-  grid_box *box = lua_newuserdata(L, sizeof *box);
-  *box = (grid_box){0};
-  luaL_getmetatable(L, TWL_GRID);
-  lua_setmetatable(L, -2);
+  grid_box *box = twl_push_userdata(L, TWL_GRID, sizeof *box);
   return &box->grid;
 }
 

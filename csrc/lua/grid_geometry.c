@@ -29,11 +29,7 @@ static int owner_gc(lua_State *L) {
 }
 
 static owner *push_owner(lua_State *L) {
-  owner *result = lua_newuserdata(L, sizeof *result);
-  *result = (owner){0};
-  luaL_getmetatable(L, OWNER);
-  lua_setmetatable(L, -2);
-  return result;
+  return twl_push_userdata(L, OWNER, sizeof(owner));
 }
 
 /* ---- The selection ---- */

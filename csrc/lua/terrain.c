@@ -100,10 +100,7 @@ static int core_terrain(lua_State *L) {
   tw_terrain_def def = {
       origin.x, origin.y, lua_toboolean(L, 3), lua_toboolean(L, 4), lattice.x,         lattice.y,
       cell.x,   cell.y,   twl_number(L, 9),    twl_number(L, 10),   twl_number(L, 11), twl_number(L, 12)};
-  twl_terrain *box = lua_newuserdata(L, sizeof *box);
-  box->terrain = NULL;
-  luaL_getmetatable(L, TWL_TERRAIN);
-  lua_setmetatable(L, -2);
+  twl_terrain *box = twl_push_userdata(L, TWL_TERRAIN, sizeof *box);
   tw_allocator allocator = twl_allocator(L);
   twl_check_status(L, tw_terrain_new(&allocator, &def, &box->terrain), "terrain");
   return 1;

@@ -20,6 +20,18 @@ static inline tw_terrain *twl_check_terrain(lua_State *L, int index) {
   return box ? box->terrain : NULL;
 }
 
+enum { TWL_OWNER_VALUES = 6 };
+
+/* The values that `Terrain:_describe` takes. */
+static inline void twl_push_owner(lua_State *L, tw_owner owner) {
+  lua_pushboolean(L, owner.type == TW_OBJECT_OWNER);
+  lua_pushinteger(L, (lua_Integer)owner.id);
+  lua_pushinteger(L, owner.col);
+  lua_pushinteger(L, owner.row);
+  lua_pushnumber(L, (lua_Number)owner.cell);
+  lua_pushinteger(L, (lua_Integer)owner.material);
+}
+
 /* Adds the terrain's functions to the module table on top of the stack. */
 void twl_open_terrain(lua_State *L);
 

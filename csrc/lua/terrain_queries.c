@@ -21,30 +21,15 @@ static int results_gc(lua_State *L) {
 }
 
 static results *push_results(lua_State *L) {
-  results *held = lua_newuserdata(L, sizeof *held);
-  *held = (results){0};
-  luaL_getmetatable(L, RESULTS);
-  lua_setmetatable(L, -2);
-  return held;
-}
-
-enum { OWNER_VALUES = 6 };
-
-static void push_owner(lua_State *L, tw_owner owner) {
-  lua_pushboolean(L, owner.type == TW_OBJECT_OWNER);
-  lua_pushinteger(L, (lua_Integer)owner.id);
-  lua_pushinteger(L, owner.col);
-  lua_pushinteger(L, owner.row);
-  lua_pushnumber(L, (lua_Number)owner.cell);
-  lua_pushinteger(L, (lua_Integer)owner.material);
+  return twl_push_userdata(L, RESULTS, sizeof(results));
 }
 
 static int terrain_owner(lua_State *L) {
   uint32_t material = lua_isnoneornil(L, 6) ? TW_ANY_MATERIAL : twl_id(L, 6);
   tw_owner owner = tw_terrain_owner(twl_check_terrain(L, 1), twl_point(L, 2), twl_point(L, 4), material);
   if (owner.type == TW_NO_OWNER) return 0;
-  push_owner(L, owner);
-  return OWNER_VALUES;
+  twl_push_owner(L, owner);
+  return TWL_OWNER_VALUES;
 }
 
 static int terrain_solids(lua_State *L) {
@@ -54,8 +39,8 @@ static int terrain_solids(lua_State *L) {
   lua_newtable(L);
   int list = lua_gettop(L);
   for (size_t i = 0; i < held->owners.count; i++) {
-    push_owner(L, held->owners.items[i]);
-    for (int j = OWNER_VALUES; j >= 1; j--) lua_rawseti(L, list, (int)i * OWNER_VALUES + j);
+    twl_push_owner(L, held->owners.items[i]);
+    for (int j = TWL_OWNER_VALUES; j >= 1; j--) lua_rawseti(L, list, (int)i * TWL_OWNER_VALUES + j);
   }
   free_results(held);
   return 1;
