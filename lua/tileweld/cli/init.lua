@@ -88,8 +88,9 @@ local function run(parsed)
     end
   end
   add(parsed.svg, svg, select(2, disk.split(parsed.map)), layers, geometry)
-  add(parsed.lua, serialize.lua, bake(map, geometry))
-  add(parsed.json, serialize.json, bake(map, geometry))
+  local baked = bake(map, geometry)
+  add(parsed.lua, serialize.lua, baked)
+  add(parsed.json, serialize.json, baked)
   if piped then
     io.stderr:write(report.warnings(geometry))
   else

@@ -1,16 +1,10 @@
 -- Names from a map, written so that they stay text in a terminal, in XML, in JSON and in Lua.
+local encoding = require("tileweld.map.encoding")
+
 local text = {}
 
----@type { pattern: string, lead: integer }[]
-local SEQUENCES = {
-  { pattern = "^[\194-\223][\128-\191]", lead = 0xC0 },
-  { pattern = "^\224[\160-\191][\128-\191]", lead = 0xE0 },
-  { pattern = "^[\225-\236\238\239][\128-\191][\128-\191]", lead = 0xE0 },
-  { pattern = "^\237[\128-\159][\128-\191]", lead = 0xE0 },
-  { pattern = "^\240[\144-\191][\128-\191][\128-\191]", lead = 0xF0 },
-  { pattern = "^[\241-\243][\128-\191][\128-\191][\128-\191]", lead = 0xF0 },
-  { pattern = "^\244[\128-\143][\128-\191][\128-\191]", lead = 0xF0 },
-}
+-- What a character's first byte holds besides its code, by the number of its bytes.
+local LEADS = { [2] = 0xC0, [3] = 0xE0, [4] = 0xF0 }
 
 ---The character that starts at `index`, and its code point. A byte that is not UTF-8 has none.
 ---@param value string
@@ -22,10 +16,10 @@ local function decode(value, index)
   if first < 0x80 then
     return string.char(first), first
   end
-  for _, sequence in ipairs(SEQUENCES) do
-    local character = value:match(sequence.pattern, index)
+  for _, sequence in ipairs(encoding.SEQUENCES) do
+    local character = value:match(sequence, index)
     if character then
-      local code = first - sequence.lead
+      local code = first - LEADS[#character]
       for position = 2, #character do
         code = code * 64 + character:byte(position) - 0x80
       end

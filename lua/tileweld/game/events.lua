@@ -1,6 +1,7 @@
 -- A level's handlers. Each has filters, which are matched against the first values of an event.
 local Entity = require("tileweld.game.entity")
 local check = require("tileweld.check")
+local encoding = require("tileweld.map.encoding")
 local tileweld = require("tileweld")
 
 local MAX_DEPTH = 32
@@ -24,12 +25,6 @@ function Events.new(call)
   return setmetatable({ _call = call, _handlers = {}, _depth = 0, _runaway = false, characters = false }, Events)
 end
 
----@param text string
----@return boolean
-function Events.is_character(text)
-  return text:find("^[^\128-\191][\128-\191]*$") ~= nil
-end
-
 ---@param filter any
 ---@param contact table A contact with terrain.
 ---@return boolean
@@ -39,7 +34,7 @@ function Events:_matches_terrain(filter, contact)
   end
   return filter == contact.class
     or filter == (contact.properties and contact.properties.kind)
-    or (self.characters and Events.is_character(filter) and tileweld.tile(filter) == contact.tile)
+    or (self.characters and encoding.is_character(filter) and tileweld.tile(filter) == contact.tile)
 end
 
 ---@param filters any[]

@@ -4,6 +4,7 @@ local Events = require("tileweld.game.events")
 local Scripts = require("tileweld.game.scripts")
 local Timers = require("tileweld.game.timers")
 local check = require("tileweld.check")
+local copy = require("tileweld.terrain.scene").copy
 local markers = require("tileweld.game.markers")
 local tileweld = require("tileweld")
 
@@ -89,10 +90,7 @@ function Level:_read_map()
 end
 
 function Level:_create_world()
-  local options = {}
-  for key, value in pairs(self._definition.world or {}) do
-    options[key] = value
-  end
+  local options = copy(self._definition.world or {})
   if options.gravity == nil then
     local down = (self._definition.terrain or {}).y_up and -1 or 1
     options.gravity = { 0, down * DEFAULT_GRAVITY * check.number(options.meter or 1, "world: meter") }

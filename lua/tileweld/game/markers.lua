@@ -1,5 +1,6 @@
 -- Finds the places where a map asks for an entity: marker characters, Tiled objects and LDtk entities.
-local Events = require("tileweld.game.events")
+local encoding = require("tileweld.map.encoding")
+local layout = require("tileweld.terrain.layout")
 local tileweld = require("tileweld")
 
 ---@class tileweld.Marker
@@ -37,7 +38,7 @@ local function from_characters(terrain, grid, spawners, at)
   local size, layer = terrain._model.tile_size, at.sheet and at.sheet.layer
   local found = {}
   for kind in pairs(spawners) do
-    for _, cell in ipairs(Events.is_character(kind) and tileweld.tile(kind) ~= 0 and grid:find(kind) or {}) do
+    for _, cell in ipairs(encoding.is_character(kind) and tileweld.tile(kind) ~= 0 and grid:find(kind) or {}) do
       local marker = { kind = kind, col = cell.col + at.col, row = cell.row + at.row, properties = {} }
       marker.x, marker.y = terrain:position(marker.col, marker.row, layer)
       marker.width, marker.height = size[1], size[2]
@@ -53,19 +54,6 @@ local function from_characters(terrain, grid, spawners, at)
   return found
 end
 
----How far a map has been moved, in its own pixels.
----@param map tileweld.Map
----@param at tileweld.Placement
----@return number x
----@return number y
-local function shift_of(map, at)
-  local across, down = { map.tile_width, 0 }, { 0, map.tile_height }
-  if at.sheet and at.sheet.cell then
-    across, down = at.sheet.col_step, at.sheet.row_step
-  end
-  return at.col * across[1] + at.row * down[1], at.col * across[2] + at.row * down[2]
-end
-
 ---@param terrain tileweld.Terrain
 ---@param map tileweld.Map
 ---@param spawners table<string, function>
@@ -75,7 +63,7 @@ local function from_objects(terrain, map, spawners, at)
   local settings, size = terrain._model.settings, terrain._model.tile_size
   local origin, down = settings.origin, settings.y_up and -1 or 1
   local scale_x, scale_y = size[1] / map.tile_width, size[2] / map.tile_height
-  local left, top = shift_of(map, at)
+  local left, top = layout.shift(at.sheet, { map.tile_width, map.tile_height }, at.col, at.row)
   local found = {}
   for _, object in ipairs(map.objects) do
     local kind = spawners[object.class] and object.class or spawners[object.name] and object.name

@@ -3,6 +3,7 @@ local Node = require("tileweld.map.node")
 local cells = require("tileweld.map.cells")
 local check = require("tileweld.check")
 local core = require("tileweld.core")
+local encoding = require("tileweld.map.encoding")
 local limits = require("tileweld.map.limits")
 local problem = require("tileweld.map.problem")
 local text = require("tileweld.map.text")
@@ -106,7 +107,7 @@ local function parse(field)
   elseif field == "" or field == "." then
     return false
   end
-  return field:find("^[^\128-\191][\128-\191]*$") and field or nil
+  return encoding.is_character(field) and field or nil
 end
 
 ---@class tileweld.map.Table

@@ -20,7 +20,8 @@ function encoding.character(code)
   return char(0xF0 + floor(code / 262144), 0x80 + floor(code / 4096) % 64) .. tail
 end
 
-local SEQUENCES = {
+---A pattern for each form that a character beyond ASCII has in valid UTF-8.
+encoding.SEQUENCES = {
   "^[\194-\223][\128-\191]",
   "^[\225-\236\238\239][\128-\191][\128-\191]",
   "^\224[\160-\191][\128-\191]",
@@ -29,8 +30,17 @@ local SEQUENCES = {
   "^[\241-\243][\128-\191][\128-\191][\128-\191]",
   "^\244[\128-\143][\128-\191][\128-\191]",
 }
-for index, sequence in ipairs(SEQUENCES) do
-  SEQUENCES[index] = sequence .. "[\1-\127]*()"
+
+-- The same, with the ASCII that follows and the position after it.
+local STRETCHES = {}
+for index, sequence in ipairs(encoding.SEQUENCES) do
+  STRETCHES[index] = sequence .. "[\1-\127]*()"
+end
+
+---@param text string
+---@return boolean
+function encoding.is_character(text)
+  return text:find("^[^\128-\191][\128-\191]*$") ~= nil
 end
 
 -- Lua 5.4 has a faster check that is as strict as ours.
@@ -46,8 +56,8 @@ local function first_invalid(text)
   local position = text:match("^[\1-\127]*()")
   while position <= #text do
     local after
-    for _, sequence in ipairs(SEQUENCES) do
-      after = after or text:match(sequence, position)
+    for _, stretch in ipairs(STRETCHES) do
+      after = after or text:match(stretch, position)
     end
     if not after then
       return position

@@ -1,6 +1,7 @@
 -- A terrain's cells and rooms. Queries see an edit at once, and the engine on the next update.
 local check = require("tileweld.check")
 local core = require("tileweld.core")
+local layout = require("tileweld.terrain.layout")
 local scene = require("tileweld.terrain.scene")
 
 ---@class tileweld.Terrain
@@ -154,11 +155,8 @@ end
 ---@return tileweld.Batch
 local function add_map(model, col, row, map)
   local described = scene.of(map, model.settings)
-  local size, first = described.tile_size, described.sheets[1]
-  local x, y = col * size[1], row * size[2]
-  if first and first.cell then
-    x, y = col * first.col_step[1] + row * first.row_step[1], col * first.col_step[2] + row * first.row_step[2]
-  end
+  local size = described.tile_size
+  local x, y = layout.shift(described.sheets[1], size, col, row)
   for _, sheet in ipairs(described.sheets) do
     move_sheet(sheet, size, col, row)
   end

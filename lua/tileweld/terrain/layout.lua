@@ -19,6 +19,20 @@ function layout.corner(sheet, col, row)
   return x, y
 end
 
+---How far a map moves when it is added as a room at (col, row).
+---@param first? tileweld.SceneSheet Its lowest sheet, if it has any.
+---@param tile_size number[]
+---@param col integer
+---@param row integer
+---@return number x
+---@return number y
+function layout.shift(first, tile_size, col, row)
+  if first and first.cell then
+    return col * first.col_step[1] + row * first.row_step[1], col * first.col_step[2] + row * first.row_step[2]
+  end
+  return col * tile_size[1], row * tile_size[2]
+end
+
 ---@param sheet tileweld.SceneSheet
 ---@return number[] polygon A whole cell, from the top left of its bounding box.
 function layout.polygon(sheet)
