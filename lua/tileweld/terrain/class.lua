@@ -4,7 +4,7 @@ local check = require("tileweld.check")
 ---How a terrain reaches its engine. Those marked optional are missing where the engine cannot do them.
 ---@class tileweld.Link
 ---@field meter number
----@field material fun(self, id: integer, material: tileweld.Material) Comes before any piece of that material.
+---@field material? fun(self, id: integer, material: tileweld.Material) Comes before any piece of that material.
 ---@field apply fun(self) Drains the native terrain's changes into the engine.
 ---@field destroy fun(self)
 ---@field update? fun(self) Called on every update.

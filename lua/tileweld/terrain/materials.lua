@@ -133,7 +133,7 @@ function Materials:of(tile, shape, region)
     local id =
       self.native:material(material.role, material.category, material.mask, material.friction, material.restitution)
     self.list[id] = material
-    if self.link then
+    if self.link and self.link.material then
       self.link:material(id, material)
     end
     self.ids[key] = id

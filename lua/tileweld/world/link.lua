@@ -2,7 +2,6 @@
 local bodies = require("tileweld.world.body")
 local handles = require("tileweld.world.handles")
 local numbers = require("tileweld.world.numbers")
-local shapes = require("tileweld.world.shape")
 
 ---@class tileweld.WorldLink
 ---@field meter number
@@ -25,12 +24,6 @@ function Link.new(world, terrain)
   world._parts[id] = setmetatable(link, Link)
   world._links = handles.with(world._links, link)
   return link
-end
-
----@param _ integer
----@param material table
-function Link:material(_, material) -- luacheck: no self
-  shapes.read_material({}, material)
 end
 
 function Link:apply()

@@ -69,7 +69,7 @@ local OPTIONS = {
 ---Checks friction, restitution and filter, and copies them into `target` with their defaults.
 ---@param target table
 ---@param options table
-function shapes.read_material(target, options)
+local function read_material(target, options)
   target.friction = numbers.optional(options.friction, "friction", 0.6, 0, limits.friction)
   target.restitution = numbers.optional(options.restitution, "restitution", 0, 0, limits.restitution)
   target.category = numbers.bits(options.category, "category") or 1
@@ -138,7 +138,7 @@ function shapes.add(body, name, given)
   local world, options = body._world, OPTIONS[name](given)
   local form = forms[name](options, world._meter)
   form.sensor = check.flag(options.sensor, "sensor")
-  shapes.read_material(form, options)
+  read_material(form, options)
   local density = numbers.optional(options.density, "density", form.sensor and 0 or 1, 0, limits.density)
   check_fit(body, name, form)
 
