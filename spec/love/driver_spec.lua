@@ -36,6 +36,10 @@ describe("a world on love.physics", function()
   end)
 
   it("runs no finalizer of the game's inside Box2D, and leaves the collector as it was", function()
+    local jit = require("jit") -- compiled code runs some finalizers regardless, which the specs below cover
+    jit.off()
+    jit.flush()
+    finally(jit.on)
     local world, inside, finalized = backend.world({ gravity = { 0, 10 } }), 0, 0
     tileweld.terrain(world, tileweld.Grid.from_text(".\n" .. ("#"):rep(60)))
     local function finalize()
@@ -50,6 +54,51 @@ describe("a world on love.physics", function()
     end
     collectgarbage()
     assert.same({ 1000, 0, true }, { finalized, inside, collectgarbage("isrunning") })
+  end)
+
+  describe("with a finalizer that LuaJIT runs inside a step all the same", function()
+    local made
+
+    before_each(function()
+      local world = backend.world({ gravity = { 0, 10 } })
+      made = { world = world, terrain = tileweld.terrain(world, tileweld.Grid.from_text(".\n###")) }
+      for x = 1, 2 do
+        made.body = world:body({ type = "dynamic", x = x, y = 0.8 })
+        made.shape = made.body:circle({ radius = 0.25 })
+      end
+    end)
+
+    local function step_with(finalize)
+      local reporter = made.world._driver.reporter
+      function reporter.begin(...)
+        reporter.begin = nil
+        getmetatable(newproxy(true)).__gc = finalize
+        collectgarbage()
+        reporter.begin(...)
+      end
+      made.world:step(1 / 60)
+    end
+
+    for _, kind in ipairs({ "shape", "body", "terrain", "world" }) do
+      it("destroys a " .. kind .. " at the next step", function()
+        step_with(function()
+          made[kind]:destroy()
+        end)
+        assert.is_false(made[kind]:is_destroyed())
+        made.world:step(1 / 60)
+        assert.is_true(made[kind]:is_destroyed())
+      end)
+    end
+
+    it("refuses any other call, and goes on", function()
+      local message
+      step_with(function()
+        message = select(2, pcall(made.body.set_position, made.body, 9, 9))
+      end)
+      assert.matches("a finalizer can only destroy", message)
+      made.world:step(1 / 60)
+      assert.near(2, made.body:position(), 1e-3)
+    end)
   end)
 
   it("is collected without a call to destroy", function()

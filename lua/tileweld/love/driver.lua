@@ -289,8 +289,10 @@ function Driver:destroy()
   self.world:destroy()
 end
 
+---@param driver tileweld.love.Driver
 ---@param collecting boolean
-local function resume_collector(collecting, ok, ...)
+local function leave_engine(driver, collecting, ok, ...)
+  driver.busy = false
   if collecting then
     collectgarbage("restart")
   end
@@ -301,12 +303,14 @@ local function resume_collector(collecting, ok, ...)
 end
 
 -- These run Lua inside Box2D. A finalizer of the game's could change the world from there, so the collector waits.
+-- LuaJIT may still run one as it leaves compiled code, and `busy` keeps that one out.
 for _, name in ipairs({ "apply", "step", "raycast", "query" }) do
   local method = Driver[name]
-  Driver[name] = function(...)
+  Driver[name] = function(self, ...)
     local known, collecting = pcall(collectgarbage, "isrunning") -- only LuaJIT has this option
     collectgarbage("stop")
-    return resume_collector(not known or collecting == true, pcall(method, ...))
+    self.busy = true
+    return leave_engine(self, not known or collecting == true, pcall(method, self, ...))
   end
 end
 

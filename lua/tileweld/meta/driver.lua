@@ -7,6 +7,7 @@
 ---of bodies, shapes and terrains: positive integers from one counter, never reused. No method is called during
 ---another, or with an id that has been destroyed.
 ---@class tileweld.Driver
+---@field busy? boolean Set during a method that can run finalizers, so that the world keeps their calls away.
 local Driver = {} -- luacheck: ignore 241
 
 ---Makes a driver. Gravity is in metres a second squared, and `meter` is the game's units per metre.

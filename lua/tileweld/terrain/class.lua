@@ -7,6 +7,7 @@ local check = require("tileweld.check")
 ---@field material? fun(self, id: integer, material: tileweld.Material) Comes before any piece of that material.
 ---@field apply fun(self) Drains the native terrain's changes into the engine.
 ---@field destroy fun(self)
+---@field postpone? fun(self): boolean Whether the terrain cannot be destroyed now, and will be later.
 ---@field update? fun(self) Called on every update.
 ---@field is_gone? fun(self): boolean Whether a world that cannot destroy its terrains has been destroyed.
 ---@field before_edit? fun(self)

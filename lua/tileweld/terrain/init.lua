@@ -201,7 +201,8 @@ end
 
 ---Takes the terrain out of its world. Destroying it again does nothing.
 function Terrain:destroy()
-  if not Terrain.is_destroyed(self) or self._alive then -- its world may have gone without telling it
+  local is_alive = not Terrain.is_destroyed(self) or self._alive -- its world may have gone without telling it
+  if is_alive and not (self._link.postpone and self._link:postpone()) then
     self:_release()
   end
 end

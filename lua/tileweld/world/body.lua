@@ -434,7 +434,7 @@ end
 
 ---Destroys its shapes too. Destroying twice is harmless.
 function Body:destroy()
-  if not Body.is_destroyed(self) then
+  if not Body.is_destroyed(self) and (self._terrain_id or not handles.postpone(self._world, self)) then
     editable(self)
     bodies.remove(self)
   end

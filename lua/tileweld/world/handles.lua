@@ -34,8 +34,22 @@ end
 function handles.driver(handle, name)
   if not handles.is_live(handle) then
     check.fail("the %s has been destroyed", handle._world._live and name or "world")
+  elseif handle._world._driver.busy then
+    check.fail("the engine is in the middle of a call, where a finalizer can only destroy things")
   end
   return handle._world._driver
+end
+
+---Puts off destroying something until the next step, if a finalizer asks for it while the driver is busy.
+---@param world tileweld.World
+---@param object { destroy: function }
+---@return boolean postponed
+function handles.postpone(world, object)
+  local busy = world._driver.busy == true
+  if busy then
+    table.insert(world._postponed, object)
+  end
+  return busy
 end
 
 ---@param world tileweld.World

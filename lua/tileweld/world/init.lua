@@ -40,6 +40,7 @@ local rays = require("tileweld.world.rays")
 ---@field _moving table<integer, tileweld.Body>
 ---@field _parts table<integer, any> Shapes and links.
 ---@field _buried integer[] Destroyed parts whose touches have yet to end.
+---@field _postponed { destroy: function }[] What is to be destroyed at the next step.
 ---@field _links tileweld.WorldLink[]
 ---@field _natives table<integer, any>
 ---@field _handlers table<tileweld.Event, { run: function|false }[]>
@@ -92,6 +93,7 @@ local function new(new_driver, given)
     _moving = {},
     _parts = {},
     _buried = {},
+    _postponed = {},
     _links = {},
     _natives = {},
     _handlers = { begin = {}, ["end"] = {}, enter = {}, leave = {} },
@@ -179,6 +181,9 @@ end
 ---@param self tileweld.World
 ---@param dt number
 local function advance(self, dt)
+  while self._postponed[1] do
+    table.remove(self._postponed, 1):destroy()
+  end
   events.deliver(self)
   each_terrain(self, "update")
   each_terrain(self, "_flush") -- what the change handlers did
@@ -325,7 +330,7 @@ end
 ---Destroys its bodies and terrains too, with no further events. Destroying twice is harmless.
 function World:destroy()
   check_world(self)
-  if not self._live then
+  if not self._live or handles.postpone(self, self) then
     return
   end
   local links = self._links

@@ -75,6 +75,11 @@ function Link:drop_through(body)
   bodies.check(self._world, body, "body"):drop_through()
 end
 
+---@return boolean
+function Link:postpone()
+  return handles.postpone(self._world, self._terrain)
+end
+
 function Link:destroy()
   if not handles.is_live(self) then
     return

@@ -190,7 +190,7 @@ end
 ---Destroying twice is harmless.
 function Shape:destroy()
   check_shape(self)
-  if not handles.is_live(self) then
+  if not handles.is_live(self) or handles.postpone(self._world, self) then
     return
   end
   local driver, list = self._world._driver, self._body._shapes
