@@ -206,6 +206,7 @@ describe("terrain on the game's own love.physics World", function()
     game:box(3, 0.4)
     game:step(60)
     jit.off()
+    jit.flush() -- compiled code would go on growing, which counts as memory
     collectgarbage()
     collectgarbage("stop")
     game:step(2)
