@@ -101,6 +101,51 @@ describe("a world on love.physics", function()
     end)
   end)
 
+  it("lets a finalizer destroy what compiled code has not met before", function()
+    local world = backend.world()
+    local bare, empty = world:body(), tileweld.terrain(world, tileweld.Grid.from_text("."))
+    local busy, speckled = world:body(), tileweld.terrain(world, tileweld.Grid.from_text(("#.#.\n....\n"):rep(100)))
+    for x = 1, 200 do
+      busy:circle({ radius = 0.25, x = x })
+    end
+    require("jit").flush()
+    busy:destroy()
+    speckled:destroy()
+    getmetatable(newproxy(true)).__gc = function()
+      bare:destroy()
+      empty:destroy()
+    end
+    collectgarbage()
+    assert.same({ true, true }, { bare:is_destroyed(), empty:is_destroyed() })
+  end)
+
+  it("names the cause when a finalizer destroys a body in the middle of a call on it", function()
+    local world = backend.world()
+    local body, driver = world:body({ type = "dynamic" }), world._driver
+    function driver.pose(...)
+      driver.pose = nil
+      body:destroy()
+      return driver.pose(...)
+    end
+    assert.error_matches(function()
+      body:set_position(1, 1)
+    end, "the body has been destroyed")
+  end)
+
+  it("casts a ray on past a body that a finalizer destroys as it is hit", function()
+    local world = backend.world()
+    local near, far, driver = world:body({ x = 2 }), world:body({ x = 4 }), world._driver
+    near:circle({ radius = 0.5 })
+    far:circle({ radius = 0.5 })
+    function driver.raycast(...)
+      driver.raycast = nil
+      local fraction, nx, ny, id = driver.raycast(...)
+      near:destroy()
+      return fraction, nx, ny, id
+    end
+    assert.equal(far, world:raycast(0, 0, 9, 0).body)
+  end)
+
   it("is collected without a call to destroy", function()
     local weak = setmetatable({}, { __mode = "v" })
     coroutine.wrap(function()
@@ -129,6 +174,7 @@ describe("a world on love.physics", function()
       end
     end
     jit.off()
+    jit.flush() -- compiled code would go on growing, which counts as memory
     collectgarbage()
     collectgarbage("stop")
     steps(60)

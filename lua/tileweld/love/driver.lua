@@ -2,7 +2,9 @@
 -- game and may change at any time, so each call multiplies by it first.
 local Pieces = require("tileweld.love.pieces")
 local Reporter = require("tileweld.love.reporter")
+local check = require("tileweld.check")
 local core = require("tileweld.core")
+local each = require("tileweld.love.each")
 local geometry = require("tileweld.love.geometry")
 local union = require("tileweld.world.numbers").union
 
@@ -36,6 +38,17 @@ local physics = love.physics
 local Driver = {}
 Driver.__index = Driver
 
+---Records by id. A finalizer can destroy one after the world has found it alive.
+---@param name string
+---@return table
+local function records(name)
+  return setmetatable({}, {
+    __index = function()
+      check.fail("the %s has been destroyed", name)
+    end,
+  })
+end
+
 ---@param gravity_x number
 ---@param gravity_y number
 ---@param meter number
@@ -46,8 +59,8 @@ function Driver.new(gravity_x, gravity_y, meter)
   return setmetatable({
     world = world,
     meter = meter,
-    bodies = {},
-    shapes = {},
+    bodies = records("body"),
+    shapes = records("shape"),
     terrains = {},
     shape_of = shape_of,
     surface_of = surface_of,
@@ -74,7 +87,7 @@ end
 function Driver:remove_body(id)
   local record = self.bodies[id]
   record.body:destroy()
-  for shape_id, shape in pairs(record.shapes) do
+  for shape_id, shape in each(record.shapes) do
     self.shapes[shape_id], self.shape_of[shape.fixture] = nil, nil
   end
   self.bodies[id] = nil
@@ -207,7 +220,7 @@ function Driver:step(dt, touches, natives)
     self:find_new_contacts()
   end
   if self.has_one_way then
-    for id, record in pairs(self.bodies) do
+    for id, record in each(self.bodies) do
       if record.rule then
         record.rule:step(self:pose(id))
       end

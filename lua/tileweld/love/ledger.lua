@@ -2,6 +2,7 @@
 --
 -- The engine has a contact for each segment, and those come and go with chunk borders and rebuilds. The game hears
 -- of touches: one for each of its fixtures, surface and side, which lasts while any contact supports it.
+local each = require("tileweld.love.each")
 
 ---@class tileweld.love.Entry One of the engine's touching contacts.
 ---@field a table The fixtures, in the callback's order.
@@ -155,7 +156,7 @@ end
 ---@return table[] items Touches come oldest first.
 function Ledger:select(list, test)
   local found = {}
-  for _, page in pairs(self.pages) do
+  for _, page in each(self.pages) do
     for _, item in ipairs(page[list]) do
       found[#found + 1] = test(item) and item or nil
     end

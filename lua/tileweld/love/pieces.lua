@@ -1,4 +1,5 @@
 -- One terrain's chunks and pieces as bodies and fixtures of a love.physics World.
+local each = require("tileweld.love.each")
 
 ---What a terrain's fixture is made of. All its fixtures of one material share one of these.
 ---@class tileweld.love.Surface
@@ -194,7 +195,7 @@ end
 
 ---Stops all collisions, where destroying would not be safe.
 function Pieces:disarm()
-  for _, fixture in pairs(self.fixtures) do
+  for _, fixture in each(self.fixtures) do
     if not Pieces.is_gone(fixture) then
       fixture:setFilterData(0, 0, 0)
     end
@@ -213,7 +214,7 @@ function Pieces:destroy()
   if self:bodies()[1] then
     return false
   end
-  for _, fixture in pairs(self.fixtures) do
+  for _, fixture in each(self.fixtures) do
     self.surface_of[fixture] = nil
   end
   self.chunks, self.fixtures = {}, {}

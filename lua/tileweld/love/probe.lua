@@ -3,6 +3,7 @@
 -- A step of no length on the game's world would clear its forces. So copies of the fixture and of the pieces near
 -- it meet in a world of their own, and the engine's own collision code gives the answer.
 local Ledger = require("tileweld.love.ledger")
+local each = require("tileweld.love.each")
 local geometry = require("tileweld.love.geometry")
 
 local SKIN = 0.05 -- metres; more than the distance at which Box2D counts two shapes as touching
@@ -46,7 +47,7 @@ return function(world, surface_of, touch)
   end
   local trial, found = love.physics.newWorld(0, 0), false
   local visitor = copy(trial, touch.fixture, "dynamic")
-  for piece in pairs(near) do
+  for piece in each(near) do
     copy(trial, piece, "static")
   end
   trial:setCallbacks(function(a, _, contact)

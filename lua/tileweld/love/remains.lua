@@ -1,6 +1,8 @@
 -- An end of contact that is delivered after an edit names objects that LÖVE has destroyed by then, and LÖVE raises
 -- on any use of those. Games ask them for their user data and their body, and keep them as table keys, so they have
 -- to be the same values as in the beginning, and to go on answering.
+local each = require("tileweld.love.each")
+
 local remains = {}
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
@@ -56,7 +58,7 @@ function remains.insure(fixture)
   local body = fixture:getBody()
   local records = { [fixture] = record(fixture, GETTERS.fixture), [body] = record(body, GETTERS.body) }
   return function()
-    for object, metatable in pairs(records) do
+    for object, metatable in each(records) do
       if object:isDestroyed() then
         debug.setmetatable(object, metatable)
       end

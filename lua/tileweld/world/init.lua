@@ -270,6 +270,9 @@ function World:raycast(x1, y1, x2, y2, options)
     return nil
   end
   local part = self._parts[id]
+  if not part then -- a finalizer has just destroyed it
+    return World.raycast(self, x1, y1, x2, y2, options)
+  end
   local hit = {
     x = x1 + (x2 - x1) * fraction,
     y = y1 + (y2 - y1) * fraction,
