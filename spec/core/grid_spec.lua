@@ -1,5 +1,6 @@
 local Grid = require("tileweld.grid")
 local core = require("tileweld.core")
+local on_collection = require("spec.support.on_collection")
 
 local function bounds(grid)
   return { grid:bounds() }
@@ -189,14 +190,6 @@ describe("misusing a grid", function()
 end)
 
 describe("a grid's memory", function()
-  local function on_collection(finalizer)
-    if newproxy then
-      getmetatable(newproxy(true)).__gc = finalizer
-    else
-      setmetatable({}, { __gc = finalizer })
-    end
-  end
-
   it("can be freed twice, and then raises", function()
     local grid = Grid.from_text("#")
     local free = debug.getmetatable(grid).__gc

@@ -1,6 +1,7 @@
 -- TILEWELD_CALLS sets the number of calls and TILEWELD_SEED the seed.
 local Chaos = require("spec.support.chaos")
 local engine = require("spec.support.engine")
+local on_collection = require("spec.support.on_collection")
 local random_calls = require("spec.support.random_calls")
 local scene = require("spec.support.scene")
 
@@ -136,7 +137,7 @@ function Session:run(count)
       self.yielding = false
     elseif chaos:chance(0.002) then
       local doomed = self:any(chaos:pick({ "body", "body", "shape", "shape", "terrain", "world" }))
-      scene.on_collection(function()
+      on_collection(function()
         pcall(doomed and doomed.destroy or type, doomed)
       end)
     elseif chaos:chance(0.0005) then

@@ -1,5 +1,6 @@
 -- Each of these brings down Box2D itself, in one version or another.
 local engine = require("spec.support.engine")
+local on_collection = require("spec.support.on_collection")
 local scene = require("spec.support.scene")
 
 local NAN, INF = 0 / 0, math.huge
@@ -206,7 +207,7 @@ describe("a world survives", function()
     local outcome
     local function abandon()
       local world
-      scene.on_collection(function()
+      on_collection(function()
         outcome = { pcall(scene.run, world, 1) }
       end)
       world = engine.world()

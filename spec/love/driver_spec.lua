@@ -1,5 +1,6 @@
 -- What is particular to the world API on love.physics. The rest is in spec/engine.
 local backend = require("tileweld.love")
+local on_collection = require("spec.support.on_collection")
 local tileweld = require("tileweld")
 
 describe("a world on love.physics", function()
@@ -48,7 +49,7 @@ describe("a world on love.physics", function()
     for _ = 1, 20 do
       for x = 1, 50 do
         world:body({ type = "dynamic", x = x, y = 0.8 }):circle({ radius = 0.25 })
-        getmetatable(newproxy(true)).__gc = finalize
+        on_collection(finalize)
       end
       world:step(1 / 60)
     end
@@ -72,7 +73,7 @@ describe("a world on love.physics", function()
       local reporter = made.world._driver.reporter
       function reporter.begin(...)
         reporter.begin = nil
-        getmetatable(newproxy(true)).__gc = finalize
+        on_collection(finalize)
         collectgarbage()
         reporter.begin(...)
       end
@@ -111,10 +112,10 @@ describe("a world on love.physics", function()
     require("jit").flush()
     busy:destroy()
     speckled:destroy()
-    getmetatable(newproxy(true)).__gc = function()
+    on_collection(function()
       bare:destroy()
       empty:destroy()
-    end
+    end)
     collectgarbage()
     assert.same({ true, true }, { bare:is_destroyed(), empty:is_destroyed() })
   end)

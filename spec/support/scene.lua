@@ -81,14 +81,4 @@ function scene.record(world)
   return log
 end
 
----Leaves behind a piece of garbage with this finalizer.
-function scene.on_collection(finalize)
-  local newproxy = rawget(_G, "newproxy")
-  if newproxy then
-    getmetatable(newproxy(true)).__gc = finalize
-  else
-    setmetatable({}, { __gc = finalize })
-  end
-end
-
 return scene
