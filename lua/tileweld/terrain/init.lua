@@ -191,18 +191,25 @@ function Terrain:_release()
   end
 end
 
+---Raises unless the value is a terrain, destroyed or not.
+---@param value any
+local function check_terrain(value)
+  if getmetatable(value) ~= Terrain then
+    Terrain._check(value)
+  end
+end
+
 ---@return boolean
 function Terrain:is_destroyed()
-  if getmetatable(self) ~= Terrain then
-    Terrain._check(self)
-  end
+  check_terrain(self)
   return not self._alive or (self._link.is_gone ~= nil and self._link:is_gone())
 end
 
 ---Takes the terrain out of its world. Destroying it again does nothing.
 function Terrain:destroy()
-  local is_alive = not Terrain.is_destroyed(self) or self._alive -- its world may have gone without telling it
-  if is_alive and not (self._link.postpone and self._link:postpone()) then
+  check_terrain(self)
+  -- Not `is_destroyed`: a terrain whose world has gone without telling it still has memory to free.
+  if self._alive and not (self._link.postpone and self._link:postpone()) then
     self:_release()
   end
 end
