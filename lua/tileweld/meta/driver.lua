@@ -5,7 +5,7 @@
 ---
 ---Lengths are metres, except inside a native terrain, which speaks the game's units. The world chooses the ids
 ---of bodies, shapes and terrains: positive integers from one counter, never reused. No method is called during
----another, or with an id that has been destroyed.
+---another. An id is alive when the world checks it, but a finalizer can destroy it before the call, which must raise.
 ---@class tileweld.Driver
 ---@field busy? boolean Set during a method that can run finalizers, so that the world keeps their calls away.
 local Driver = {} -- luacheck: ignore 241
