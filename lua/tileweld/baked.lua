@@ -10,6 +10,7 @@ local SHORTEST = 0.005 -- metres; Box2D asserts that a segment is longer
 local SMALLEST_CELL = 0.02 -- metres
 local UPRIGHT = 0.7 -- the y of a normal from which it is a floor's or a ceiling's; just under that of 45 degrees
 local WEAK_KEYS = { __mode = "k" }
+local each = pairs -- the LuaJIT in LÖVE 11.4 can spin for ever in a loop that names `pairs`
 
 local physics = love and love.physics or error("tileweld.baked needs LÖVE with its physics module", 0)
 local MERGED = love.getVersion() >= 12 -- from LÖVE 12 on, a fixture is its own shape
@@ -489,8 +490,8 @@ end
 
 ---Forgets the contacts that ended while the game's own callbacks were set.
 function Relay:forget_ended()
-  for _, entries in pairs(self.entries) do
-    for key, entry in pairs(entries) do
+  for _, entries in each(self.entries) do
+    for key, entry in each(entries) do
       local usable, destroyed = pcall(entry.contact.isDestroyed, entry.contact) -- the game may have released it
       local touch = usable and destroyed and self:exit(entry, key)
       if touch then
@@ -507,7 +508,7 @@ function Relay:forget_destroyed()
   for i = count, 1, -1 do
     if self.grounds[i]._body:isDestroyed() then
       local ground = table.remove(self.grounds, i)
-      for fixture, piece in pairs(self.pieces) do
+      for fixture, piece in each(self.pieces) do
         self.pieces[fixture] = piece.ground ~= ground and piece or nil
       end
     end
@@ -796,7 +797,7 @@ local function check_options(options)
   if options ~= nil and type(options) ~= "table" then
     fail("options: expected a table, got a %s", type(options))
   end
-  for name, value in pairs(options or {}) do
+  for name, value in each(options or {}) do
     if name == "origin" then
       check_points(value, name, 1, 1)
     elseif name ~= "fixture" then

@@ -1,5 +1,6 @@
 -- Collision categories, as bits or by the names that a world or a terrain was given.
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 
 ---A name, a list of names, or the bits as an integer.
 ---@alias tileweld.Category integer|string|string[]
@@ -17,7 +18,7 @@ local MOST = 16
 ---@return integer? count Nil unless it is a plain list.
 local function length(list)
   local count = 0
-  for _ in next, list do
+  for _ in each(list) do
     count = count + 1
   end
   return (count == 0 or rawget(list, count) ~= nil) and count or nil

@@ -1,4 +1,6 @@
 -- Argument checks, and errors that point at the caller's line however deep inside tileweld they arise.
+local each = require("tileweld.base.each")
+
 local check = {}
 
 -- On Windows, Lua finds tileweld/init.lua but tileweld\base\check.lua.
@@ -125,7 +127,7 @@ function check.options(name, keys)
     local copy, unknown = {}, nil
     if options ~= nil then
       check.type(options, label or name, "table")
-      for key in next, options do
+      for key in each(options) do
         if not known[key] and (not unknown or check.show(key) < unknown) then
           unknown = check.show(key)
         end

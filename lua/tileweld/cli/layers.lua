@@ -1,6 +1,7 @@
 -- A map's layers: how much each holds, and which of it collides.
 local check_options = require("tileweld.scene.options").check
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local scene_of = require("tileweld.scene").of
 
 ---Some of the tiles of one grid.
@@ -43,7 +44,7 @@ end
 ---@return integer colliding
 local function add_grid(layer, part, grid, sheet)
   local solid, scenery, colliding = {}, {}, 0
-  for tile, count in pairs(core.grid_census(grid)) do
+  for tile, count in each(core.grid_census(grid)) do
     local collides = sheet and (sheet.tiles[tile] or sheet.default).solid ~= false
     table.insert(collides and solid or scenery, tile)
     layer.count, colliding = layer.count + count, colliding + (collides and count or 0)

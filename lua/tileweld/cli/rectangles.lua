@@ -1,5 +1,6 @@
 -- Turns the convex pieces of a filled terrain into rectangles that are not cut at chunk borders, and other polygons.
 local Grid = require("tileweld").Grid
+local each = require("tileweld.base.each")
 
 -- Beyond this many cells between distinct coordinates, rectangles stay as the terrain cut them.
 local MAX_CELLS = 2 ^ 25
@@ -36,7 +37,7 @@ local function rank(boxes, axis)
   for _, box in ipairs(boxes) do
     ranks[box[axis]], ranks[box[axis + 2]] = 0, 0
   end
-  for value in pairs(ranks) do
+  for value in each(ranks) do
     values[#values + 1] = value
   end
   table.sort(values)

@@ -1,4 +1,5 @@
 -- What the command prints about a map.
+local each = require("tileweld.base.each")
 local text = require("tileweld.cli.text")
 
 local report = {}
@@ -40,7 +41,7 @@ function report.material(material)
   add(material.category ~= 1, "category 0x%X", material.category)
   add(material.mask ~= 0xFFFF, "mask 0x%X", material.mask)
   local properties = {}
-  for key, value in pairs(material.properties) do
+  for key, value in each(material.properties) do
     local shown = type(value) == "number" and ("%g"):format(value) or type(value) == "table" and "{...}" or value
     properties[#properties + 1] = material[key] == nil and tostring(key) .. " = " .. tostring(shown) or nil
   end

@@ -1,4 +1,5 @@
 -- Plain data as Lua source or JSON, with keys in order and one record to a line.
+local each = require("tileweld.base.each")
 local text = require("tileweld.cli.text")
 
 local serialize = {}
@@ -72,7 +73,7 @@ end
 ---@return (string|number)[]
 local function sorted_keys(value)
   local keys = {}
-  for key in pairs(value) do
+  for key in each(value) do
     keys[#keys + 1] = (type(key) == "number" or type(key) == "string") and key or nil
   end
   table.sort(keys, function(a, b)
@@ -88,7 +89,7 @@ end
 ---@return boolean
 local function is_list(value)
   local count = 0
-  for _ in pairs(value) do
+  for _ in each(value) do
     count = count + 1
     if value[count] == nil then
       return false

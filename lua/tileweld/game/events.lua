@@ -3,6 +3,7 @@
 local Entity = require("tileweld.game.entity")
 local Handlers = require("tileweld.base.handlers")
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 local markers = require("tileweld.game.markers")
 
 local MAX_DEPTH = 32
@@ -143,7 +144,7 @@ end
 ---Drops the handlers that wait for an entity which is gone.
 ---@param entity tileweld.Entity
 function Events:forget(entity)
-  for cancel in pairs(self._cancels[entity] or {}) do
+  for cancel in each(self._cancels[entity] or {}) do
     cancel()
   end
   self._cancels[entity], self._handlers[entity] = nil, nil

@@ -7,6 +7,7 @@ local Guard = require("tileweld.game.guard")
 local Level = require("tileweld.game.level")
 local Mistakes = require("tileweld.game.mistakes")
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 
 ---What is held: any names, each a boolean or a strength from 0 to 1.
 ---@alias tileweld.Input table<string, boolean|number>
@@ -51,7 +52,7 @@ local function read_definition(given, index)
       check.type(definition[field[1]], label .. ": " .. field[1], field[2])
     end
   end
-  for kind, spawner in pairs(definition.spawn or {}) do
+  for kind, spawner in each(definition.spawn or {}) do
     check.type(kind, label .. ": a key of spawn", "string")
     check.type(spawner, ("%s: spawn[%s]"):format(label, check.show(kind)), "function")
   end
@@ -157,7 +158,7 @@ end
 ---@param input? tileweld.Input
 ---@return tileweld.Input held
 local function gather(held, input)
-  for name, value in pairs(input or {}) do
+  for name, value in each(input or {}) do
     if type(value) ~= "boolean" then
       check.number(value, "update: input " .. check.show(name), 0, 1)
     end

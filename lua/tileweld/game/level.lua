@@ -5,6 +5,7 @@ local Roster = require("tileweld.game.roster")
 local Scripts = require("tileweld.game.scripts")
 local Timers = require("tileweld.game.timers")
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 local markers = require("tileweld.game.markers")
 local tileweld = require("tileweld")
 
@@ -92,7 +93,7 @@ end
 
 function Level:_create_world()
   local options = {}
-  for key, value in pairs(self._definition.world or {}) do
+  for key, value in each(self._definition.world or {}) do
     options[key] = value
   end
   if options.gravity == nil then

@@ -1,4 +1,5 @@
 -- Finds the places where a map asks for an entity: marker characters, Tiled objects and LDtk entities.
+local each = require("tileweld.base.each")
 local tileweld = require("tileweld")
 
 ---@class tileweld.Marker
@@ -34,7 +35,7 @@ end
 ---@param tile integer
 ---@return boolean
 function markers.is_key(spawners, tile)
-  for kind in pairs(spawners) do
+  for kind in each(spawners) do
     if markers.tile_of(kind) == tile then
       return true
     end
@@ -61,7 +62,7 @@ end
 ---@return string[] ignored The letters that are in the map only in the other case than a key's.
 local function from_characters(terrain, source, spawners, at)
   local found, ignored, grid, layer = {}, {}, markers.cells_of(source, at.layer)
-  for kind in pairs(spawners) do
+  for kind in each(spawners) do
     local cells = (markers.tile_of(kind) or 0) ~= 0 and grid:find(kind) or {}
     local other_case = not cells[1] and (kind:find("^%l$") and kind:upper() or kind:find("^%u$") and kind:lower())
     ignored[#ignored + 1] = other_case and not spawners[other_case] and grid:find(other_case)[1] and other_case or nil

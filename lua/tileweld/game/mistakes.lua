@@ -1,5 +1,6 @@
 -- Warns of names that are probably mistyped. A game may use any name of its own, so none of this is an error.
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 
 local show = check.show
 
@@ -85,7 +86,7 @@ function Mistakes.new(options, levels)
     self._listed[index], self._sent[name] = check.type(name, "game: an entry of events", "string"), true
   end
   for index, definition in ipairs(levels) do
-    for key in pairs(definition.spawn or {}) do
+    for key in each(definition.spawn or {}) do
       self._unused[key] = self._unused[key] or {}
       self._unused[key][index] = true
     end
@@ -169,7 +170,7 @@ end
 ---@return string[]
 local function sorted_keys(set)
   local keys = {}
-  for key in pairs(set) do
+  for key in each(set) do
     keys[#keys + 1] = key
   end
   table.sort(keys)

@@ -1,6 +1,7 @@
 -- Coroutine scripts. A waiting script is held only by the timer or handler that will resume it.
 local Guard = require("tileweld.game.guard")
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 
 local close = coroutine.close -- luacheck: ignore 143
 
@@ -109,7 +110,7 @@ end
 ---Stops every script, oldest first.
 function Scripts:clear()
   local alive, list = self._alive, {}
-  for script in pairs(alive) do
+  for script in each(alive) do
     list[#list + 1] = script
   end
   table.sort(list, function(a, b)

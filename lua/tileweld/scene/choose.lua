@@ -2,6 +2,7 @@
 local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local keys = require("tileweld.scene.keys")
 local options = require("tileweld.scene.options")
 
@@ -66,7 +67,7 @@ end
 ---@return tileweld.SceneKey? first
 local function match(by_key, number, name, class, is_used)
   local by_number, by_name, by_class = (by_key or NONE)[number], (by_key or NONE)[name], (by_key or NONE)[class]
-  for _, key in next, is_used and { by_number, by_name, by_class } or NONE do
+  for _, key in each(is_used and { by_number, by_name, by_class } or NONE) do
     key.has_effect = true
   end
   return by_number or by_name or by_class

@@ -1,4 +1,5 @@
 -- What every loader fills in: a map's layers, objects and levels, before anything is decided to be solid.
+local each = require("tileweld.base.each")
 
 ---@class tileweld.map.Drawn
 ---@field points number[]
@@ -83,7 +84,7 @@ end
 function content.merge(...)
   local result = {}
   for index = 1, select("#", ...) do
-    for key, value in next, select(index, ...) or {} do
+    for key, value in each(select(index, ...) or {}) do
       result[key] = value
     end
   end

@@ -3,6 +3,7 @@
 local check = require("tileweld.base.check")
 local choose = require("tileweld.scene.choose")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 
 ---@class tileweld.SceneSurface: tileweld.Surface
 ---@field one_way? boolean
@@ -95,7 +96,7 @@ scene.classes = {}
 ---@return T
 function scene.copy(original)
   local copy = {}
-  for key, value in pairs(original) do
+  for key, value in each(original) do
     copy[key] = value
   end
   return copy

@@ -1,6 +1,7 @@
 -- The keys of the option `tiles` and the entries of `only`: what each stands for, and a warning if it has no effect.
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 
 ---@class tileweld.SceneKey
 ---@field key integer|string A tile, or a class or name.
@@ -22,7 +23,7 @@ local keys = {}
 ---@return integer[]
 function keys.tiles_of(grid)
   local tiles = {}
-  for tile in pairs(core.grid_census(grid)) do
+  for tile in each(core.grid_census(grid)) do
     tiles[#tiles + 1] = tile
   end
   table.sort(tiles)

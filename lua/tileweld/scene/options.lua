@@ -3,6 +3,7 @@ local categories = require("tileweld.base.categories")
 local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local limits = require("tileweld.base.limits")
 
 ---@class tileweld.Surface
@@ -122,7 +123,7 @@ end
 local function list_length(list, name)
   check.type(list, name, "table")
   local count = 0
-  for _ in next, list do
+  for _ in each(list) do
     count = count + 1
     if rawget(list, count) == nil then
       check.fail("%s: expected a list, got a table with gaps or named keys", name)
@@ -234,7 +235,7 @@ end
 ---@return tileweld.Override[] overrides In a fixed order.
 local function check_overrides(tiles)
   local overrides = {}
-  for key, value in next, check.type(tiles, "tiles", "table") do
+  for key, value in each(check.type(tiles, "tiles", "table")) do
     overrides[#overrides + 1] = { key = key, label = ("tiles[%s]"):format(check.show(key)), value = value }
   end
   table.sort(overrides, function(a, b)

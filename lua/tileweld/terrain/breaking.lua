@@ -1,6 +1,7 @@
 -- Groups of cells that leave a terrain, and become tile bodies of their own.
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local limits = require("tileweld.base.limits")
 local moving = require("tileweld.terrain.moving")
 local placements = require("tileweld.terrain.placements")
@@ -40,7 +41,7 @@ local function model_like(parent, settings, link, cells)
   model.native, model.settings, model.materials = native, settings, parent.materials:copy(native, link)
   model.layers, model.named, model.layer_names = {}, {}, scene.copy(parent.layer_names)
   model.sheets, model.objects, model.warnings, model.warned = {}, {}, {}, {}
-  for id, theirs in pairs(parent.sheets) do
+  for id, theirs in each(parent.sheets) do
     local placed = native:has_sheet(id) and scene.copy(theirs) or nil
     if placed and placed.sheet.late then -- `pick` may add tiles to either
       placed.sheet, placed.properties = scene.copy(placed.sheet), scene.copy(placed.properties)
@@ -84,7 +85,7 @@ local function new_piece(parent, cells)
       piece._model, piece._native, piece._materials = model, model.native, model.materials.list
       placements.inherit(piece, parent)
       for _, part in ipairs(cells) do
-        for tile in pairs(model:layer(part.layer).base.sheet.late and core.grid_census(part.grid) or NONE) do
+        for tile in each(model:layer(part.layer).base.sheet.late and core.grid_census(part.grid) or NONE) do
           model:admit(part.layer, tile)
         end
         model.native:scatter(model:layer(part.layer).id, part.grid)
@@ -147,8 +148,8 @@ end
 ---@return integer[] tiles Those that have this class or name, in any layer or room.
 local function tiles_named(model, name)
   local tiles = {}
-  for _, placed in pairs(model.sheets) do
-    for number, tile in pairs(placed.sheet.tiles) do
+  for _, placed in each(model.sheets) do
+    for number, tile in each(placed.sheet.tiles) do
       tiles[#tiles + 1] = (tile.class == name or tile.name == name) and number or nil
     end
   end

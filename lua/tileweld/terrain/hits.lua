@@ -2,6 +2,7 @@
 -- good arguments take a short path, and a query that finds nothing or refills a hit makes no garbage.
 local categories = require("tileweld.base.categories")
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 
 local hits = {}
 
@@ -39,7 +40,7 @@ function hits.keys(name, keys)
     if type(given) ~= "table" then
       check.refuse(name, "a table", given)
     end
-    for key in next, given do
+    for key in each(given) do
       if not known[key] then
         refuse(given)
       end

@@ -1,6 +1,7 @@
 -- Numbers a terrain's materials, so that tiles which behave alike share one and their outline is not cut.
 local categories = require("tileweld.base.categories")
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 local options = require("tileweld.scene.options")
 local scene = require("tileweld.scene")
 
@@ -86,7 +87,7 @@ end
 ---@return string
 function Materials:key_of(material, region)
   local entries = {}
-  for name, value in next, material.properties do
+  for name, value in each(material.properties) do
     entries[#entries + 1] = self:key(name) .. "=" .. self:key(value)
   end
   table.sort(entries)
@@ -111,7 +112,7 @@ local function merge_properties(sources)
     if properties and merged and next(merged) ~= nil and properties ~= merged then
       local both = {}
       for _, part in ipairs({ merged, properties }) do
-        for name, value in next, part do
+        for name, value in each(part) do
           both[name] = value
         end
       end
@@ -168,7 +169,7 @@ local NONE = {}
 ---@param ignored table<string, true>
 ---@return boolean
 local function are_alike(a, b, ignored)
-  for key, value in next, a do
+  for key, value in each(a) do
     if b[key] ~= value and not ignored[key] then
       local are_properties = ignored == NOT_MATERIAL and key == "properties" and b[key]
       if not (are_properties and are_alike(value, b[key], NONE)) then
@@ -176,7 +177,7 @@ local function are_alike(a, b, ignored)
       end
     end
   end
-  for key in next, b do
+  for key in each(b) do
     if a[key] == nil and not ignored[key] then
       return false
     end

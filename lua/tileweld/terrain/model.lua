@@ -2,6 +2,7 @@
 -- It knows no engine.
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local keys = require("tileweld.scene.keys")
 local layout = require("tileweld.scene.layout")
 local limits = require("tileweld.base.limits")
@@ -235,7 +236,7 @@ function Model:add_sheet(sheet, layer, scale)
       tiles[number] = tiles[number] or sheet.late(number)
     end
   end
-  for number in pairs(tiles) do
+  for number in each(tiles) do
     numbers[#numbers + 1] = number
   end
   placed.sheet.tiles = tiles

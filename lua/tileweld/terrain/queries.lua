@@ -1,6 +1,7 @@
 -- What a terrain knows about places: which tile is where, what is solid, and where a body is free.
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local layout = require("tileweld.scene.layout")
 local sheet_for = require("tileweld.terrain.sheet_at")
 
@@ -253,7 +254,7 @@ function Terrain:bounds()
       end
     end
   end
-  for _, placed in pairs(model.objects) do
+  for _, placed in each(model.objects) do
     if not placed.removed then
       include_box(placed.box[1], placed.box[2], placed.box[3], placed.box[4])
     end

@@ -3,6 +3,7 @@ local Rebuild = require("tileweld.terrain.rebuild")
 local breaking = require("tileweld.terrain.breaking")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local placements = require("tileweld.terrain.placements")
 local platforms = require("tileweld.terrain.platforms")
 local scene = require("tileweld.scene")
@@ -60,7 +61,7 @@ local function copy_room(self, old)
   for id = batch.first_sheet, last do
     copy_delta(model, id, new.batch.first_sheet + id - batch.first_sheet)
   end
-  for object in pairs(old.removed and {} or old.gone) do
+  for object in each(old.removed and {} or old.gone) do
     placements.set_gone(self, new, object, true)
   end
 end
@@ -119,7 +120,7 @@ local function replace_source(rebuild, self, source, described)
   model.tile_size, model.warnings, model.warned = model.settings.tile_size or described.tile_size, {}, {}
   self._characters = described.characters
   local new = placements.add_source(self, source, described)
-  for object in pairs(old[1].gone) do
+  for object in each(old[1].gone) do
     placements.set_gone(self, new, placements.successor(new, object) or object, true)
   end
   copy_edits(model, placements.sheets(old[1]))

@@ -1,5 +1,6 @@
 -- Which sheet of a layer places a cell. The levels of a world need not lie on one grid, so a room's cells are placed
 -- by the room itself.
+local each = require("tileweld.base.each")
 local layout = require("tileweld.scene.layout")
 
 ---@class tileweld.ModelLayer
@@ -57,7 +58,7 @@ end
 return function(model, layer, cell_in)
   local latest = layer.base
   if is_irregular(model, layer) then
-    for id, placed in pairs(model.sheets) do
+    for id, placed in each(model.sheets) do
       local is_later = id > latest.id and placed.sheet.layer == layer.name and not placed.removed
       latest = is_later and room_holds(placed, cell_in(placed)) and placed or latest
     end

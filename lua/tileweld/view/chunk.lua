@@ -1,5 +1,6 @@
 -- The pictures of 16 x 16 cells, as sprite batches. A painter adds them in any order, each with a line and a place in
 -- that line, and they are drawn in that order.
+local each = require("tileweld.base.each")
 
 ---Sprites that follow each other in one batch and one line. Where pictures overlap across chunks, the runs of all the
 ---chunks on the screen are drawn line by line.
@@ -133,7 +134,7 @@ function Chunk:finish(strip, time)
   local box, run = self.box, nil
   box[1], box[2], box[3], box[4] = math.huge, math.huge, -math.huge, -math.huge
   self.version, self.run_count, self.expires = self.version + 1, 0, -math.huge -- until nothing can fail any more
-  for _, batch in pairs(self.batches) do
+  for _, batch in each(self.batches) do
     batch:clear()
   end
   sort()
@@ -161,7 +162,7 @@ function Chunk:finish(strip, time)
 end
 
 function Chunk:release()
-  for _, batch in pairs(self.batches) do
+  for _, batch in each(self.batches) do
     batch:release()
   end
 end

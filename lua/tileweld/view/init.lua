@@ -17,6 +17,7 @@ local cells = require("tileweld.map.read.cells")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
 local disk = require("tileweld.map.read.disk")
+local each = require("tileweld.base.each")
 local placements = require("tileweld.terrain.placements")
 local screen = require("tileweld.view.screen")
 
@@ -203,7 +204,7 @@ end
 ---@param options any
 ---@return string[]? names
 local function names_in(self, options)
-  for key in next, options == nil and NONE or check.type(options, "draw options", "table") do
+  for key in each(options == nil and NONE or check.type(options, "draw options", "table")) do
     if key ~= "layers" then
       check.fail("draw options: unknown option %s (known: layers)", check.show(key))
     end
@@ -263,7 +264,7 @@ end
 local function aim_at_all(self, terrain)
   if terrain._pieces ~= self._pieces then
     self._pieces = terrain._pieces
-    for body in pairs(self._bodies) do
+    for body in each(self._bodies) do
       self._bodies[body] = body._alive and self._bodies[body] or nil
     end
   end

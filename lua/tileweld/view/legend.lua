@@ -2,6 +2,7 @@
 local cells = require("tileweld.map.read.cells")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local tiled = require("tileweld.map.art.tiled")
 
 local FLIP_UNIT = 2 ^ 28
@@ -82,7 +83,7 @@ function Legend.new(options, atlas, read)
     self:open_sheet(options.sheet, atlas, read)
   end
   self.entries = options.tiles ~= nil and {} or nil
-  for key, entry in next, options.tiles ~= nil and check.type(options.tiles, "tiles", "table") or {} do
+  for key, entry in each(options.tiles ~= nil and check.type(options.tiles, "tiles", "table") or {}) do
     local name = ("tiles[%s]"):format(check.show(key))
     self.looks_around = self.looks_around or type(entry) == "function"
     self.entries[core.tile(key, name)] = type(entry) == "function" and entry or self:check_entry(entry, name)

@@ -11,6 +11,7 @@ local art = require("tileweld.map.art")
 local cells = require("tileweld.map.read.cells")
 local core = require("tileweld.core")
 local disk = require("tileweld.map.read.disk")
+local each = require("tileweld.base.each")
 local layout = require("tileweld.scene.layout")
 local placements = require("tileweld.terrain.placements")
 local plane = require("tileweld.scene.plane")
@@ -286,7 +287,7 @@ end
 local function moving_layers(terrain)
   local names = {}
   for _, platform in ipairs(terrain._platforms) do
-    for _, placed in pairs(platform._model.sheets) do
+    for _, placed in each(platform._model.sheets) do
       local part = assert(placed.sheet.part)
       names[name_of(part)] = true
       for _, follower in ipairs(part.paint and part.paint.followers or NONE) do
@@ -330,7 +331,7 @@ end
 ---@return tileweld.view.Stage
 function Stage.of_body(kit, terrain)
   local self, ids, is_piece = new(kit, terrain), {}, terrain._is_piece
-  for id in pairs(terrain._model.sheets) do
+  for id in each(terrain._model.sheets) do
     ids[#ids + 1] = id
   end
   table.sort(ids)

@@ -1,6 +1,7 @@
 -- Bodies: their life, shapes and pose. motion.lua and body_settings.lua add the other methods.
 local Terrain = require("tileweld.terrain.class")
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
 local limits = require("tileweld.base.limits")
 local linkage = require("tileweld.world.linkage")
@@ -168,7 +169,7 @@ end
 ---@param world tileweld.World
 function bodies.fence_in(world)
   local driver, strays = world._driver, nil
-  for id, body in pairs(world._moving) do
+  for id, body in each(world._moving) do
     local x, y = driver:pose(id)
     if math.max(math.abs(x), math.abs(y)) + body._reach > limits.extent then
       strays = strays or {}

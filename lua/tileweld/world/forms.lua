@@ -1,6 +1,7 @@
 -- Turns the options of a box, circle, polygon or chain into geometry that every engine takes, or raises.
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local limits = require("tileweld.base.limits")
 local numbers = require("tileweld.world.numbers")
 
@@ -67,7 +68,7 @@ end
 local function read_points(list, least, most, meter)
   check.type(list, "points", "table")
   local count = 0
-  for _ in next, list do
+  for _ in each(list) do
     count = count + 1
   end
   local points = {}

@@ -6,6 +6,7 @@ local bullets = require("tileweld.world.bullets")
 local categories = require("tileweld.base.categories")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local events = require("tileweld.world.events")
 local handles = require("tileweld.world.handles")
 local joints = require("tileweld.world.joint")
@@ -151,7 +152,7 @@ end
 function World:bodies()
   live(self)
   local list = {}
-  for _, body in pairs(self._bodies) do
+  for _, body in each(self._bodies) do
     list[#list + 1] = body
   end
   table.sort(list, handles.older)
@@ -231,7 +232,7 @@ local function advance(self, dt)
   while self._postponed[1] do
     table.remove(self._postponed, 1):destroy()
   end
-  for id, handle in next, self._unfinished do
+  for id, handle in each(self._unfinished) do
     if handle._live then
       handle:_finish()
     end
@@ -316,7 +317,7 @@ function World:destroy()
   if self._space then
     self._space:free()
   end
-  for _, handlers in pairs(self._handlers) do
+  for _, handlers in each(self._handlers) do
     handlers:clear()
   end
   self._driver:destroy()

@@ -1,5 +1,6 @@
 -- Checks the numbers of a joint, and turns them into metres.
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 local limits = require("tileweld.base.limits")
 local numbers = require("tileweld.world.numbers")
 
@@ -46,7 +47,7 @@ local KEYS = {
 options.TAKES = {}
 
 local CHECKS = {}
-for kind, text in pairs(KEYS) do
+for kind, text in each(KEYS) do
   local keys = {}
   options.TAKES[kind] = {}
   for key in ("type body x y " .. text .. " break_force data"):gmatch("%S+") do

@@ -1,5 +1,6 @@
 -- A terrain's way into a world.
 local bodies = require("tileweld.world.body")
+local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
 local numbers = require("tileweld.world.numbers")
 
@@ -92,7 +93,7 @@ end
 ---@return tileweld.Body[]
 function Link:sleepers()
   local sleepers = {}
-  for _, body in pairs(self._world._moving) do
+  for _, body in each(self._world._moving) do
     sleepers[#sleepers + 1] = self:is_asleep(body) and body or nil
   end
   table.sort(sleepers, handles.older)

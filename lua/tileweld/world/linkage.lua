@@ -1,5 +1,6 @@
 -- Keeps the engine's joints true to the world's. Engines differ on what can change under a joint, so whenever
 -- more than its motor or its target changes, it is taken out, and made anew before the next step.
+local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
 local limits = require("tileweld.base.limits")
 
@@ -60,7 +61,7 @@ end
 ---@return tileweld.Joint[]
 function linkage.list(set)
   local list = {}
-  for _, joint in next, set or NONE do
+  for _, joint in each(set or NONE) do
     list[#list + 1] = joint._live and joint or nil
   end
   table.sort(list, handles.older)
@@ -243,7 +244,7 @@ end
 ---@param world tileweld.World
 function linkage.before_step(world)
   local broken, waiting = nil, world._waiting_joints
-  for _, joint in next, world._on_terrain do
+  for _, joint in each(world._on_terrain) do
     for _, hold in ipairs(joint._holds) do
       broken = hold:is_lost() and including(broken, joint) or broken
     end
@@ -264,7 +265,7 @@ end
 ---@param world tileweld.World
 function linkage.after_step(world)
   local broken, wild
-  for _, joint in next, world._joints do
+  for _, joint in each(world._joints) do
     if joint._installed then
       local breaks, runs_away = inspect(joint)
       broken, wild = breaks and including(broken, joint) or broken, runs_away and including(wild, joint) or wild

@@ -1,4 +1,5 @@
 -- A dynamic body's mass. Adding or removing a shape only marks it as stale, so that many cost one weighing.
+local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
 local linkage = require("tileweld.world.linkage")
 local measure = require("tileweld.world.measure")
@@ -19,7 +20,7 @@ local NONE = {}
 ---@return number inertia
 function mass.measure(body)
   local total, x, y, inertia = measure.mass(body._shapes, body._tiles)
-  for _, joint in next, body._joints or NONE do
+  for _, joint in each(body._joints or NONE) do
     local def = joint._def
     local own = joint._body == body
     local arm_x, arm_y = (own and def.x or def.other_x) - x, (own and def.y or def.other_y) - y

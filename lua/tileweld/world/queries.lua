@@ -1,6 +1,7 @@
 -- A world's rays, casts and overlaps. They ask its space and never the engine, so none changes the simulation.
 local bodies = require("tileweld.world.body")
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 local forms = require("tileweld.world.forms")
 local handles = require("tileweld.world.handles")
 local hits = require("tileweld.terrain.hits")
@@ -38,7 +39,7 @@ local function read_ignored(world, given)
     return bodies.check(world, given, "ignore")._id
   end
   local ids, count = world._ignored, 0
-  for key, body in next, given do
+  for key, body in each(given) do
     if type(key) ~= "number" then
       check.refuse("ignore", "a body or a list of bodies", given)
     end

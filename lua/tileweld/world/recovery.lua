@@ -1,6 +1,7 @@
 -- Box2D 2 corrects a joint by moving its bodies, with no bound. Joints that contradict each other can so throw a body
 -- thousands of kilometres in one step, and to infinity in the next. Such a body goes back to where the step found it.
 local bodies = require("tileweld.world.body")
+local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
 local limits = require("tileweld.base.limits")
 
@@ -15,7 +16,7 @@ local MOST_TURN = 4 * limits.spin * limits.max_step
 
 ---@param world tileweld.World
 function recovery.before_step(world)
-  for _, joint in next, world._joints do
+  for _, joint in each(world._joints) do
     for _, body in ipairs(joint._installed and joint._ends or NONE) do
       local start = body._start or {}
       body._start, start[1], start[2], start[3] = start, world._driver:pose(body._id)
@@ -35,7 +36,7 @@ end
 ---@param world tileweld.World
 function recovery.after_step(world)
   local thrown
-  for _, joint in next, world._joints do
+  for _, joint in each(world._joints) do
     for _, body in ipairs(joint._installed and joint._ends or NONE) do
       if body._type == "dynamic" and body._live and was_thrown(body) then
         thrown = thrown or {}

@@ -1,5 +1,6 @@
 -- The part of a world's link that puts a terrain on a moving body. terrain/moving.lua says what each method does.
 local bodies = require("tileweld.world.body")
+local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
 local masses = require("tileweld.world.mass")
 local numbers = require("tileweld.world.numbers")
@@ -23,7 +24,7 @@ function Link:attach(x, y, like)
   if x ~= 0 or y ~= 0 then
     body._origin = { x / self.meter, y / self.meter }
   end
-  for name, value in pairs(like and like._body._values or {}) do
+  for name, value in each(like and like._body._values or {}) do
     body._world._driver:set_property(body._id, name, value)
     body._values[name] = value
   end
@@ -69,7 +70,7 @@ end
 ---@return integer mask
 local function filter_of(materials)
   local category, mask = 0, 0
-  for _, material in pairs(materials) do
+  for _, material in each(materials) do
     if material.role ~= "sensor" then
       category, mask = numbers.union(category, material.category), numbers.union(mask, material.mask)
     end

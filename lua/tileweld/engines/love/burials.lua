@@ -1,6 +1,6 @@
 -- Finds out whether any body is inside rock. LÖVE 11's chains collide on both sides, and it takes the reporter's
 -- callbacks to let such a body fall out; while there is none, a step can do without them.
-local each = require("tileweld.engines.love.each")
+local each = require("tileweld.base.each")
 local geometry = require("tileweld.engines.love.geometry")
 local versions = require("tileweld.engines.love.versions")
 

@@ -1,5 +1,5 @@
 -- One terrain's chunks and pieces as bodies and fixtures of a love.physics World.
-local each = require("tileweld.engines.love.each")
+local each = require("tileweld.base.each")
 local versions = require("tileweld.engines.love.versions")
 
 ---What a terrain's fixture is made of. All its fixtures of one material share one of these.

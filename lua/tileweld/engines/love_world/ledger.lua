@@ -5,7 +5,7 @@
 -- tracker says which side that is. It cannot do the counting, as it compares whole steps and the game's callbacks
 -- have to run inside one.
 local core = require("tileweld.core")
-local each = require("tileweld.engines.love.each")
+local each = require("tileweld.base.each")
 
 ---@class tileweld.love.Entry One of the engine's touching contacts.
 ---@field a table The fixtures, in the callback's order.

@@ -3,7 +3,7 @@
 -- A step of no length on the game's world would clear its forces. So copies of the fixture and of the pieces near
 -- it meet in a world of their own, and the engine's own collision code gives the answer.
 local Ledger = require("tileweld.engines.love_world.ledger")
-local each = require("tileweld.engines.love.each")
+local each = require("tileweld.base.each")
 local geometry = require("tileweld.engines.love.geometry")
 local versions = require("tileweld.engines.love.versions")
 

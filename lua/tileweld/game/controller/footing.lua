@@ -1,4 +1,6 @@
 -- What a controller stands on: `controller.ground`, and the news for "stand".
+local each = require("tileweld.base.each")
+
 local footing = {}
 
 ---@param support any An entity, a place or a body.
@@ -75,7 +77,7 @@ function footing.take_new(controller, ground)
   end
   if ground then
     local gap, held_by = ground.gap, {}
-    for name, value in pairs(ground.hit) do
+    for name, value in each(ground.hit) do
       held_by[name] = value -- The rays below may use its hit again.
     end
     local half = math.max(senses.half_width - math.max(senses.radius, senses.inset), 0)

@@ -1,6 +1,7 @@
 -- What Tiled draws: the looks of layers, and the pictures of tiles, tile objects and image layers.
 local Node = require("tileweld.map.read.node")
 local disk = require("tileweld.map.read.disk")
+local each = require("tileweld.base.each")
 local look = require("tileweld.map.art.look")
 local points = require("tileweld.scene.points")
 
@@ -265,7 +266,7 @@ function tiled.reach(part)
     for _, range in ipairs(palette.gids.ranges) do
       local tileset = range.tileset
       local size = math.max(tileset.width, tileset.height, plane.width, plane.height)
-      for _, tile in pairs(tileset.tiles) do
+      for _, tile in each(tileset.tiles) do
         size = math.max(size, tile.width, tile.height)
       end
       local offset = math.max(math.abs(tileset.offset_x), math.abs(tileset.offset_y))

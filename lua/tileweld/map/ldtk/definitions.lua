@@ -1,6 +1,7 @@
 -- What an LDtk project defines for its levels: layers, entities and tilesets.
 local cells = require("tileweld.map.read.cells")
 local disk = require("tileweld.map.read.disk")
+local each = require("tileweld.base.each")
 
 ---@class tileweld.map.Definitions
 ---@field root tileweld.map.Node
@@ -36,7 +37,7 @@ end
 ---@return tileweld.map.Palette
 local function new_palette(infos, word, image)
   local defined = {}
-  for tile in pairs(infos) do
+  for tile in each(infos) do
     defined[#defined + 1] = tile
   end
   table.sort(defined)

@@ -1,6 +1,7 @@
 -- The cells of a layer, from any of the ways that files store them, into a grid.
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local limits = require("tileweld.map.limits")
 local native = require("tileweld.map.read.native")
 local plane = require("tileweld.scene.plane")
@@ -240,7 +241,7 @@ end
 ---@param entries number
 function cells.weigh(node, part, entries)
   local weight = 1
-  for _ in next, part.properties do
+  for _ in each(part.properties) do
     weight = weight + 1 / 8
   end
   node:spend("items", entries * weight / 4)

@@ -1,6 +1,7 @@
 -- A table from a map file, with typed access to its fields and messages that say where it is.
 local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
+local each = require("tileweld.base.each")
 local limits = require("tileweld.map.limits")
 local problem = require("tileweld.map.read.problem")
 
@@ -278,7 +279,7 @@ function Node:copy(value, key)
     end
     return copy
   end
-  for name, item in next, value do
+  for name, item in each(value) do
     copy[name] = node:copy(item, key)
   end
   return copy

@@ -1,6 +1,7 @@
 -- Says what is doubtful about a thing that the rule makes solid, and which option would settle it.
 local Node = require("tileweld.map.read.node")
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 local material = require("tileweld.map.solid.material")
 local words = require("tileweld.map.solid.words")
 
@@ -54,7 +55,7 @@ end)
 ---@return string? hint What suggests that it is meant to be one-way.
 function doubts.one_way_hint(properties, ...)
   local found
-  for name, value in next, properties or {} do
+  for name, value in each(properties or {}) do
     if hints_at_one_way(name) and Node.to_flag(value) and not (found and found < name) then
       found = name
     end

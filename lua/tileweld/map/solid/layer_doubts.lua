@@ -3,6 +3,7 @@ local Node = require("tileweld.map.read.node")
 local check = require("tileweld.base.check")
 local coverage = require("tileweld.map.solid.coverage")
 local doubts = require("tileweld.map.solid.doubts")
+local each = require("tileweld.base.each")
 local material = require("tileweld.map.solid.material")
 local rule = require("tileweld.map.solid.rule")
 local words = require("tileweld.map.solid.words")
@@ -36,7 +37,7 @@ end
 ---@return string? condition Lua source that holds for it inside `pick`.
 local function own_mark(thing, field)
   local found
-  for name, value in next, thing.properties or {} do
+  for name, value in each(thing.properties or {}) do
     if
       type(name) == "string"
       and type(value) ~= "table"

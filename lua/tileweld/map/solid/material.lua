@@ -1,6 +1,7 @@
 -- The properties, set in an editor, that tileweld gives a meaning.
 local Node = require("tileweld.map.read.node")
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 local words = require("tileweld.map.solid.words")
 
 local material = {}
@@ -102,7 +103,7 @@ local SENSORS = words.set("ladder water lava acid spike hazard trigger sensor")
 ---@return tileweld.map.Material fields Must not be changed.
 function material.read(properties, warn)
   local names
-  for name in next, properties or NONE do
+  for name in each(properties or NONE) do
     local plain = known_spelling(name)
     if plain then
       names = names or {}
@@ -160,7 +161,7 @@ end
 ---@return table target
 function material.apply(target, fields)
   if fields ~= NONE then
-    for field, value in pairs(fields) do
+    for field, value in each(fields) do
       target[field] = value
     end
     if fields.sensor and target.one_way and not fields.one_way then

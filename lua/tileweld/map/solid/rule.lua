@@ -2,6 +2,7 @@
 local cells = require("tileweld.map.read.cells")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local material = require("tileweld.map.solid.material")
 local problem = require("tileweld.map.read.problem")
 local words = require("tileweld.map.solid.words")
@@ -31,14 +32,14 @@ function rule.tiles_in(part)
     local seen, tiles, covered = {}, {}, part.covered or {}
     part.filled = 0
     for _, grid in ipairs(part.grids or {}) do
-      for tile, count in pairs(core.grid_census(grid)) do
+      for tile, count in each(core.grid_census(grid)) do
         seen[tile], part.filled = true, part.filled + count
       end
     end
     for index = 3, #covered, 3 do
       seen[covered[index] % (cells.MAX_TILE + 1)] = true
     end
-    for tile in pairs(seen) do
+    for tile in each(seen) do
       tiles[#tiles + 1] = tile
     end
     table.sort(tiles)
@@ -248,7 +249,7 @@ local function by_names(parts, layers)
     check.refuse("layers", "a list of layer names", layers)
   end
   local wanted, choices = {}, {}
-  for key, name in next, layers do
+  for key, name in each(layers) do
     check.integer(key, "a key of layers", 1, #layers)
     check.type(name, "layers[" .. key .. "]", "string")
   end

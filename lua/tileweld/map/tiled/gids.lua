@@ -2,6 +2,7 @@
 local Tileset = require("tileweld.map.tiled.tileset")
 local cells = require("tileweld.map.read.cells")
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 
 ---@class tileweld.map.Gids
 ---@field ranges { first: integer, tileset: tileweld.map.Tileset }[] In order.
@@ -51,7 +52,7 @@ function Gids:defined(node)
     local after = self.ranges[index + 1] and self.ranges[index + 1].first or cells.MAX_TILE + 1
     node:spend("items", range.tileset.weight / 4)
     weight = weight + range.tileset.weight
-    for id in pairs(range.tileset.tiles) do
+    for id in each(range.tileset.tiles) do
       gids[#gids + 1] = range.first + id < after and range.first + id or nil
     end
   end

@@ -2,6 +2,7 @@
 local Node = require("tileweld.map.read.node")
 local classes = require("tileweld.map.tiled.classes")
 local disk = require("tileweld.map.read.disk")
+local each = require("tileweld.base.each")
 
 local properties = {}
 
@@ -28,7 +29,7 @@ local typed_value
 ---@return tileweld.Properties
 local function json_members(node)
   local members = {}
-  for name, value in next, node.data do
+  for name, value in each(node.data) do
     if type(value) ~= "table" then
       members[name] = node:copy(value, "value")
     elseif type(value[1]) == "table" and value[1].type then
@@ -45,7 +46,7 @@ end
 ---@param members tileweld.Properties
 ---@return tileweld.Properties defaults
 local function override(defaults, members)
-  for name, value in next, members do
+  for name, value in each(members) do
     local are_classes = type(value) == "table"
       and type(defaults[name]) == "table"
       and not (value[1] or defaults[name][1])
@@ -86,7 +87,7 @@ end
 ---@return tileweld.Properties
 function properties.from_table(node, values, types)
   local result = {}
-  for name, value in next, values do
+  for name, value in each(values) do
     local id = type(value) == "table"
       and not getmetatable(value)
       and next(value, (next(value))) == nil

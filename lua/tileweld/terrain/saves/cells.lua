@@ -1,6 +1,7 @@
 -- One terrain's part of a save: how its cells, rooms and objects differ from its source, and how it moves.
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local format = require("tileweld.terrain.saves.format")
 local placements = require("tileweld.terrain.placements")
 local scene = require("tileweld.scene")
@@ -162,7 +163,7 @@ local function apply_changes(terrain, placement, changes, reported)
     gone[placement.contents.objects[number].object] = true
   end
   for _, objects in ipairs(placement.removed and {} or { placement.gone, gone }) do
-    for object in pairs(objects) do
+    for object in each(objects) do
       placements.set_gone(terrain, placement, object, gone[object] or false)
     end
   end
