@@ -42,7 +42,9 @@ local function chosen_sections()
       chosen[#chosen + 1] = section
     end
   end
-  if #chosen == 0 then
+  if #chosen == 0 and package.searchpath("bench.sections." .. only, package.path) then
+    chosen[1] = { run = require("bench.sections." .. only) }
+  elseif #chosen == 0 then
     stop("ONLY: expected one of " .. table.concat(names, ", "))
   elseif setting("RECORD") and #chosen < #SECTIONS then
     stop("RECORD needs the whole run: leave out QUICK and ONLY")

@@ -1,0 +1,4 @@
+return {
+  ["tileweld.baked"] = "terrain",
+  ground = "destroy drop_through is_destroyed locate update",
+}

@@ -1,0 +1,3 @@
+return {
+  controller = "climbing enabled facing grounded sliding tune wall",
+}

@@ -1,0 +1,3 @@
+return {
+  tileweld = "Grid load terrain tile version",
+}

@@ -1,0 +1,3 @@
+return {
+  hit = "body fraction normal shape x y",
+}

@@ -1,0 +1,3 @@
+return {
+  view = "draw set update",
+}
