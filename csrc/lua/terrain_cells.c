@@ -1,4 +1,4 @@
-/* What the view reads: squares of cells in one call, and whether any cell may have changed. */
+/* What readers of a terrain compare and copy: squares of cells in one call, and the revisions of chunks. */
 #include "../core/terrain/state.h"
 #include "terrain_args.h"
 
@@ -29,13 +29,37 @@ static int core_read_cells(lua_State *L) {
   return 0;
 }
 
-static int core_revision(lua_State *L) {
-  lua_pushnumber(L, (lua_Number)twl_check_terrain(L, 1)->revision);
+static int push_revision(lua_State *L, tw_terrain *terrain, tw_span cells) {
+  lua_pushnumber(L, (lua_Number)tw_revision_of(&terrain->revisions, cells));
   return 1;
 }
 
+/* A face on the box's rim may belong to the cell beyond it, and is welded to the one after that. */
+static int core_revision(lua_State *L) {
+  tw_terrain *terrain = twl_check_terrain(L, 1);
+  if (lua_isnoneornil(L, 2)) {
+    lua_pushnumber(L, (lua_Number)terrain->revisions.latest);
+    return 1;
+  }
+  tw_box units;
+  twl_check_status(L, tw_box_to_lattice(terrain, twl_box(L, 2), &units), "box");
+  return push_revision(L, terrain, tw_span_grow(tw_cells_under(units), 1));
+}
+
+static int core_cells_revision(lua_State *L) {
+  tw_terrain *terrain = twl_check_terrain(L, 1);
+  const tw_sheet *sheet = tw_find_sheet(terrain, twl_id(L, 2));
+  tw_span cells = tw_span_at(twl_check_integer(L, 3, "col", -FURTHEST, FURTHEST),
+                             twl_check_integer(L, 4, "row", -FURTHEST, FURTHEST));
+  cells.high = (tw_far){cells.low.x + twl_id(L, 5), cells.low.y + twl_id(L, 6)};
+  if (!sheet) return 0;
+  return push_revision(L, terrain, tw_sheet_cover(sheet, tw_span_meet(cells, TW_ALL_CELLS)));
+}
+
 void twl_open_terrain_cells(lua_State *L) {
-  static const luaL_Reg FUNCTIONS[] = {
-      {"read_cells", core_read_cells}, {"revision", core_revision}, {NULL, NULL}};
+  static const luaL_Reg FUNCTIONS[] = {{"read_cells", core_read_cells},
+                                       {"revision", core_revision},
+                                       {"cells_revision", core_cells_revision},
+                                       {NULL, NULL}};
   twl_set_functions(L, FUNCTIONS);
 }

@@ -49,7 +49,7 @@ tw_status tw_mark_changed(tw_terrain *terrain, tw_span cells) {
   if (tw_span_is_empty(cells)) return TW_OK;
   if (terrain->body.moving) TW_TRY(mark_chunk(terrain, TW_HULL_CHUNK, TW_HULL_CHUNK));
   terrain->touched = tw_span_join(terrain->touched, cells);
-  terrain->revision++;
+  tw_revise(&terrain->allocator, &terrain->revisions, cells);
   tw_span span = tw_span_blocks(tw_span_grow(cells, tw_margin(terrain)), TW_CHUNK);
   return mark_chunks(terrain, span, terrain->chunks.streaming ? &terrain->chunks.regions : NULL, NULL);
 }

@@ -4,9 +4,6 @@
 
 #include "window.h"
 
-/* Cells along a chunk. Smaller makes edits cheaper, and larger makes fewer bodies. */
-enum { TW_CHUNK = 16 };
-
 /* A chunk's pieces and their points, which follow this header in one allocation. */
 typedef struct tw_contents {
   size_t count;

@@ -10,6 +10,9 @@
  * bits. */
 enum { TW_UNIT = 403200 };
 
+/* Cells along a chunk. Smaller makes edits cheaper, and larger makes fewer bodies. */
+enum { TW_CHUNK = 16 };
+
 /* The furthest lattice cell from the origin. */
 enum { TW_LATTICE_LIMIT = 1 << 26 };
 
@@ -129,10 +132,13 @@ static inline bool tw_span_holds(tw_span outer, tw_span inner) {
          outer.high.y >= inner.high.y;
 }
 
+static inline double tw_span_area(tw_span span) {
+  return tw_span_is_empty(span) ? 0 : (double)(span.high.x - span.low.x) * (double)(span.high.y - span.low.y);
+}
+
 /* Whether a span of cells is too many for one edit or query. */
 static inline bool tw_span_is_vast(tw_span span) {
-  return !tw_span_is_empty(span) &&
-         (double)(span.high.x - span.low.x) * (double)(span.high.y - span.low.y) > TW_MAX_EDIT;
+  return tw_span_area(span) > TW_MAX_EDIT;
 }
 
 /* Whether edge b carries straight on from edge a, but for rounding. The length of the longer one plays no

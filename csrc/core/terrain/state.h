@@ -14,6 +14,7 @@
 
 #include "chunks.h"
 #include "moving.h"
+#include "revisions.h"
 #include "sheet.h"
 #include "window.h"
 
@@ -51,7 +52,7 @@ struct tw_terrain {
 
   TW_ARRAY(tw_edit) journal;
   bool journaling;
-  uint64_t revision; /* grows whenever a cell or an object may have changed */
+  tw_revisions revisions;
 
   tw_patches patches;
   tw_window window;

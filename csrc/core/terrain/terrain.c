@@ -122,6 +122,7 @@ void tw_terrain_free(tw_terrain *terrain) {
   tw_free(&allocator, terrain->journal.items);
   tw_free(&allocator, terrain->body.strips.items);
   tw_free(&allocator, terrain->body.groups.items);
+  tw_table_free_all(&allocator, &terrain->revisions.blocks);
   tw_patches_free(&allocator, &terrain->patches);
   tw_window_free(&allocator, &terrain->window);
   tw_chunks_free(&allocator, &terrain->chunks);

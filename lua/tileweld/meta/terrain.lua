@@ -66,6 +66,7 @@ function NativeTerrain:owner(x, y, nx, ny, material) end
 ---@field limits table<string, integer>
 ---@field terrain fun(...: any): tileweld.NativeTerrain Takes the fields of tw_terrain_def, in order.
 ---@field fit_polygon fun(points: number[], least: number): number[], string? As tw_fit_polygon, with its fault.
----@field revision fun(terrain: tileweld.NativeTerrain): number Grows whenever a cell may have changed.
+---@field revision fun(terrain: tileweld.NativeTerrain, ...: number): number Grows with a change; near a box, if given.
+---@field cells_revision fun(terrain: tileweld.NativeTerrain, sheet: integer, ...: integer): number? Of a rectangle.
 ---@field read_cells fun(source: any, sheet: integer, ...: any) Then a col, a row, a side, a list and a count to skip.
 ---@field check_shape fun(points: number[], open?: boolean): true?, string?
