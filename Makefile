@@ -54,8 +54,10 @@ endif
 # Fused multiply-adds would make results differ between processors.
 COMMON_FLAGS = -fPIC -fvisibility=hidden -ffp-contract=off -Wall -Wextra -MMD -MP
 
-CORE_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard csrc/core/*/*.c))
-BINDING_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard csrc/lua/*.c))
+sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+CORE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(call sources_in,csrc/core))
+BINDING_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(call sources_in,csrc/lua))
+STATIC_MODULES = $(BUILD)/libtileweld-lua$(LUA_VERSION).a
 MODULES = $(BUILD)/tileweld/core.$(SO)
 WITH_LUA = LUA_PATH='$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;$(CURDIR)/?.lua;;' \
   LUA_CPATH='$(abspath $(BUILD))/?.$(SO);;'
@@ -70,10 +72,10 @@ endif
 include .make/lint.mk .make/test.mk
 -include packaging/check.mk .make/web.mk
 
-NEEDS_box2d = tileweld.box2d, which needs Box2D 2.4 or 3.1 (libbox2d-dev, or BOX2D_DIR=prefix)
+NEEDS_box2d = tileweld.box2d, which needs $(BOX2D_SUPPORTED) (libbox2d-dev, or BOX2D_DIR=prefix)$(BOX2D_VERSION_FOUND)
 NEEDS_formats = XML, JSON and compressed maps, which need libexpat1-dev, zlib1g-dev, libzstd-dev, libjansson-dev and libpcre2-dev
 
-all: $(MODULES) $(BUILD)/bin/tileweld
+all: $(MODULES) $(STATIC_MODULES) $(BUILD)/bin/tileweld
 	@$(foreach part,$(LEFT_OUT),echo 'Left out: $(NEEDS_$(part)).';) :
 
 core: $(BUILD)/tileweld/core.$(SO)
@@ -107,6 +109,10 @@ $(BUILD)/tileweld/core.$(SO): $(BINDING_OBJECTS) $(BUILD)/libtileweld.a
 	@mkdir -p $(@D)
 	$(CC) $(SHARED) $(LDFLAGS) $^ $(LUA_LIBS) -lm -o $@
 
+# For a C program that links the native modules in. It needs libtileweld.a too.
+$(STATIC_MODULES): $(sort $(BINDING_OBJECTS) $(FORMATS_OBJECTS) $(ENGINE_OBJECTS) $(BOX2D_OBJECTS))
+	rm -f $@ && $(AR) rcs $@ $^
+
 $(BUILD)/bin/tileweld: FORCE
 	@sh .make/launcher.sh $@ '$(LUA)' '$(CURDIR)/lua' '$(abspath $(BUILD))' $(SO)
 
@@ -133,7 +139,7 @@ LIBDIR ?= $(ROOT)/lib/lua/$(LUA_VERSION)
 install: install-lua
 	install -d "$(DESTDIR)$(ROOT)/include" "$(DESTDIR)$(ROOT)/lib"
 	install -m 644 csrc/core/tileweld.h "$(DESTDIR)$(ROOT)/include"
-	install -m 644 $(BUILD)/libtileweld.a "$(DESTDIR)$(ROOT)/lib"
+	install -m 644 $(BUILD)/libtileweld.a $(STATIC_MODULES) "$(DESTDIR)$(ROOT)/lib"
 
 install-lua: all
 	cd lua && for folder in $$(find tileweld -name '*.lua' | sed 's|/[^/]*$$||' | sort -u); do \
@@ -144,7 +150,8 @@ install-lua: all
 
 uninstall:
 	rm -rf "$(DESTDIR)$(LUADIR)/tileweld" "$(DESTDIR)$(LIBDIR)/tileweld"
-	rm -f "$(DESTDIR)$(BINDIR)/tileweld" "$(DESTDIR)$(ROOT)/include/tileweld.h" "$(DESTDIR)$(ROOT)/lib/libtileweld.a"
+	rm -f "$(DESTDIR)$(BINDIR)/tileweld" "$(DESTDIR)$(ROOT)/include/tileweld.h" "$(DESTDIR)$(ROOT)/lib/libtileweld.a" \
+	  "$(DESTDIR)$(ROOT)/lib/$(notdir $(STATIC_MODULES))"
 
 clean:
 	rm -rf build

@@ -12,8 +12,10 @@ identify() {
   elif [ -f "$headers/id.h" ]; then
     if grep -qs 'motionLocks\|b2MotionLocks' "$headers/types.h"; then
       version='3.2 or later'
-    elif grep -qs b2MakeOffsetProxy "$headers/collision.h"; then
+    elif grep -qs b2Joint_GetLinearSeparation "$headers/box2d.h"; then
       version=3.1
+    elif grep -qs b2MakeOffsetProxy "$headers/collision.h"; then
+      version=3.1.0
     else
       version=3.0
     fi
