@@ -28,6 +28,8 @@ local function link_to(world, terrain)
     return (require("tileweld.engines.none")())
   elseif type(world) == "userdata" and love and not core.is_grid(world) then
     return (require("tileweld.engines.love_world.link")(world, terrain))
+  elseif type(world) == "table" and not world._link and require("tileweld.world.access").driver(world) then
+    return (require("tileweld.world.link").new(world, terrain))
   elseif type(world) ~= "table" or getmetatable(world) and not (world._link or world.create) then
     check.refuse("world", "a tileweld world, a love.physics World, an engine table or false", world)
   elseif type(world._link) == "function" then
@@ -42,6 +44,10 @@ end
 ---@param options? tileweld.TerrainOptions
 ---@return tileweld.Terrain
 function tileweld.terrain(world, source, options)
+  if type(options) == "table" and options.fixture ~= nil and type(world) ~= "userdata" then
+    check.type(options.fixture, "fixture", "function")
+    check.fail("fixture: this option is only for a terrain on a game's own love.physics World")
+  end
   return (Terrain.new(function(terrain)
     return link_to(world, terrain)
   end, source, options))

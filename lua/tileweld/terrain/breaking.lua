@@ -140,6 +140,9 @@ local function break_off(terrain, group)
       error(message, 0)
     end
   end
+  if piece and terrain._type ~= "static" and terrain._link.split then
+    terrain._link:split(piece._link)
+  end
   return piece
 end
 

@@ -1,31 +1,9 @@
 -- The Terrain class. Its methods come from the other files of this folder.
 local check = require("tileweld.base.check")
 
----How a terrain reaches its engine. Those marked optional are missing where the engine cannot do them.
----@class tileweld.Link
----@field meter number
----@field _body? tileweld.Body In our worlds: what hits on the terrain give as their body.
----@field has_fixtures? boolean Whether it calls the option `fixture`.
----@field material? fun(self, id: integer, material: tileweld.Material) Comes before any piece of that material.
----@field apply fun(self) Drains the native terrain's changes into the engine.
----@field destroy fun(self)
----@field postpone? fun(self): boolean Whether the terrain cannot be destroyed now, and will be later.
----@field update? fun(self) Called on every update.
----@field is_gone? fun(self): boolean Whether a world that cannot destroy its terrains has been destroyed.
----@field before_edit? fun(self)
----@field bounds? fun(self, body: any): number, number, number, number, integer, integer A box, a category and a mask.
----@field sleepers? fun(self): any[]? The dynamic bodies that are asleep; nil while `apply` would have to wait.
----@field is_asleep? fun(self, body: any): boolean? Nil unless the body is live and dynamic.
----@field set_asleep? fun(self, body: any, asleep: boolean) Does nothing to any other.
----@field move? fun(self, body: any, dx: number, dy: number)
----@field drop_through? fun(self, body: any)
----@field attach? function The first of the methods of a tileweld.BodyLink.
----@field is_busy? fun(self): boolean Whether the engine is in a callback, where no body can be made or changed.
----@field steps? boolean Whether its world updates every terrain by itself.
----@field locate? fun(self, ...: any): tileweld.Place?
-
 ---A grid or a map as collision geometry that can be edited while the world runs.
 ---@class tileweld.Terrain
+---@field _settings tileweld.Settings
 ---@field _link tileweld.Link
 ---@field _model tileweld.Model
 ---@field _native tileweld.NativeTerrain

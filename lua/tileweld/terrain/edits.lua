@@ -16,7 +16,7 @@ local function begin_edit(self)
   if self._link.before_edit then
     self._link:before_edit()
   end
-  self._resting = false
+  self._resting, self._link.resting = false, false
   return model
 end
 Terrain._begin_edit = begin_edit

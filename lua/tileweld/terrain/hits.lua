@@ -98,7 +98,7 @@ end
 ---@param nx number
 ---@param ny number
 ---@return tileweld.Hit
-local function refill(hit, fraction, x, y, nx, ny)
+function hits.refill(hit, fraction, x, y, nx, ny)
   local normal = hit.normal
   if type(normal) ~= "table" then
     normal = {}
@@ -106,6 +106,7 @@ local function refill(hit, fraction, x, y, nx, ny)
   normal[1], normal[2] = nx, ny
   hit.normal, hit.fraction, hit.x, hit.y = normal, fraction, x, y
   hit.shape, hit.object, hit.col, hit.row, hit.tile, hit.flip, hit.layer = nil, nil, nil, nil, nil, nil, nil
+  hit.terrain, hit.class, hit.properties, hit.friction, hit.surface_speed = nil, nil, nil, nil, nil
   return hit
 end
 
@@ -120,9 +121,8 @@ end
 function hits.on_shape(into, shape, fraction, x, y, nx, ny)
   local hit
   if into then
-    hit = refill(into, fraction, x, y, nx, ny)
-    hit.terrain, hit.class, hit.properties, hit.friction, hit.body, hit.shape = nil, nil, nil, nil, shape._body, shape
-    hit.surface_speed = nil
+    hit = hits.refill(into, fraction, x, y, nx, ny)
+    hit.body, hit.shape = shape._body, shape
   else
     hit = { x = x, y = y, normal = { nx, ny }, fraction = fraction, body = shape._body, shape = shape }
   end
@@ -147,9 +147,9 @@ end
 ---@return tileweld.Hit
 function hits.on_terrain(into, terrain, fraction, x, y, nx, ny, is_object, id, col, row, cell, material)
   local surface = terrain._materials[material]
-  local body, role, hit = terrain._link._body, surface.role, into
+  local body, role, hit = terrain._link.hit_body or terrain._link._body, surface.role, into
   if hit then
-    refill(hit, fraction, x, y, nx, ny)
+    hits.refill(hit, fraction, x, y, nx, ny)
     hit.body, hit.friction, hit.one_way, hit.sensor = body, surface.friction, role == "one_way", role == "sensor" or nil
   else
     -- Naming the fields that `_describe` sets gives the table its size at once.

@@ -43,6 +43,7 @@ end
 ---@return tileweld.Terrain?
 function Terrain._create(link_to, settings, fill)
   local self = setmetatable({
+    _settings = settings,
     _type = settings.type,
     _y_up = settings.y_up,
     _alive = false,
@@ -60,6 +61,7 @@ function Terrain._create(link_to, settings, fill)
     _platforms = {},
   }, Terrain)
   self._link = link_to(self)
+  self._link.steps = self._link.steps or self._link.hit_body ~= nil
   local ok, result = pcall(build, self, settings, fill)
   if not (ok and result) then
     self._alive, self._abandoned = false, true -- even if there is no memory for the call
@@ -185,6 +187,7 @@ local function update_alone(self)
   end
   if not (edited and self._alive) then
     self._resting = self._type ~= "static" and link.steps == true and not self._retired[1]
+    link.resting = self._resting
     return true
   end
   local ok, message = announce(self, pieces)
@@ -317,9 +320,11 @@ end
 function Terrain:destroy()
   check_terrain(self)
   -- Not `is_destroyed`: a terrain whose world has gone without telling it still has memory to free.
-  if self._alive and not (self._link.postpone and self._link:postpone()) then
+  local link = self._link
+  if self._alive and not (link.postpone and link:postpone() or link.lock and link.lock:postpones(self)) then
     self:_release()
   end
 end
 
-return { new = new }
+---`flush(terrain)` sends pending edits to the engine, and runs none of the game's handlers.
+return { new = new, flush = Terrain._flush }

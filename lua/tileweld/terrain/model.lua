@@ -122,11 +122,8 @@ end
 ---@param link? tileweld.Link Without one, there are no engine's limits to keep to.
 ---@return tileweld.Model
 function Model.new(described, settings, link)
-  if settings.fixture and link and not link.has_fixtures then
-    check.fail("fixture: this option is only for a terrain on a game's own love.physics World")
-  end
   local world = link and (link --[[@as table]])._world
-  options.adopt_categories(settings, type(world) == "table" and world._categories or nil)
+  options.adopt_categories(settings, link and link.categories or type(world) == "table" and world._categories or nil)
   local tile_size = settings.tile_size or described.tile_size
   local native = new_native(described, settings, tile_size, link and link.meter)
   return setmetatable({

@@ -4,17 +4,6 @@
 local check = require("tileweld.base.check")
 local limits = require("tileweld.base.limits")
 
----What a link needs for tile bodies. Lengths are the game's units, and poses are those of native space.
----@class tileweld.BodyLink: tileweld.Link
----@field centres boolean Whether the game sees cell (0, 0) as the origin wherever native space has it.
----@field attach fun(self, x: number, y: number, like?: tileweld.BodyLink) Takes where native space has cell (0, 0).
----@field body fun(self): any
----@field pose fun(self): number, number, number
----@field set_pose fun(self, x: number, y: number, angle: number)
----@field velocity fun(self): number, number, number, number, number With the spin, and the centre that it is of.
----@field set_velocity fun(self, vx: number, vy: number, spin: number)
----@field weigh fun(self, weight: tileweld.Weight)
-
 ---In native space, with masses in kilograms.
 ---@class tileweld.Weight
 ---@field mass number
@@ -51,7 +40,7 @@ function moving.begin(terrain, x, y, angle, like)
   local link, dynamic = link_of(terrain), terrain._type == "dynamic"
   local origin_x, origin_y = terrain._native:set_moving(
     dynamic,
-    dynamic and link.centres,
+    dynamic and link.steps,
     moving.SKIN * link.meter,
     limits.moving_reach * link.meter
   )
@@ -76,7 +65,7 @@ end
 
 ---@param terrain tileweld.Terrain
 ---@return tileweld.Weight
-local function weigh(terrain)
+function moving.weigh(terrain)
   local densities, area = {}, terrain._link.meter ^ 2
   for id = 0, #terrain._materials do
     densities[id + 1] = terrain._materials[id] and terrain._materials[id].density / area
@@ -119,7 +108,7 @@ function moving.apply(terrain)
   terrain._native:set_frame(link:pose())
   local ok, message = pcall(link.apply, link)
   if terrain._alive and not (link.is_busy and link:is_busy()) then -- also after a failure, which may have been halfway
-    link:weigh(weigh(terrain))
+    link:weigh(moving.weigh(terrain))
     moving.follow(terrain, flow)
   end
   if not ok then
