@@ -22,6 +22,7 @@ local each = require("tileweld.base.each")
 ---@field get fun(tile: integer): tileweld.map.TileInfo
 ---@field gids? tileweld.map.Gids Tiled's tilesets.
 ---@field reach? number How far their pictures can leave a cell, once that is known.
+---@field growth? number How much larger than its tileset says an image file has been found to be.
 ---@field columns? integer Of LDtk's tileset.
 ---@field label fun(tile: integer): string Its name in a warning.
 
@@ -30,6 +31,7 @@ local each = require("tileweld.base.each")
 ---@field outline? tileweld.map.Drawn Its own, if it can have an area or a length.
 ---@field shapes? tileweld.map.Drawn[] Its tile's, in the map.
 ---@field art? tileweld.map.ObjectArt
+---@field fit? tileweld.map.EntityFit
 
 ---One layer of one level.
 ---@class tileweld.map.Part

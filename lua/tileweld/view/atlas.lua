@@ -18,7 +18,7 @@ local PAGE = 1024
 ---@field private textures table<table, table> Of whole files.
 ---@field private by_image table<tileweld.Image, tileweld.view.Sprite|false>
 ---@field private by_name table<string, tileweld.view.Sprite|false>
----@field private page? { texture: table, x: integer, y: integer, bottom: integer } Filled in shelves from the top left.
+---@field private page? table Its `pixels` and `texture`, filled in shelves up to `x`, `y` and `bottom`.
 ---@field private blank? tileweld.view.Sprite
 local Atlas = {}
 Atlas.__index = Atlas
@@ -46,7 +46,8 @@ function Atlas:open(path, read)
       return love.image.newImageData(love.filesystem.newFileData(bytes, path))
     end)
     if not ok then
-      check.fail("cannot decode the image %s: %s", path, (tostring(result):gsub("^.-:%d+: ", "")))
+      local advice = "Export it as PNG, and point the map at that file"
+      check.fail("cannot decode the image %s (%s). %s", path, tostring(result):gsub("^.-:%d+: ", ""), advice)
     end
     self.files[path] = result
   end
@@ -123,11 +124,12 @@ function Atlas:shelve(pixels)
     page.x, page.y = 0, page.bottom
   end
   if not page or page.y + height > PAGE then
-    local empty = love.image.newImageData(PAGE, PAGE)
-    page = { texture = self:upload(empty, "(a page of tiles)"), x = 0, y = 0, bottom = 0 }
+    page = { pixels = love.image.newImageData(PAGE, PAGE), x = 0, y = 0, bottom = 0 }
+    page.texture = self:upload(page.pixels, "(a page of tiles)")
     self.page = page
-    empty:release()
   end
+  -- When the window's mode changes, LÖVE 11 makes each texture again from the ImageData that it first came from.
+  page.pixels:paste(pixels, page.x, page.y, 0, 0, width, height)
   page.texture:replacePixels(pixels, 1, 1, page.x, page.y, false)
   page.x, page.bottom = page.x + width, math.max(page.bottom, page.y + height)
   return new_sprite(page.texture, page.x - width + 1, page.y + 1, width - 2, height - 2)

@@ -85,7 +85,7 @@ local function frame_at(frames, time)
     length = length + frame.duration
   end
   time = time + 1e-9 -- so that a frame is on time after steps that add up to a little less
-  local ends = time - time % length
+  local ends = time < length and 0 or time - time % length
   for index = 1, #frames - 1 do
     ends = ends + frames[index].duration
     if time < ends then

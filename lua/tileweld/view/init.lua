@@ -103,9 +103,12 @@ local function open_images(self)
     return
   end
   ---@cast source tileweld.Map
+  local function measure(path)
+    return atlas:open(path, source._read):getDimensions()
+  end
   for _, part in ipairs(art.parts(source)) do
-    for _, path in ipairs(art.is_shown(part) and art.images(part) or NONE) do
-      atlas:open(path, source._read)
+    for _, path in ipairs(art.is_shown(part) and art.images(part, measure) or NONE) do
+      measure(path)
     end
   end
 end

@@ -99,7 +99,7 @@ end
 ---@return tileweld.map.Measure
 local function measurer(fields)
   return function(path)
-    return (fields.atlas:open(path, fields.read):getWidth())
+    return fields.atlas:open(path, fields.read):getDimensions()
   end
 end
 

@@ -3,6 +3,7 @@ local cells = require("tileweld.map.read.cells")
 local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local layout = require("tileweld.scene.layout")
+local entities = require("tileweld.map.art.entities")
 local ldtk = require("tileweld.map.art.ldtk")
 local look = require("tileweld.map.art.look")
 local points = require("tileweld.scene.points")
@@ -79,19 +80,20 @@ function art.loose(part, measure)
   if part.type == "image" then
     return { part.picture and content.merge(part.picture) }
   end
-  return part.kind == "Entities" and ldtk.of_entities(part) or tiled.of_objects(part, measure)
+  return part.kind == "Entities" and entities.pictures(part) or tiled.of_objects(part, measure)
 end
 
 ---The files that a layer's pictures come from.
 ---@param part tileweld.map.Part
+---@param measure tileweld.map.Measure
 ---@return string[]
-function art.images(part)
+function art.images(part, measure)
   local pictures, paths = part.type ~= "tiles" and art.loose(part) or {}, {}
   if part.paint then
     pictures[1] = part.art.count > 0 and ldtk.tile(part, 0, 0) or nil
   elseif part.type == "tiles" then
     for _, tile in ipairs(rule.tiles_in(part)) do
-      pictures[#pictures + 1] = art.in_cell(part, tile)
+      pictures[#pictures + 1] = art.in_cell(part, tile, measure)
     end
   end
   for _, picture in ipairs(pictures) do

@@ -1,4 +1,4 @@
--- What LDtk draws: the tiles and colours of layers, the tiles of entities, and the images behind levels.
+-- What LDtk draws: the tiles and colours of layers, and the images behind levels.
 local Node = require("tileweld.map.read.node")
 local disk = require("tileweld.map.read.disk")
 local look = require("tileweld.map.art.look")
@@ -202,25 +202,6 @@ end
 function ldtk.square(part, value)
   local color, size = part.paint.colors[value], part.plane.width
   return color and { color = color, x = 0, y = 0, width = size, height = size, flip = "", angle = 0 }
-end
-
----The tiles of a layer's entities, each fitted into its box.
----@param part tileweld.map.Part
----@return tileweld.Picture[]
-function ldtk.of_entities(part)
-  local pictures = {}
-  for _, thing in ipairs(part.things) do
-    local object, image = thing.object, thing.object.image
-    if image and image.width > 0 and image.height > 0 then
-      local scale = math.min(object.width / image.width, object.height / image.height)
-      local picture = { image = image, width = image.width * scale, height = image.height * scale, object = object }
-      picture.x, picture.y =
-        object.x + (object.width - picture.width) / 2, object.y + (object.height - picture.height) / 2
-      picture.flip, picture.angle = "", 0
-      pictures[#pictures + 1] = picture
-    end
-  end
-  return pictures
 end
 
 return ldtk

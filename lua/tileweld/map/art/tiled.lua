@@ -27,8 +27,8 @@ local points = require("tileweld.scene.points")
 ---@field depth number Where it is drawn in a layer that is sorted from the top down.
 ---@field opacity number
 
----Gives the width of an image file. Only the view has one, since loading a map opens no images.
----@alias tileweld.map.Measure fun(path: string): integer
+---Gives the size of an image file. Only the view has one, since loading a map opens no images.
+---@alias tileweld.map.Measure fun(path: string): integer, integer
 
 local tiled = {}
 
@@ -98,19 +98,15 @@ function tiled.tile(art, entry, id)
     local frames = {}
     for _, frame in ipairs(look.list(entry, "animation")) do
       local shown, duration = look.number(frame, "tileid", -1), look.number(frame, "duration", 0)
-      frames[#frames + 1] = shown >= 0 and duration > 0 and { id = math.floor(shown), duration = duration / 1000 }
-        or nil
+      if shown >= 0 then
+        frames[#frames + 1] = { id = math.floor(shown), duration = duration > 0 and duration / 1000 or math.huge }
+        if duration <= 0 then -- Tiled stays on such a frame for good
+          break
+        end
+      end
     end
     art.animations[id] = frames[1] and frames or nil
   end
-end
-
----@param node tileweld.map.Node A tile object's.
----@param found tileweld.map.ObjectTile
----@return tileweld.map.ObjectArt
-function tiled.object(node, found)
-  local depth, opacity = node:number("y", 0), look.opacity(node, "opacity")
-  return { tileset = found.tileset, id = found.id, depth = depth, opacity = opacity }
 end
 
 ---@param node tileweld.map.Node An image layer's.
@@ -157,20 +153,24 @@ end
 ---@param measure? tileweld.map.Measure
 ---@return tileweld.Image?
 local function image_of(tileset, id, measure)
-  local sheet, own = tileset.art.sheet, tileset:tile(id).image
+  local sheet, tile = tileset.art.sheet, tileset:tile(id)
+  local own = tile.image
   if own and not (sheet and sheet.path == own.path) then
     local image = { path = own.path, x = own.x, y = own.y, width = own.width, height = own.height }
+    if measure and tile.is_whole_file then -- Tiled shows the file as it is now, whatever size the tileset remembers
+      image.width, image.height = measure(own.path)
+    end
     image.transparent = tileset.art.keys[id]
     return image
   end
   return sheet and tiled.cut(sheet, id, measure)
 end
 
----A tile's picture, with its size but no place, when it is given a box of this size.
+---A tile's picture, with its size but no place, when it is given a box of this size, or else its own.
 ---@param tileset tileweld.map.Tileset
 ---@param id integer
----@param width number
----@param height number
+---@param width? number
+---@param height? number
 ---@param measure? tileweld.map.Measure
 ---@return tileweld.Picture?
 local function fitted(tileset, id, width, height, measure)
@@ -181,6 +181,8 @@ local function fitted(tileset, id, width, height, measure)
   end
   if not image or image.width * image.height == 0 then
     return nil
+  elseif not (width and height) then
+    width, height = image.width, image.height
   elseif tileset.keeps_aspect then
     local scale = math.min(width / image.width, height / image.height)
     width, height = image.width * scale, image.height * scale
@@ -212,11 +214,15 @@ end
 function tiled.in_cell(part, tile, flip, measure)
   local tileset, id = part.palette.gids:find(tile)
   local frame = part.palette.get(tile).frame or {}
-  local picture = tileset and fitted(tileset, id, frame[3], frame[4], measure)
-  if not picture then
+  local picture = tileset and fitted(tileset, id, tileset.fits_grid and frame[3] or nil, frame[4], measure)
+  if not (tileset and picture) then
     return nil
   end
   local width, height = frame[3], frame[4]
+  if not tileset.fits_grid then
+    local growth = math.max(picture.width - width, picture.height - height, part.palette.growth or 0)
+    width, height, part.palette.growth = picture.width, picture.height, growth
+  end
   picture.flip, picture.angle = flip:gsub("r", ""), 0
   if part.plane.hexagonal then
     picture.flip = picture.flip:gsub("d", "")
@@ -276,7 +282,7 @@ function tiled.reach(part)
     end
     palette.reach = reach
   end
-  return palette.reach
+  return palette.reach + (palette.growth or 0) * 1.5
 end
 
 ---@param plane tileweld.map.Plane|tileweld.SceneSheet

@@ -7,6 +7,7 @@ local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local definitions = require("tileweld.map.ldtk.definitions")
 local disk = require("tileweld.map.read.disk")
+local entities = require("tileweld.map.art.entities")
 local limits = require("tileweld.map.limits")
 local plane = require("tileweld.scene.plane")
 local points = require("tileweld.scene.points")
@@ -72,7 +73,7 @@ local function read_entity(node, part, grid, defs)
   object.x, object.y, object.width, object.height = points.box(outline)
   object.points, object.properties = points.place(outline, 0, 0, 0), read_fields(node, grid)
   object.image = defs:rectangle(node:child("__tile"))
-  return { object = object, outline = { points = outline } }
+  return { object = object, outline = { points = outline }, fit = entities.fit(def, object, pivot_x, pivot_y) }
 end
 
 ---Before LDtk 0.8 only the filled cells were listed, with values from 0.

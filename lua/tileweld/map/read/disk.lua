@@ -64,7 +64,7 @@ end
 ---@param path string
 ---@return string? bytes
 ---@return string? message
-function disk.read(path)
+local function read_exactly(path)
   local inner, info = in_love(path, "file")
   if inner and info then
     return love.filesystem.read(inner, (info.size or 0) > limits.map_bytes and limits.map_bytes + 1 or nil)
@@ -101,6 +101,40 @@ function disk.list(folder)
     return nil, message
   end
   return formats.list(folder)
+end
+
+---The paths that exist and differ from this one only in the case of their letters.
+---@param path string
+---@return string[]
+local function other_spellings(path)
+  path = disk.resolve("", path)
+  local found = { root_of(path) }
+  for wanted, slash in path:sub(#found[1] + 1):gmatch("([^/]+)(/?)") do
+    local longer = {}
+    for _, folder in ipairs(found) do
+      for _, name in ipairs(wanted == ".." and { wanted } or disk.list(folder == "" and "." or folder) or {}) do
+        longer[#longer + 1] = name:lower() == wanted:lower() and folder .. name .. slash or nil
+      end
+    end
+    found = longer
+  end
+  table.sort(found)
+  return found
+end
+
+---Windows and macOS ignore the case of names, so a map saved there may have it wrong.
+---@param path string
+---@return string? bytes
+---@return string? message
+function disk.read(path)
+  local bytes, message = read_exactly(path)
+  local others = bytes and {} or other_spellings(path)
+  if others[2] then
+    return nil, "no such file, but there are " .. table.concat(others, " and ")
+  elseif others[1] then
+    return read_exactly(others[1])
+  end
+  return bytes, message
 end
 
 ---A Lua program on Windows gets its `arg` in the system's code page, with "?" for the letters that it lacks.

@@ -1,7 +1,6 @@
 -- The objects of a Tiled object layer, with their templates and tiles.
 local Gids = require("tileweld.map.tiled.gids")
 local Tileset = require("tileweld.map.tiled.tileset")
-local art = require("tileweld.map.art.tiled")
 local cells = require("tileweld.map.read.cells")
 local content = require("tileweld.scene.content")
 local points = require("tileweld.scene.points")
@@ -113,7 +112,9 @@ local function read_any(node, layer, part)
     object.flip, object.image = found.flip, found.tile.image and content.merge(found.tile.image)
   end
   local own = (tile or shape.can_collide(figure)) and { points = outline, open = object.shape == "polyline" } or nil
-  return { object = object, outline = own, shapes = shapes, art = found and art.object(node, found) }
+  local art = found
+    and { tileset = found.tileset, id = found.id, depth = node:number("y", 0), opacity = fields.opacity or 1 }
+  return { object = object, outline = own, shapes = shapes, art = art }
 end
 
 ---Whether it is an upright rectangle with no tile and no template.

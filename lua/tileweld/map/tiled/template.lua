@@ -1,5 +1,6 @@
 -- The fields of a Tiled object, each either its own or its template's.
 local cells = require("tileweld.map.read.cells")
+local look = require("tileweld.map.art.look")
 local properties = require("tileweld.map.tiled.properties")
 local shape = require("tileweld.map.tiled.shape")
 
@@ -10,6 +11,7 @@ local NO_TEMPLATE = { figure = {} }
 ---@field name? string
 ---@field class? string
 ---@field visible boolean
+---@field opacity? number
 ---@field properties tileweld.Properties
 ---@field cell? integer Its gid, with flips.
 ---@field source? tileweld.map.Node The template that the gid belongs to; nil if it is the map's.
@@ -29,6 +31,7 @@ local function read_fields(node, base)
     name = name ~= "" and name or base.name,
     class = properties.class(node) or base.class,
     visible = node:flag("visible", base.visible ~= false),
+    opacity = node:get("opacity") and look.opacity(node, "opacity") or base.opacity,
     properties = base.properties and node:inherit(base.properties, own) or own,
     cell = (cell ~= 0 or is_lost_tile) and cell or base.cell,
     source = cell == 0 and base.source or nil,

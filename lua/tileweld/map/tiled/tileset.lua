@@ -15,6 +15,7 @@ local shape = require("tileweld.map.tiled.shape")
 ---@class tileweld.map.Tile: tileweld.map.TileInfo
 ---@field width number
 ---@field height number
+---@field is_whole_file? boolean Whether its image is all of a file, and not a rectangle in one.
 ---@field own? tileweld.Properties Without the defaults of its class.
 
 ---@class tileweld.map.Tileset
@@ -99,6 +100,7 @@ function Tileset:read_tile(node, entry, id)
     tile.height = height > 0 and height or size(entry, "imageheight", self.height)
     local x, y = entry:number("x", 0), entry:number("y", 0)
     tile.image = path and { path = path, x = x, y = y, width = tile.width, height = tile.height }
+    tile.is_whole_file = not (entry:get("x") or entry:get("y") or (entry:get("width") and entry:get("imagewidth")))
   end
   local group = entry:child(entry:get("objectGroup") and "objectGroup" or "objectgroup")
   tile.class = properties.class(entry)
