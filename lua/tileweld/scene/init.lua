@@ -4,6 +4,7 @@ local check = require("tileweld.base.check")
 local choose = require("tileweld.scene.choose")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
+local markers = require("tileweld.scene.markers")
 
 ---@class tileweld.SceneSurface: tileweld.Surface
 ---@field one_way? boolean
@@ -43,6 +44,7 @@ local each = require("tileweld.base.each")
 ---@field about fun(tile: integer): tileweld.map.TileInfo
 ---@field as_solid fun(tile: integer): tileweld.SceneTile
 ---@field make_solid? fun(entry: tileweld.SceneObject, thing: tileweld.map.Thing) For a layer of objects.
+---@field is_marked? fun(object: tileweld.Object): boolean Whether its own properties ask for collision.
 
 ---@class tileweld.SceneSheet
 ---@field layer string Sheets with one name are edited as one layer.
@@ -56,6 +58,7 @@ local each = require("tileweld.base.each")
 ---@field hexagonal? boolean
 ---@field cell? number[] The polygon of a whole cell, if that is not its box.
 ---@field grids tileweld.Grid[]
+---@field with_markers? tileweld.Grid[] The same before the option `markers` emptied cells.
 ---@field cols? integer Added to the grids' coordinates.
 ---@field rows? integer
 ---@field room? integer[] The col, row, width and height of a level in a world.
@@ -148,6 +151,9 @@ function scene.try(source, settings)
     described.tile_size = { source.tile_width, source.tile_height }
   else
     check.refuse("source", "a Grid, or a map from tileweld.load", source)
+  end
+  if settings.markers[1] then
+    markers.remove(described, settings)
   end
   if not choose(described, settings) then
     return nil, described.nothing_solid

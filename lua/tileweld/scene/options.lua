@@ -46,6 +46,7 @@ local limits = require("tileweld.base.limits")
 ---@field only? integer|string|(integer|string)[] The tiles that collide.
 ---@field tiles? table<integer|string, tileweld.TileOptions|false> Overrides by tile, or on a map by class or name.
 ---@field pick? fun(what: tileweld.Candidate): boolean|tileweld.TileOptions|nil Has the last word on what collides.
+---@field markers? string[] Characters, and classes or names of objects, that are left out: the game spawns them.
 ---@field type? "static"|"kinematic"|"dynamic" The last two make a tile body.
 ---@field collapse? boolean|tileweld.Collapse Groups that an edit cuts loose fall.
 ---@field layers? string[] The layers of a map that collide.
@@ -72,6 +73,7 @@ local check_terrain = check.options("terrain options", {
   "only",
   "tiles",
   "pick",
+  "markers",
   "layers",
   "solid",
   "stream",
@@ -289,6 +291,7 @@ end
 ---@field only? any[]
 ---@field tiles tileweld.Override[]
 ---@field pick? function
+---@field markers string[]
 ---@field platform? string The key of a platform, which its pieces inherit. Not an option.
 ---@field categories tileweld.Categories
 ---@field layers? any[]
@@ -316,6 +319,10 @@ function options.check(given)
   settings.tiles = settings.tiles == nil and {} or check_overrides(settings.tiles)
   if settings.only ~= nil then
     settings.only = copy_list(settings.only, "only")
+  end
+  settings.markers = settings.markers == nil and {} or copy_list(settings.markers, "markers")
+  for i, name in ipairs(settings.markers) do
+    check.type(name, ("markers[%d]"):format(i), "string")
   end
   if settings.pick ~= nil then
     check.type(settings.pick, "pick", "function")

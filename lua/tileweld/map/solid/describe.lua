@@ -226,6 +226,12 @@ function Builder:add_sheet(choice, inherited, is_idle)
   table.insert(self.scene.sheets, sheet)
 end
 
+---@param object tileweld.Object
+---@return boolean
+local function is_marked(object)
+  return material.is_marked(material.read(object.properties))
+end
+
 ---@param choice tileweld.map.Choice
 ---@param thing tileweld.map.Thing
 ---@return boolean
@@ -256,6 +262,7 @@ function Builder:add_objects(choice, inherited, is_idle)
   end
   local catalogue =
     { part = part, properties = part.properties, is_backdrop = layer_doubts.is_backdrop(part), make_solid = make_solid }
+  catalogue.is_marked = is_marked
   for _, thing in ipairs(part.things) do
     local object = thing.object
     local class, name = object.class ~= "" and object.class or nil, object.name ~= "" and object.name or nil
