@@ -1,7 +1,7 @@
 /* What the backends report, passed on to the core's rules. */
 #include "engine.h"
 
-#include "../core/terrain/moving.h"
+#include "../core/moving/moving.h"
 
 bool twb_may_meet(const twb_part *a, const twb_part *b) {
   return a->body != b->body && a->category & b->mask && b->category & a->mask;
@@ -54,7 +54,7 @@ bool twb_holds_sunk(const twb_part *ground, const twb_part *visitor, tw_point re
 }
 
 static void set_frame(const tw_touches *touches, tw_terrain *terrain, tw_pose at) {
-  tw_terrain_set_frame(terrain, (tw_frame){{at.x * touches->meter, at.y * touches->meter}, at.cos, at.sin});
+  tw_terrain_set_pose(terrain, (tw_pose){at.x * touches->meter, at.y * touches->meter, at.cos, at.sin});
 }
 
 static tw_point middle_of(tw_face points) {

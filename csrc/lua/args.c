@@ -2,10 +2,13 @@
 
 #include "../core/grid/text.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_RECORDS = 1 << 24 };
 
 static const char FLIP_LETTERS[] = "hvdr"; /* from the highest bit down */
 
@@ -86,6 +89,61 @@ int32_t twl_check_integer(lua_State *L, int index, const char *name, int32_t low
   char expected[64];
   (void)snprintf(expected, sizeof expected, "an integer from %ld to %ld", (long)low, (long)high);
   twl_refuse(L, index, name, expected);
+}
+
+tw_point twl_point(lua_State *L, int index) {
+  double x = twl_number(L, index);
+  return (tw_point){x, twl_number(L, index + 1)};
+}
+
+tw_box twl_box(lua_State *L, int index) {
+  tw_point low = twl_point(L, index), high = twl_point(L, index + 2);
+  return (tw_box){low.x, low.y, high.x, high.y};
+}
+
+tw_rect twl_rect(lua_State *L, int index) {
+  tw_rect rect;
+  rect.col = twl_coordinate(L, index, "col");
+  rect.row = twl_coordinate(L, index + 1, "row");
+  rect.width = twl_check_integer(L, index + 2, "width", 0, 2 * TW_MAX_COORD + 1);
+  rect.height = twl_check_integer(L, index + 3, "height", 0, 2 * TW_MAX_COORD + 1);
+  return rect;
+}
+
+double twl_check_within(lua_State *L, int index, const char *name, double low, double high) {
+  double value = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
+  if (!(value >= low && value <= high)) twl_refuse(L, index, name, "a number within the limits");
+  return value;
+}
+
+uint64_t twl_check_id(lua_State *L, int index) {
+  return (uint64_t)twl_check_within(L, index, "id", 0, TWL_FAR);
+}
+
+const double *twl_push_records(lua_State *L, int index, const char *name, size_t stride, double limit,
+                               size_t *count) {
+  size_t length = lua_istable(L, index) ? twl_rawlen(L, index) : SIZE_MAX;
+  if (length / stride > MAX_RECORDS || length % stride) twl_refuse(L, index, name, "a flat list of numbers");
+  double *numbers = lua_newuserdata(L, length * sizeof *numbers);
+  for (size_t i = 0; i < length; i++) {
+    lua_rawgeti(L, index, (int)i + 1);
+    numbers[i] = twl_check_within(L, lua_gettop(L), name, -limit, limit);
+    lua_pop(L, 1);
+  }
+  *count = length / stride;
+  return numbers;
+}
+
+void twl_define_sealed(lua_State *L, const char *name, lua_CFunction collect) {
+  luaL_newmetatable(L, name);
+  lua_pushboolean(L, 0);
+  lua_setfield(L, -2, "__metatable");
+  lua_pushcfunction(L, collect);
+  lua_setfield(L, -2, "__gc");
+  lua_newtable(L);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, -3, "__index");
+  lua_remove(L, -2);
 }
 
 const char *twl_check_string(lua_State *L, int index, const char *name, size_t *length) {

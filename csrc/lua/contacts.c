@@ -10,33 +10,8 @@
 #define ONE_WAY "tileweld.OneWay " TW_VERSION
 #define TOUCHES "tileweld.Touches " TW_VERSION
 #define FAR 1e15
-#define MAX_RECORDS (1 << 24)
 
 /* ---- Arguments ---- */
-
-double twl_check_within(lua_State *L, int index, const char *name, double low, double high) {
-  double value = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
-  if (!(value >= low && value <= high)) twl_refuse(L, index, name, "a number within the limits");
-  return value;
-}
-
-uint64_t twl_check_id(lua_State *L, int index) {
-  return (uint64_t)twl_check_within(L, index, "id", 0, FAR);
-}
-
-const double *twl_push_records(lua_State *L, int index, const char *name, size_t stride, double limit,
-                               size_t *count) {
-  size_t length = lua_istable(L, index) ? twl_rawlen(L, index) : SIZE_MAX;
-  if (length / stride > MAX_RECORDS || length % stride) twl_refuse(L, index, name, "a flat list of numbers");
-  double *numbers = lua_newuserdata(L, length * sizeof *numbers);
-  for (size_t i = 0; i < length; i++) {
-    lua_rawgeti(L, index, (int)i + 1);
-    numbers[i] = twl_check_within(L, lua_gettop(L), name, -limit, limit);
-    lua_pop(L, 1);
-  }
-  *count = length / stride;
-  return numbers;
-}
 
 static tw_point check_point(lua_State *L, int index) {
   double x = twl_check_within(L, index, "x", -FAR, FAR);
@@ -45,18 +20,6 @@ static tw_point check_point(lua_State *L, int index) {
 
 static double check_meter(lua_State *L) {
   return twl_check_within(L, 1, "meter", 1 / FAR, FAR);
-}
-
-void twl_define_sealed(lua_State *L, const char *name, lua_CFunction collect) {
-  luaL_newmetatable(L, name);
-  lua_pushboolean(L, 0);
-  lua_setfield(L, -2, "__metatable");
-  lua_pushcfunction(L, collect);
-  lua_setfield(L, -2, "__gc");
-  lua_newtable(L);
-  lua_pushvalue(L, -1);
-  lua_setfield(L, -3, "__index");
-  lua_remove(L, -2);
 }
 
 /* ---- The polygons that bodies collide with ---- */

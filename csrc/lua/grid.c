@@ -194,15 +194,14 @@ void twl_open_grid(lua_State *L) {
                                        {"grid_paste", core_grid_paste},
                                        {"grid_census", core_grid_census},
                                        {NULL, NULL}};
+  twl_set_functions(L, functions);
   luaL_newmetatable(L, TWL_GRID);
   twl_set_functions(L, metamethods);
   lua_pushliteral(L, TWL_GRID);
   lua_setfield(L, -2, "__metatable");
   lua_newtable(L);
   twl_set_functions(L, methods);
-  twl_open_grid_geometry(L);
-  lua_setfield(L, -2, "__index");
-  lua_pop(L, 1);
-  twl_set_functions(L, functions);
-  twl_open_grid_sources(L);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, -3, "__index");
+  lua_remove(L, -2);
 }

@@ -15,7 +15,8 @@ tw_grid **twl_push_grid(lua_State *L);
 /* Tells the collector what the Grid at `index` has grown by. May run finalizers. */
 void twl_weigh_grid(lua_State *L, int index);
 
-/* These add to the table on top of the stack: the module, but the Grid's methods for the last. */
+/* These add to the table on top of the stack: the module, but the Grid's methods for the last. The
+ * first also pushes those. */
 void twl_open_grid(lua_State *L);
 void twl_open_grid_sources(lua_State *L);
 void twl_open_map_data(lua_State *L);

@@ -1,36 +1,11 @@
-/* The Grid's methods that return geometry.
- *
- * Each works out its whole result in C first, into an owner that frees it if Lua raises while the tables are
- * being made. */
+/* The Grid's methods that return geometry. */
 #include "grid.h"
+#include "results.h"
 
-#define OWNER "tileweld.GridResult"
 #define GROUP "tileweld.Group"
 
 /* Where the methods find things on the stack: the options follow their table, starting with these two. */
 enum { GRID = 1, OPTIONS, ONLY, BY_TILE, STRATEGY, DIAGONAL };
-
-typedef struct owner {
-  tw_groups groups;
-  tw_rects rects;
-  tw_chains chains;
-} owner;
-
-static void release(owner *result) {
-  tw_groups_free(&result->groups);
-  tw_rects_free(&result->rects);
-  tw_chains_free(&result->chains);
-}
-
-static int owner_gc(lua_State *L) {
-  owner *result = twl_test_userdata(L, 1, OWNER);
-  if (result) release(result);
-  return 0;
-}
-
-static owner *push_owner(lua_State *L) {
-  return twl_push_userdata(L, OWNER, sizeof(owner));
-}
 
 /* ---- The selection ---- */
 
@@ -177,7 +152,7 @@ static int grid_groups(lua_State *L) {
   twl_unpack_options(L, OPTIONS, "grid:groups", keys);
   tw_grouping grouping = check_grouping(L);
   tw_selection selection = push_selection(L);
-  tw_groups *groups = &push_owner(L)->groups;
+  tw_groups *groups = &twl_push_results(L)->groups;
   twl_check_status(L, tw_find_groups(twl_check_grid(L, GRID), &selection, grouping, groups), "grid:groups");
   writer out = start_list(L, groups->count, selection.by_tile);
   for (size_t i = 0; i < groups->count; i++) {
@@ -192,7 +167,7 @@ static int grid_find(lua_State *L) {
   twl_check_grid(L, GRID);
   uint32_t tile = twl_check_tile(L, 2, "tile");
   tw_selection selection = {.only = &tile, .only_count = 1};
-  tw_groups *groups = &push_owner(L)->groups;
+  tw_groups *groups = &twl_push_results(L)->groups;
   twl_check_status(L, tw_find_groups(twl_check_grid(L, GRID), &selection, TW_CONNECTED, groups), "grid:find");
   writer out = start_list(L, groups->run_count, false);
   int length = 0;
@@ -219,7 +194,7 @@ static int grid_rectangles(lua_State *L) {
   twl_unpack_options(L, OPTIONS, "grid:rectangles", keys);
   tw_meshing meshing = (tw_meshing)twl_check_choice(L, STRATEGY, "strategy", strategies);
   tw_selection selection = push_selection(L);
-  tw_rects *rects = &push_owner(L)->rects;
+  tw_rects *rects = &twl_push_results(L)->rects;
   twl_check_status(L, tw_find_rectangles(twl_check_grid(L, GRID), &selection, meshing, rects),
                    "grid:rectangles");
   writer out = start_list(L, rects->count, selection.by_tile);
@@ -257,7 +232,7 @@ static int grid_chains(lua_State *L) {
   twl_check_grid(L, GRID);
   twl_unpack_options(L, OPTIONS, "grid:chains", keys);
   tw_selection selection = push_selection(L);
-  tw_chains *chains = &push_owner(L)->chains;
+  tw_chains *chains = &twl_push_results(L)->chains;
   twl_check_status(L, tw_trace_chains(twl_check_grid(L, GRID), &selection, chains), "grid:chains");
   writer out = start_list(L, chains->count, selection.by_tile);
   for (size_t i = 0; i < chains->count; i++) {
@@ -269,7 +244,6 @@ static int grid_chains(lua_State *L) {
 }
 
 void twl_open_grid_geometry(lua_State *L) {
-  static const luaL_Reg owner_metamethods[] = {{"__gc", owner_gc}, {NULL, NULL}};
   static const luaL_Reg group_methods[] = {{"cells", group_cells}, {NULL, NULL}};
   static const luaL_Reg methods[] = {{"find", grid_find},
                                      {"groups", grid_groups},
@@ -277,11 +251,9 @@ void twl_open_grid_geometry(lua_State *L) {
                                      {"chains", grid_chains},
                                      {NULL, NULL}};
   twl_set_functions(L, methods);
-  luaL_newmetatable(L, OWNER);
-  twl_set_functions(L, owner_metamethods);
   luaL_newmetatable(L, GROUP);
   lua_newtable(L);
   twl_set_functions(L, group_methods);
   lua_setfield(L, -2, "__index");
-  lua_pop(L, 2);
+  lua_pop(L, 1);
 }

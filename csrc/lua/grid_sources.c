@@ -203,5 +203,4 @@ void twl_open_grid_sources(lua_State *L) {
                                        {"grid_from_cells", grid_from_cells},
                                        {NULL, NULL}};
   twl_set_functions(L, functions);
-  twl_open_map_data(L);
 }

@@ -1,15 +1,13 @@
 /* meta/space.lua describes these calls. tileweld's Lua checks and names the user's arguments. */
 #include "space.h"
 
-#include "contacts.h"
 #include "terrain_args.h"
 
 #define FINDS "tileweld.Finds"
-#define FAR 1e15
 #define SKIN 0.02 /* in metres, as in the one-way rule */
 
 static double check_length(lua_State *L, int index) {
-  return twl_check_within(L, index, "length", -FAR, FAR);
+  return twl_check_within(L, index, "length", -TWL_FAR, TWL_FAR);
 }
 
 static tw_point check_point(lua_State *L, int index, double scale) {
@@ -19,13 +17,13 @@ static tw_point check_point(lua_State *L, int index, double scale) {
 
 static tw_pose check_pose(lua_State *L, int index, double scale) {
   tw_point at = check_point(L, index, scale);
-  return twl_pose_at(at, check_length(L, index + 2));
+  return tw_pose_at(at, check_length(L, index + 2));
 }
 
 /* ---- Keeping a space up to date ---- */
 
 static int space_new(lua_State *L) {
-  double meter = twl_check_within(L, 1, "meter", 1 / FAR, FAR);
+  double meter = twl_check_within(L, 1, "meter", 1 / TWL_FAR, TWL_FAR);
   twl_space *self = twl_push_userdata(L, TWL_SPACE, sizeof *self);
   *self = (twl_space){{.allocator = twl_allocator(L)}, meter};
   return 1;
@@ -66,13 +64,13 @@ static int space_shape(lua_State *L) {
                           .category = twl_id(L, 8),
                           .mask = twl_id(L, 9),
                           .up = check_point(L, 10, 1)};
-  tw_point *points = (tw_point *)twl_push_records(L, 4, "points", 2, FAR, &shape.count);
+  tw_point *points = (tw_point *)twl_push_records(L, 4, "points", 2, TWL_FAR, &shape.count);
   twl_space *self = twl_check_space(L, 1);
   for (size_t i = 0; i < shape.count; i++) points[i] = tw_along((tw_point){0, 0}, points[i], self->meter);
   size_t ghosts = shape.chain && shape.count > 2;
   shape.points = points + ghosts;
   shape.count -= 2 * ghosts;
-  shape.radius = twl_check_within(L, 5, "radius", 0, FAR) * self->meter;
+  shape.radius = twl_check_within(L, 5, "radius", 0, TWL_FAR) * self->meter;
   twl_check_status(L, tw_space_set_shape(&self->space, twl_check_id(L, 2), twl_check_id(L, 3), &shape),
                    "world");
   return 0;
@@ -207,12 +205,12 @@ static int space_area(lua_State *L) {
   tw_probe *probe = &query.probe;
   tw_pose pose = check_pose(L, POSE, 1);
   probe->move = check_point(L, MOVE, 1);
-  probe->radius = twl_check_within(L, RADIUS, "radius", 0, FAR);
+  probe->radius = twl_check_within(L, RADIUS, "radius", 0, TWL_FAR);
   if (lua_istable(L, POINTS))
     set_polygon(L, POINTS, probe);
   else
     set_box(probe, check_point(L, SIZE, 1));
-  for (int i = 0; i < probe->count; i++) probe->points[i] = tw_placed(pose, probe->points[i]);
+  for (int i = 0; i < probe->count; i++) probe->points[i] = tw_move_out_of(pose, probe->points[i]);
   return run(L, &query);
 }
 
@@ -222,7 +220,7 @@ static int terrain_ray(lua_State *L) {
   query.quest = TW_FIRST_HIT;
   query.filter = check_filter(L, RAY_FILTER, false);
   query.skin = 0;
-  if (!read_ray(L, RAY, FAR, &query.probe)) return push_false(L);
+  if (!read_ray(L, RAY, TWL_FAR, &query.probe)) return push_false(L);
   tw_terrain *terrain = twl_check_terrain(L, TERRAIN);
   if (!tw_query_begin(&query)) return 0;
   if (!lua_isnoneornil(L, POSE)) {

@@ -19,9 +19,7 @@ static inline twl_space *twl_check_space(lua_State *L, int index) {
   return self;
 }
 
-static inline tw_pose twl_pose_at(tw_point at, double angle) {
-  return angle == 0 ? (tw_pose){at.x, at.y, 1, 0} : (tw_pose){at.x, at.y, cos(angle), sin(angle)};
-}
+#define twl_pose_at tw_pose_at
 
 /* Adds `space` and `terrain_ray` to the module table on top of the stack. */
 void twl_open_space(lua_State *L);

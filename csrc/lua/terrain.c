@@ -1,25 +1,6 @@
 /* A native terrain's life and definitions: materials, sheets, tiles and objects. */
-#include "../core/terrain/sheet.h"
+#include "../core/model/sheet.h"
 #include "terrain_args.h"
-
-tw_point twl_point(lua_State *L, int index) {
-  double x = twl_number(L, index);
-  return (tw_point){x, twl_number(L, index + 1)};
-}
-
-tw_box twl_box(lua_State *L, int index) {
-  tw_point low = twl_point(L, index), high = twl_point(L, index + 2);
-  return (tw_box){low.x, low.y, high.x, high.y};
-}
-
-tw_rect twl_rect(lua_State *L, int index) {
-  tw_rect rect;
-  rect.col = twl_coordinate(L, index, "col");
-  rect.row = twl_coordinate(L, index + 1, "row");
-  rect.width = twl_check_integer(L, index + 2, "width", 0, 2 * TW_MAX_COORD + 1);
-  rect.height = twl_check_integer(L, index + 3, "height", 0, 2 * TW_MAX_COORD + 1);
-  return rect;
-}
 
 /* Reads a flat list of numbers into at most `room` points. Runs no Lua code. */
 static tw_status read_points(lua_State *L, int index, tw_point *points, size_t room, size_t *count) {
@@ -205,22 +186,9 @@ void twl_open_terrain(lua_State *L) {
                                      {"remove", terrain_remove}, {NULL, NULL}};
   static const luaL_Reg FUNCTIONS[] = {
       {"terrain", core_terrain}, {"check_shape", core_check_shape}, {NULL, NULL}};
-  luaL_newmetatable(L, TWL_TERRAIN);
-  lua_pushcfunction(L, terrain_free);
-  lua_setfield(L, -2, "__gc");
-  lua_pushliteral(L, TWL_TERRAIN);
-  lua_setfield(L, -2, "__metatable");
-  lua_newtable(L);
-  twl_set_functions(L, METHODS);
-  twl_open_terrain_bodies(L);
-  twl_open_terrain_edits(L);
-  twl_open_terrain_queries(L);
-  twl_open_terrain_history(L);
-  lua_setfield(L, -2, "__index");
-  lua_pop(L, 1);
   twl_set_functions(L, FUNCTIONS);
-  twl_open_deltas(L);
-  twl_open_terrain_cells(L);
   push_limits(L);
   lua_setfield(L, -2, "limits");
+  twl_define_sealed(L, TWL_TERRAIN, terrain_free);
+  twl_set_functions(L, METHODS);
 }

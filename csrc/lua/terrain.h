@@ -49,7 +49,7 @@ static inline void twl_push_owner(lua_State *L, tw_owner owner) {
   lua_pushinteger(L, (lua_Integer)owner.material);
 }
 
-/* Adds the terrain's functions to the module table on top of the stack. */
+/* Adds the terrain's functions to the module table on top of the stack, and pushes its methods. */
 void twl_open_terrain(lua_State *L);
 
 #endif

@@ -1,12 +1,9 @@
 /* A native terrain on a moving body, and the pieces that break from one. */
 #include "terrain_args.h"
 
-#include "../core/terrain/moving.h"
-#include "contacts.h"
-
-#include <math.h>
-
-#define FAR 1e15
+#include "../core/moving/moving.h"
+#include "../core/terrain/offspring.h"
+#include "results.h"
 
 /* Gives the map's new origin, or nothing if the cells are too many or too far apart. */
 static int terrain_set_moving(lua_State *L) {
@@ -21,30 +18,25 @@ static int terrain_set_moving(lua_State *L) {
 }
 
 static int terrain_set_frame(lua_State *L) {
-  double angle = twl_number(L, 4);
-  tw_terrain_set_frame(twl_check_terrain(L, 1), (tw_frame){twl_point(L, 2), cos(angle), sin(angle)});
+  tw_terrain_set_pose(twl_check_terrain(L, 1), tw_pose_at(twl_point(L, 2), twl_number(L, 4)));
   return 0;
 }
 
 static int terrain_cell_count(lua_State *L) {
-  lua_pushinteger(L, (lua_Integer)tw_terrain_cell_count(twl_check_terrain(L, 1)));
+  lua_pushinteger(L, (lua_Integer)twl_check_terrain(L, 1)->body.cells);
   return 1;
 }
 
 static int terrain_weigh(lua_State *L) {
   size_t count = 0;
-  const double *densities = twl_push_records(L, 2, "densities", 1, FAR, &count);
+  const double *densities = twl_push_records(L, 2, "densities", 1, TWL_FAR, &count);
   tw_terrain *terrain = twl_check_terrain(L, 1);
   if (tw_terrain_material(terrain, (uint32_t)count)) twl_refuse(L, 2, "densities", "one for each material");
   tw_weight weight = tw_terrain_weigh(terrain, densities);
   const double numbers[] = {weight.mass,   weight.centre.x, weight.centre.y, weight.inertia, weight.box.x1,
                             weight.box.y1, weight.box.x2,   weight.box.y2,   weight.skin};
   for (int i = 0; i < 9; i++) lua_pushnumber(L, numbers[i]);
-  lua_createtable(L, 2 * TW_RIM_POINTS, 0);
-  for (int i = 0; i < 2 * TW_RIM_POINTS; i++) {
-    lua_pushnumber(L, i % 2 == 0 ? weight.rim[i / 2].x : weight.rim[i / 2].y);
-    lua_rawseti(L, -2, i + 1);
-  }
+  twl_push_points(L, weight.rim, TW_RIM_POINTS);
   return 10;
 }
 
@@ -97,7 +89,7 @@ static int terrain_new_like(lua_State *L) {
 }
 
 static int terrain_has_sheet(lua_State *L) {
-  lua_pushboolean(L, tw_terrain_has_sheet(twl_check_terrain(L, 1), twl_id(L, 2)));
+  lua_pushboolean(L, tw_find_sheet(twl_check_terrain(L, 1), twl_id(L, 2)) != NULL);
   return 1;
 }
 

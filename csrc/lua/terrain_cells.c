@@ -1,5 +1,5 @@
 /* What readers of a terrain compare and copy: squares of cells in one call, and the revisions of chunks. */
-#include "../core/terrain/state.h"
+#include "../core/model/state.h"
 #include "terrain_args.h"
 
 enum { LARGEST_SIDE = 64, FURTHEST = TW_MAX_COORD * 4 };

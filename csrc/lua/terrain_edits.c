@@ -1,8 +1,6 @@
 /* A native terrain's cells, and the changes that editing them makes for an engine. */
-#include "../core/terrain/chunks.h"
+#include "../core/model/state.h"
 #include "terrain_args.h"
-
-#include "../core/terrain/moving.h"
 
 enum { MOST_REGIONS = 1024 };
 
@@ -23,7 +21,7 @@ static int terrain_flip(lua_State *L) {
 }
 
 void twl_check_edit(lua_State *L, tw_status status) {
-  if ((status == TW_OUT_OF_RANGE || status == TW_TOO_LARGE) && tw_terrain_is_moving(twl_check_terrain(L, 1)))
+  if ((status == TW_OUT_OF_RANGE || status == TW_TOO_LARGE) && twl_check_terrain(L, 1)->body.moving)
     twl_fail(L, "edit: past the limit of a tile body: %d cells, within %d cells and 1000 m of its middle",
              TW_MAX_BODY_CELLS, TW_BODY_REACH);
   if (status == TW_OUT_OF_RANGE)

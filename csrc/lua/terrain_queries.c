@@ -1,28 +1,6 @@
 /* Questions to a native terrain. */
+#include "results.h"
 #include "terrain_args.h"
-
-#define RESULTS "tileweld.TerrainResults"
-
-/* Owns what the core returns while it is copied into tables, which may raise. */
-typedef struct results {
-  tw_owners owners;
-  tw_outlines outlines;
-} results;
-
-static void free_results(results *held) {
-  tw_owners_free(&held->owners);
-  tw_outlines_free(&held->outlines);
-}
-
-static int results_gc(lua_State *L) {
-  results *held = twl_test_userdata(L, 1, RESULTS);
-  if (held) free_results(held);
-  return 0;
-}
-
-static results *push_results(lua_State *L) {
-  return twl_push_userdata(L, RESULTS, sizeof(results));
-}
 
 static int terrain_owner(lua_State *L) {
   uint32_t material = lua_isnoneornil(L, 6) ? TW_ANY_MATERIAL : twl_id(L, 6);
@@ -34,7 +12,7 @@ static int terrain_owner(lua_State *L) {
 
 static int terrain_solids(lua_State *L) {
   tw_box box = twl_box(L, 2);
-  results *held = push_results(L);
+  twl_results *held = twl_push_results(L);
   twl_check_status(L, tw_terrain_solids_in(twl_check_terrain(L, 1), box, &held->owners), "cells");
   lua_newtable(L);
   int list = lua_gettop(L);
@@ -42,7 +20,7 @@ static int terrain_solids(lua_State *L) {
     twl_push_owner(L, held->owners.items[i]);
     for (int j = TWL_OWNER_VALUES; j >= 1; j--) lua_rawseti(L, list, (int)i * TWL_OWNER_VALUES + j);
   }
-  free_results(held);
+  tw_owners_free(&held->owners);
   return 1;
 }
 
@@ -66,12 +44,7 @@ static int terrain_nearest_free(lua_State *L) {
 
 static void push_outline(lua_State *L, const tw_outlines *outlines, tw_outline outline) {
   lua_createtable(L, 0, 3);
-  lua_createtable(L, (int)(2 * outline.count), 0);
-  for (size_t i = 0; i < 2 * outline.count; i++) {
-    tw_point point = outlines->points[outline.first + i / 2];
-    lua_pushnumber(L, i % 2 == 0 ? point.x : point.y);
-    lua_rawseti(L, -2, (int)i + 1);
-  }
+  twl_push_points(L, outlines->points + outline.first, outline.count);
   lua_setfield(L, -2, "points");
   lua_pushboolean(L, outline.hole);
   lua_setfield(L, -2, "hole");
@@ -80,14 +53,14 @@ static void push_outline(lua_State *L, const tw_outlines *outlines, tw_outline o
 }
 
 static int terrain_outlines(lua_State *L) {
-  results *held = push_results(L);
+  twl_results *held = twl_push_results(L);
   twl_check_status(L, tw_terrain_outlines(twl_check_terrain(L, 1), &held->outlines), "chains");
   lua_createtable(L, (int)held->outlines.count, 0);
   for (size_t i = 0; i < held->outlines.count; i++) {
     push_outline(L, &held->outlines, held->outlines.items[i]);
     lua_rawseti(L, -2, (int)i + 1);
   }
-  free_results(held);
+  tw_outlines_free(&held->outlines);
   return 1;
 }
 
@@ -112,8 +85,4 @@ void twl_open_terrain_queries(lua_State *L) {
                                      {"stats", terrain_stats},
                                      {NULL, NULL}};
   twl_set_functions(L, METHODS);
-  luaL_newmetatable(L, RESULTS);
-  lua_pushcfunction(L, results_gc);
-  lua_setfield(L, -2, "__gc");
-  lua_pop(L, 1);
 }

@@ -165,15 +165,9 @@ bool tw_one_way_accepts(tw_one_way *body, tw_face face, tw_point normal, bool y_
   return true;
 }
 
-static tw_point out_of(tw_pose frame, tw_point point) {
-  return (tw_point){frame.x + frame.cos * point.x - frame.sin * point.y,
-                    frame.y + frame.sin * point.x + frame.cos * point.y};
-}
-
 /* Where a point goes that is carried along by a frame. */
 static tw_point carry(tw_pose from, tw_pose to, tw_point point) {
-  double x = point.x - from.x, y = point.y - from.y;
-  return out_of(to, (tw_point){from.cos * x + from.sin * y, from.cos * y - from.sin * x});
+  return tw_move_out_of(to, tw_move_into(from, point));
 }
 
 /* The rule is applied as someone on the platform sees it, with the body's past carried along. */
@@ -200,7 +194,7 @@ tw_face tw_face_towards(const tw_disc *outline, size_t count, tw_pose at, tw_poi
   double height = -INFINITY, first = INFINITY, last = -INFINITY;
   for (int pass = 0; pass < 2; pass++) {
     for (size_t i = 0; i < count; i++) {
-      tw_point centre = out_of(at, (tw_point){outline[i].x, outline[i].y});
+      tw_point centre = tw_move_out_of(at, (tw_point){outline[i].x, outline[i].y});
       double top = centre.x * normal.x + centre.y * normal.y + outline[i].radius;
       double along = centre.y * normal.x - centre.x * normal.y;
       height = fmax(height, top);
@@ -210,7 +204,8 @@ tw_face tw_face_towards(const tw_disc *outline, size_t count, tw_pose at, tw_poi
     }
   }
   tw_pose side = {0, 0, normal.x, normal.y};
-  return (tw_face){out_of(side, (tw_point){height, first}), out_of(side, (tw_point){height, last})};
+  return (tw_face){tw_move_out_of(side, (tw_point){height, first}),
+                   tw_move_out_of(side, (tw_point){height, last})};
 }
 
 void tw_one_way_sink(tw_one_way *body, tw_face face, tw_point normal, double depth, bool y_up) {

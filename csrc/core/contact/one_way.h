@@ -7,16 +7,12 @@
 #ifndef TW_ONE_WAY_H
 #define TW_ONE_WAY_H
 
-#include "../tileweld.h"
+#include "../base/plane.h"
 
 /* A circle, or a vertex with radius 0. A body's outline is a list of these in its own frame. */
 typedef struct tw_disc {
   double x, y, radius;
 } tw_disc;
-
-typedef struct tw_pose {
-  double x, y, cos, sin;
-} tw_pose;
 
 typedef struct tw_face {
   tw_point a, b;

@@ -1,6 +1,6 @@
 #include "touches.h"
 
-#include "../terrain/moving.h"
+#include "../moving/moving.h"
 
 #include <assert.h>
 #include <math.h>
@@ -94,14 +94,14 @@ static double distance(tw_point a, tw_point b) {
 
 /* From metres in the world to the terrain's own units and frame. */
 static tw_point in_terrain(const tw_touches *touches, const tw_terrain *terrain, tw_point point) {
-  return tw_move_into(tw_terrain_frame(terrain),
+  return tw_move_into(tw_terrain_pose(terrain),
                       (tw_point){point.x * touches->meter, point.y * touches->meter});
 }
 
 static sample sample_at(const span *over, tw_point point) {
   const tw_terrain *terrain = over->meeting->terrain;
   tw_point at = in_terrain(over->touches, terrain, point);
-  tw_point normal = tw_turn_into(tw_terrain_frame(terrain), over->normal);
+  tw_point normal = tw_turn_into(tw_terrain_pose(terrain), over->normal);
   return (sample){point, tw_terrain_owner(terrain, at, normal, over->meeting->material)};
 }
 

@@ -6,9 +6,7 @@
 #ifndef TW_CONVEX_H
 #define TW_CONVEX_H
 
-#include <math.h>
-
-#include "../tileweld.h"
+#include "../base/plane.h"
 
 enum { TW_CONVEX_POINTS = 8 };
 
@@ -41,36 +39,5 @@ tw_point tw_convex_contact(const tw_convex *mover, tw_point centre, tw_point mov
                            double slack, const tw_impact *impact);
 
 tw_box tw_convex_box(const tw_convex *shape);
-
-static inline tw_point tw_minus(tw_point a, tw_point b) {
-  return (tw_point){a.x - b.x, a.y - b.y};
-}
-
-static inline tw_point tw_along(tw_point from, tw_point direction, double amount) {
-  return (tw_point){from.x + direction.x * amount, from.y + direction.y * amount};
-}
-
-static inline double tw_inner(tw_point a, tw_point b) {
-  return a.x * b.x + a.y * b.y;
-}
-
-static inline double tw_outer(tw_point a, tw_point b) {
-  return a.x * b.y - a.y * b.x;
-}
-
-/* The unit normal on the open side of an edge that runs along `edge`. */
-static inline tw_point tw_outward(tw_point edge) {
-  double length = sqrt(tw_inner(edge, edge));
-  return (tw_point){edge.y / length, -edge.x / length};
-}
-
-/* Unlike fmin and fmax, these are one instruction each. */
-static inline double tw_lesser(double a, double b) {
-  return a < b ? a : b;
-}
-
-static inline double tw_greater(double a, double b) {
-  return a > b ? a : b;
-}
 
 #endif

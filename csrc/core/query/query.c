@@ -40,21 +40,15 @@ bool tw_query_begin(tw_query *query) {
   return query->status == TW_OK && (!tw_query_moves(query) || length > tw_greater(query->slack, NO_MOVE));
 }
 
-static tw_point turned(tw_point vector, double cos, double sin) {
-  return (tw_point){cos * vector.x - sin * vector.y, sin * vector.x + cos * vector.y};
-}
-
 void tw_query_enter(tw_query *query, tw_pose pose) {
   const tw_probe *probe = query->local = &query->probe;
   if (pose.x == 0 && pose.y == 0 && pose.cos == 1 && pose.sin == 0) return;
   tw_probe *moved = &query->moved;
-  tw_point origin = {pose.x, pose.y};
   moved->count = probe->count;
   moved->radius = probe->radius;
-  for (int i = 0; i < probe->count; i++)
-    moved->points[i] = turned(tw_minus(probe->points[i], origin), pose.cos, -pose.sin);
-  moved->centre = turned(tw_minus(probe->centre, origin), pose.cos, -pose.sin);
-  moved->move = turned(probe->move, pose.cos, -pose.sin);
+  for (int i = 0; i < probe->count; i++) moved->points[i] = tw_move_into(pose, probe->points[i]);
+  moved->centre = tw_move_into(pose, probe->centre);
+  moved->move = tw_turn_into(pose, probe->move);
   measure(moved, query->slack);
   query->pose = pose;
   query->local = moved;
@@ -88,7 +82,7 @@ static bool settle(const tw_query *query, const tw_convex *shape, const tw_impac
 }
 
 bool tw_faces_up(const tw_query *query, tw_point normal, tw_point up) {
-  if (query->local != &query->probe) normal = turned(normal, query->pose.cos, query->pose.sin);
+  if (query->local != &query->probe) normal = tw_turn_out_of(query->pose, normal);
   return tw_inner(normal, up) > UPWARD;
 }
 
@@ -172,8 +166,8 @@ void tw_query_offer(tw_query *query, const tw_hit *hit, uint32_t sort, uint64_t 
   if (probe != &query->probe) {
     tw_pose pose = query->pose;
     found.hit.point = tw_is_ray(probe) ? tw_along(query->probe.centre, query->probe.move, hit->fraction)
-                                       : tw_placed(pose, hit->point);
-    found.hit.normal = turned(hit->normal, pose.cos, pose.sin);
+                                       : tw_move_out_of(pose, hit->point);
+    found.hit.normal = tw_turn_out_of(pose, hit->normal);
   }
   if (query->quest != TW_FIRST_HIT && !query->finds) {
     query->met = true;

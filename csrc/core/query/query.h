@@ -72,11 +72,6 @@ static inline bool tw_query_moves(const tw_query *query) {
   return query->quest == TW_FIRST_HIT || query->quest == TW_EVERY_HIT;
 }
 
-static inline tw_point tw_placed(tw_pose pose, tw_point point) {
-  return (tw_point){pose.x + (pose.cos * point.x - pose.sin * point.y),
-                    pose.y + (pose.sin * point.x + pose.cos * point.y)};
-}
-
 static inline bool tw_is_ray(const tw_probe *probe) {
   return probe->count == 1 && probe->radius == 0;
 }

@@ -42,8 +42,7 @@ tw_status tw_read_mixed(tw_reader *reader, tw_far at, tw_reading *reading) {
 }
 
 static bool has_page_in(const tw_cells *cells, tw_span pages) {
-  if ((double)(pages.high.x - pages.low.x) * (double)(pages.high.y - pages.low.y) >
-      (double)cells->pages.count) {
+  if (tw_span_area(pages) > (double)cells->pages.count) {
     for (size_t i = 0; i < cells->pages.capacity; i++) {
       tw_slot slot = cells->pages.slots[i];
       if (slot.value && tw_holds_cell(pages, (tw_far){tw_key_col(slot.key), tw_key_row(slot.key)}))

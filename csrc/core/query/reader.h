@@ -2,7 +2,7 @@
 #ifndef TW_READER_H
 #define TW_READER_H
 
-#include "../terrain/state.h"
+#include "../model/state.h"
 
 enum { TW_READER_SOURCES = 8 };
 

@@ -32,19 +32,10 @@ typedef struct shape {
   piece pieces[];
 } shape;
 
-static tw_box box_in_space(tw_box own, tw_pose pose) {
-  tw_point centre = {(own.x1 + own.x2) / 2, (own.y1 + own.y2) / 2},
-           half = {own.x2 - centre.x, own.y2 - centre.y};
-  tw_point at = tw_placed(pose, centre);
-  double across = fabs(pose.cos) * half.x + fabs(pose.sin) * half.y;
-  double down = fabs(pose.sin) * half.x + fabs(pose.cos) * half.y;
-  return (tw_box){at.x - across, at.y - down, at.x + across, at.y + down};
-}
-
 /* Brings a body's leaf up to date. The tree must have room for it. */
 static void list(tw_space *space, body *b) {
   bool wanted = b->enabled && b->tree.root;
-  tw_box box = wanted ? box_in_space(b->tree.root->box, b->pose) : b->leaf.box, old = b->leaf.box;
+  tw_box box = wanted ? tw_box_out_of(b->pose, b->tree.root->box) : b->leaf.box, old = b->leaf.box;
   if (wanted && b->listed && old.x1 <= box.x1 && old.y1 <= box.y1 && old.x2 >= box.x2 && old.y2 >= box.y2)
     return;
   if (b->listed) tw_tree_remove(&space->tree, &b->leaf);
@@ -223,7 +214,7 @@ tw_status tw_space_ask(tw_space *space, tw_query *query) {
     if (!*entry->terrain || !entry->body->enabled || entry->body->hidden_from == bodies.number) continue;
     query->id = entry->id;
     tw_pose pose = entry->body->pose;
-    if (!tw_probe_nears(&query->probe, box_in_space(tw_terrain_box(*entry->terrain), pose), query->limit))
+    if (!tw_probe_nears(&query->probe, tw_box_out_of(pose, tw_terrain_box(*entry->terrain)), query->limit))
       continue;
     tw_query_enter(query, pose);
     tw_query_terrain(query, *entry->terrain);

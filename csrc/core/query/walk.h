@@ -2,7 +2,7 @@
 #ifndef TW_WALK_H
 #define TW_WALK_H
 
-#include "../terrain/state.h"
+#include "../model/state.h"
 #include "query.h"
 
 /* Position = origin + cells * size. The size's y is negative with y_up. */

@@ -1,10 +1,10 @@
 /* Turns stale chunks into changes for the engine. All that can fail comes first, and touches nothing: the
  * chunks are traced into drafts and room is made. Only then do the drafts replace the contents. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "state.h"
+#include "../moving/moving.h"
+#include "../trace/window.h"
 
 /* A queue longer than this gives its memory back once drained. */
 enum { KEPT_TASKS = 1024 };
@@ -35,7 +35,7 @@ static bool is_joint(tw_vec point) {
  * next as ghosts. */
 static tw_status shorten_changed(tw_terrain *terrain, const tw_contents *old) {
   enum { SHORT_ENOUGH = 4 + 3 };
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   if (!TW_RESERVE(&terrain->allocator, window->pieces, window->points.count)) return TW_NO_MEMORY;
   for (size_t i = 0, count = window->pieces.count; i < count; i++) {
     tw_piece *rest = &window->pieces.items[i];
@@ -52,7 +52,7 @@ static tw_status shorten_changed(tw_terrain *terrain, const tw_contents *old) {
 }
 
 static tw_status draft_chunk(tw_terrain *terrain, tw_chunk *chunk) {
-  const tw_window *window = &terrain->window;
+  const tw_window *window = terrain->window;
   if (!tw_is_wanted(&terrain->chunks, chunk)) return TW_OK;
   TW_TRY(chunk->col == TW_HULL_CHUNK
              ? tw_trace_hull(terrain)
@@ -236,14 +236,7 @@ static void describe_piece(tw_terrain *terrain, const tw_chunk *chunk, const tw_
 static tw_box box_of(const tw_terrain *terrain, tw_rect cells) {
   tw_span units = tw_span_scale(tw_span_of(cells), TW_UNIT);
   tw_point a = tw_to_world(terrain, units.low), b = tw_to_world(terrain, units.high);
-  tw_frame frame = tw_terrain_frame(terrain);
-  tw_box box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-  for (int i = 0; i < 4; i++) {
-    tw_point corner = tw_move_out_of(frame, (tw_point){i & 1 ? a.x : b.x, i & 2 ? a.y : b.y});
-    box = (tw_box){fmin(box.x1, corner.x), fmin(box.y1, corner.y), fmax(box.x2, corner.x),
-                   fmax(box.y2, corner.y)};
-  }
-  return box;
+  return tw_box_out_of(tw_terrain_pose(terrain), (tw_box){a.x, a.y, b.x, b.y});
 }
 
 tw_status tw_terrain_next_change(tw_terrain *terrain, tw_change *change) {

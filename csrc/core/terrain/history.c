@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "bounds.h"
+#include "../model/bounds.h"
 
 typedef tw_status edit_visitor(void *context, tw_edit edit);
 

@@ -4,7 +4,7 @@
 #define TW_HISTORY_H
 
 #include "../base/delta.h"
-#include "state.h"
+#include "../model/state.h"
 
 /* Keeps the sheet's cells as they are now as its `source`. The two share their pages until an edit. */
 tw_status tw_keep_source(tw_sheet *sheet);

@@ -1,5 +1,7 @@
 /* Makes the terrain of a piece. It shares its parent's tile figures, so a large tileset costs it little. */
-#include "state.h"
+#include "offspring.h"
+
+#include "../model/state.h"
 
 static tw_status copy_sheet(tw_terrain *made, const tw_sheet *sheet) {
   uint32_t id;
@@ -42,10 +44,6 @@ tw_status tw_terrain_new_like(const tw_terrain *terrain, tw_rect cells, tw_terra
   if (status == TW_OK) *made = piece;
   if (status != TW_OK) tw_terrain_free(piece);
   return status;
-}
-
-bool tw_terrain_has_sheet(const tw_terrain *terrain, uint32_t sheet) {
-  return tw_find_sheet(terrain, sheet) != NULL;
 }
 
 tw_status tw_terrain_scatter(tw_terrain *terrain, uint32_t layer, const tw_grid *grid) {

@@ -150,6 +150,10 @@ function core.grid_census(grid) end
 ---@return boolean
 function core.is_grid(value) end
 
+---@param level integer Of the stack.
+---@return string? source The name of the chunk there.
+function core.source(level) end
+
 ---@param path string
 ---@return boolean is_special Whether it leads to a device, a pipe or a socket.
 function core.is_special_file(path) end

@@ -14,7 +14,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "state.h"
+#include "../trace/window.h"
+#include "moving.h"
 
 /* In skins. Engines make a contact from 2 cm away, and bodies sink in a little. */
 #define GAP 4
@@ -82,7 +83,7 @@ static tw_status add_side(builder *b, tw_far from, tw_far to, uint32_t outline, 
 }
 
 static tw_status add_chunk(builder *b, int64_t col, int64_t row) {
-  const tw_window *window = &b->terrain->window;
+  const tw_window *window = b->terrain->window;
   TW_TRY(tw_trace_block(b->terrain, col, row, TW_CHUNK, TW_SOLID_ONLY));
   tw_far at = {col * TW_CHUNK * TW_UNIT, row * TW_CHUNK * TW_UNIT};
   for (size_t i = 0; i < window->pieces.count; i++) {
@@ -308,7 +309,7 @@ static bool has_plank(const builder *b, const side *face) {
 
 /* Corners that are too close for an engine become one, and a sliver is left out. */
 static tw_status add_polygon(builder *b, const tw_point *corners, int corner_count, uint32_t material) {
-  tw_window *window = &b->terrain->window;
+  tw_window *window = b->terrain->window;
   if (!TW_RESERVE(b->allocator, window->points, corner_count)) return TW_NO_MEMORY;
   tw_vec *points = window->points.items + window->points.count, grain = b->terrain->grain;
   uint32_t count = 0;
@@ -426,7 +427,7 @@ static tw_status add_plank(builder *b, const side *face) {
 
 static tw_status build(builder *b) {
   TW_TRY(add_outlines(b));
-  tw_window *window = &b->terrain->window;
+  tw_window *window = b->terrain->window;
   window->pieces.count = window->points.count = 0;
   if (b->sides.count == 0) return TW_OK;
   qsort(b->sides.items, b->sides.count, sizeof(side), compare_sides);

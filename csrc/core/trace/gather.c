@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "../base/pack.h"
-#include "state.h"
+#include "window.h"
 
 static tw_plane *plane_for(tw_terrain *terrain, uint32_t outline, uint32_t material) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   for (size_t i = 0; i < window->planes.count; i++) {
     tw_plane *plane = &window->planes.items[i];
     if (plane->outline == outline && plane->material == material) return plane;
@@ -21,7 +21,7 @@ static tw_plane *plane_for(tw_terrain *terrain, uint32_t outline, uint32_t mater
 /* Puts one patch in some cells of the rows from `first` on. */
 static tw_status place(tw_terrain *terrain, const tw_patch *patch, int first, const uint64_t *cells,
                        int rows) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   for (size_t i = 0; i < patch->count; i++) {
     const tw_part *part = &patch->parts[i];
     tw_plane *plane = plane_for(terrain, part->outline, part->full ? part->material : TW_NONE);
@@ -52,7 +52,7 @@ typedef struct shaped_kind {
 /* `part` is in the page's own cells, and `offset` takes those to the window's. */
 static tw_status gather_page(tw_terrain *terrain, const tw_sheet *sheet, const tw_page *page, tw_span part,
                              tw_far offset) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   size_t packers;
   tw_pack *pack = tw_packers(&packers)->pack;
   int from = (int)part.low.x, top = (int)part.low.y, rows = (int)part.high.y - top;
@@ -134,7 +134,7 @@ static bool is_uniform(const tw_window *window, const tw_figure *figure, tw_far 
 
 static tw_status list_stamp(void *context, const tw_stamp *stamp) {
   tw_terrain *terrain = context;
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   tw_far at = {stamp->at.x - window->corner.x * TW_UNIT, stamp->at.y - window->corner.y * TW_UNIT};
   tw_span cells = tw_span_blocks(tw_span_move(stamp->figure->box, at), TW_UNIT);
   cells = tw_span_meet(cells, (tw_span){{0, 0}, {window->span, window->span}});
@@ -153,7 +153,7 @@ static tw_status list_stamp(void *context, const tw_stamp *stamp) {
 }
 
 static tw_status resolve_list(tw_terrain *terrain, uint32_t top, const tw_patch **patch) {
-  const tw_listed_print *listed = terrain->window.prints.items;
+  const tw_listed_print *listed = terrain->window->prints.items;
   if (listed[top].below == TW_NONE && listed[top].at.x == 0 && listed[top].at.y == 0)
     return tw_resolve_alone(terrain, listed[top].figure, patch);
   size_t count = 0;
@@ -168,7 +168,7 @@ static tw_status resolve_list(tw_terrain *terrain, uint32_t top, const tw_patch 
 }
 
 static tw_status gather_stamps(tw_terrain *terrain, tw_span cells) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   size_t count = (size_t)window->span * (size_t)window->span;
   window->prints.count = window->indices.count = 0;
   if (!TW_RESERVE(&terrain->allocator, window->indices, count)) return TW_NO_MEMORY;
@@ -188,7 +188,7 @@ static tw_status gather_stamps(tw_terrain *terrain, tw_span cells) {
 }
 
 tw_status tw_gather_planes(tw_terrain *terrain) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   window->planes.count = 0;
   if (!TW_RESERVE(&terrain->allocator, window->patches, (size_t)window->span * (size_t)window->span))
     return TW_NO_MEMORY;

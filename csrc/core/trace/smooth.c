@@ -2,7 +2,7 @@
  * result does not depend on the order of the edges, and windows that overlap agree. */
 #include <math.h>
 
-#include "state.h"
+#include "window.h"
 
 typedef struct path_set {
   tw_edge *edges;
@@ -190,7 +190,7 @@ static void fill_creases(tw_window *window, tw_vec notch, tw_vec grain) {
 }
 
 tw_status tw_smooth_edges(tw_terrain *terrain) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   if (!TW_RESERVE(&terrain->allocator, window->edges, window->creases) ||
       !TW_RESERVE(&terrain->allocator, window->targets, window->edges.count) ||
       !TW_RESERVE(&terrain->allocator, window->indices, window->edges.count))

@@ -2,12 +2,16 @@
 #ifndef TW_CHUNKS_H
 #define TW_CHUNKS_H
 
-#include "window.h"
+#include "../base/table.h"
+#include "../lattice/lattice.h"
+
+/* The hull is kept and compared as a chunk with this column and row, which sorts before all others. */
+enum { TW_HULL_CHUNK = INT32_MIN };
 
 /* A chunk's pieces and their points, which follow this header in one allocation. */
 typedef struct tw_contents {
   size_t count;
-  tw_piece *pieces;
+  struct tw_piece *pieces;
   tw_vec *points;
 } tw_contents;
 
@@ -24,7 +28,7 @@ typedef struct tw_task {
   uint32_t id;
   const tw_chunk *chunk; /* when adding */
   union {
-    const tw_piece *piece;
+    const struct tw_piece *piece;
     tw_rect cells; /* to wake */
   } of;
 } tw_task;

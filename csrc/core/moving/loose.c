@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "../base/pack.h"
-#include "state.h"
+#include "moving.h"
 
 /* What is known of one row of a page, with a bit for each cell. */
 typedef struct line {

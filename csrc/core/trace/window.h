@@ -5,7 +5,7 @@
 #ifndef TW_WINDOW_H
 #define TW_WINDOW_H
 
-#include "patch.h"
+#include "../model/state.h"
 
 enum { TW_WINDOW = 64 }; /* the most cells across, margins included: a row is a word */
 

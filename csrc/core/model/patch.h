@@ -3,7 +3,8 @@
 #define TW_PATCH_H
 
 #include "../base/table.h"
-#include "overlay.h"
+#include "../lattice/overlay.h"
+#include "figure.h"
 
 typedef struct tw_part {
   uint32_t outline;

@@ -3,7 +3,7 @@
  * leaves bare. Nothing is known beyond the window, so its own rim gives no edges. */
 #include <string.h>
 
-#include "state.h"
+#include "window.h"
 
 typedef struct finder {
   tw_terrain *terrain;
@@ -191,7 +191,7 @@ static tw_status add_partial_cells(finder *f) {
 }
 
 tw_status tw_find_edges(tw_terrain *terrain, uint32_t outline, tw_tracing tracing) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   uint64_t rows[1 + TW_WINDOW + 1], *occupied = rows + 1;
   occupied[-1] = occupied[window->span] = UINT64_MAX; /* so that the rim has no faces */
   finder f = {terrain, window, outline, tracing, occupied, NULL};

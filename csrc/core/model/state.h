@@ -1,22 +1,23 @@
 /* A terrain's state. A tile becomes a chain in these steps, a file each:
  *
- *   figure   its shapes are flipped, rounded to the lattice and welded to its cell's borders
- *   sheet    the figure is stamped wherever the tile stands
- *   patch    the stamps on one lattice cell are clipped, welded and united (clip, weld, overlay)
- *   gather   the patches of a chunk and a margin around it become bit planes
- *   edges    borders that a neighbour covers cancel
- *   link     the rest are joined end to start
- *   smooth   steps, straight joints and short edges go
- *   pieces   the chunk's own part is cut out, with ghosts from the margin (or filled: fill)
- *   changes  pieces that differ from those in the engine are queued for it */
+ *   model/    figure   its shapes are flipped, rounded to the lattice and welded to its cell's borders
+ *             sheet    the figure is stamped wherever the tile stands
+ *             patch    the stamps on one lattice cell are clipped, welded and united, by lattice/
+ *   trace/    gather   the patches of a chunk and a margin around it become bit planes
+ *             edges    borders that a neighbour covers cancel
+ *             link     the rest are joined end to start
+ *             smooth   steps, straight joints and short edges go
+ *             pieces   the chunk's own part is cut out, with ghosts from the margin (or filled: fill)
+ *   moving/   hull     on a body, convex polygons are added inside the chains
+ *   terrain/  changes  pieces that differ from those in the engine are queued for it */
 #ifndef TW_STATE_H
 #define TW_STATE_H
 
+#include "../base/plane.h"
+#include "../lattice/revisions.h"
 #include "chunks.h"
-#include "moving.h"
-#include "revisions.h"
+#include "patch.h"
 #include "sheet.h"
-#include "window.h"
 
 /* Even at a weld of 0, rounding must not leave cracks. */
 enum { TW_LEAST_WELD = 2 };
@@ -32,6 +33,26 @@ typedef struct tw_object {
   tw_span cells;
   tw_span shown; /* its cells, or none while it is hidden */
 } tw_object;
+
+/* The most cells on one body, and how many lattice cells they may lie from the origin of its frame. */
+enum { TW_MAX_BODY_CELLS = 1 << 16, TW_BODY_REACH = 512 };
+
+typedef struct tw_moving_def {
+  bool dynamic; /* its one-way tiles get a hull too, to land on */
+  bool centred; /* the frame's origin goes to the middle of the cells, even if they lie near where it is */
+  double skin;  /* how far inside the chains the hull lies */
+  double reach; /* the largest |x| and |y| in the frame, if that is less than TW_BODY_REACH cells */
+} tw_moving_def;
+
+/* What a terrain knows of the body that it may be on: see moving/moving.h. */
+typedef struct tw_body_state {
+  bool moving;
+  tw_moving_def def;
+  tw_pose pose;
+  size_t cells;                     /* that are not empty, in all layers, if it moves */
+  TW_ARRAY(struct tw_strip) strips; /* these two are the results of the last search for loose groups */
+  TW_ARRAY(struct tw_loose_group) groups;
+} tw_body_state;
 
 struct tw_terrain {
   tw_allocator allocator;
@@ -55,7 +76,7 @@ struct tw_terrain {
   tw_revisions revisions;
 
   tw_patches patches;
-  tw_window window;
+  struct tw_window *window; /* trace/'s working memory */
   tw_chunks chunks;
   tw_body_state body;
 };
@@ -92,6 +113,7 @@ tw_status tw_box_to_lattice(const tw_terrain *terrain, tw_box world, tw_box *uni
 tw_span tw_cells_under(tw_box units);
 /* Whether the chunks of these lattice cells lie within the limits. */
 tw_status tw_check_extent(const tw_terrain *terrain, tw_span cells);
+void tw_object_free(const tw_allocator *allocator, void *object);
 /* Takes an object out of the terrain's geometry, or puts it back in its old place among the others. */
 tw_status tw_show_object(tw_terrain *terrain, uint32_t id, bool shown);
 /* The part of tw_terrain_remove that can fail. After it, and until changes are drained, that call cannot. */
@@ -101,5 +123,19 @@ tw_status tw_mark_removal(tw_terrain *terrain, uint32_t first_sheet, uint32_t sh
 tw_status tw_check_defined(const tw_terrain *terrain);
 /* Checks the shapes' points and materials. */
 tw_status tw_check_shapes(const tw_terrain *terrain, const tw_shape *shapes, size_t count);
+
+/* The lattice cells that anything reaches. Unlike a sheet's cover, this leaves out its empty margins. */
+tw_span tw_occupied_cells(const tw_terrain *terrain);
+/* Counts a moving terrain's cells afresh. */
+void tw_recount_cells(tw_terrain *terrain);
+/* TW_TOO_LARGE if the terrain moves, and has no room for the cells of this grid or for so many more. */
+tw_status tw_check_room_for_grid(const tw_terrain *terrain, const tw_grid *grid);
+tw_status tw_check_room_for_cells(const tw_terrain *terrain, int64_t more);
+
+/* Sets the cells where the stencil is not empty. */
+tw_status tw_terrain_paint(tw_terrain *terrain, uint32_t layer, const tw_grid *stencil, tw_cell cell);
+/* Sets those cells of the sheet's layer whose origins lie within the circle, which is in map space. */
+tw_status tw_terrain_fill_circle(tw_terrain *terrain, uint32_t sheet, tw_point centre, double radius,
+                                 tw_cell cell);
 
 #endif

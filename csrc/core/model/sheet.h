@@ -3,8 +3,8 @@
 #define TW_SHEET_H
 
 #include "../base/cells.h"
+#include "../lattice/index.h"
 #include "figure.h"
-#include "index.h"
 
 enum { TW_FLIPS = 16 };
 

@@ -5,7 +5,7 @@
  * shapes, steps of 1/16 of a cell are tried as well. */
 #include <math.h>
 
-#include "state.h"
+#include "window.h"
 
 enum { STEPS_IN_A_CELL = 16 };
 
@@ -58,8 +58,8 @@ static tw_status slide_past_cell(search *q, slide *s, int64_t col, int64_t row, 
   for (size_t i = 0; i < patch->count; i++) {
     if (!blocks(q, patch->parts[i].outline)) continue;
     TW_TRY(tw_slice_part(q->terrain, &patch->parts[i]));
-    for (size_t j = 0; j < q->terrain->window.trapezoids.count; j++)
-      if (slide_past(s, corner, q->terrain->window.trapezoids.items[j])) *moved = true;
+    for (size_t j = 0; j < q->terrain->window->trapezoids.count; j++)
+      if (slide_past(s, corner, q->terrain->window->trapezoids.items[j])) *moved = true;
   }
   return TW_OK;
 }

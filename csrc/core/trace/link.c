@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "state.h"
+#include "window.h"
 
 /* Edges by one of their ends: a chain of indices for each cell, of those that have the end in it. */
 typedef struct finder {
@@ -200,7 +200,7 @@ static void link_one_way(finder *f, int32_t weld) {
 }
 
 tw_status tw_link_edges(tw_terrain *terrain, tw_tracing tracing) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   finder f = {.edges = window->edges.items, .count = (uint32_t)window->edges.count};
   f.across = (uint32_t)window->span + 1;
   size_t heads = (size_t)f.across * f.across;

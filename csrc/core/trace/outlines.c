@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "state.h"
+#include "window.h"
 
 /* Cells along a block: as many as a window can take. */
 enum { BLOCK = TW_WINDOW - 4 };
@@ -63,7 +63,7 @@ static int compare_blocks(const void *left, const void *right) {
 }
 
 static tw_status trace_block(stitcher *s, block *b) {
-  const tw_window *window = &s->terrain->window;
+  const tw_window *window = s->terrain->window;
   tw_far at = {tw_key_col(b->key), tw_key_row(b->key)};
   TW_TRY(tw_trace_block(s->terrain, at.x, at.y, BLOCK, TW_SOLID_ONLY));
   if (s->points.count + window->points.count >= TW_NONE) return TW_TOO_LARGE;

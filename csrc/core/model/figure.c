@@ -4,15 +4,25 @@
 
 #include "state.h"
 
+tw_status tw_check_shapes(const tw_terrain *terrain, const tw_shape *shapes, size_t count) {
+  size_t vertices = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (shapes[i].material >= terrain->surfaces.count) return TW_BAD_ARGUMENT;
+    TW_TRY(tw_check_shape(&shapes[i]));
+    vertices += shapes[i].count;
+    if (vertices > TW_MAX_CELL_EDGES) return TW_TOO_COMPLEX;
+  }
+  return TW_OK;
+}
+
 /* Turns about the frame's centre by 60 degrees for TW_FLIP_D and 120 for TW_FLIP_R, after mirroring. */
 static tw_point flip_hexagonal(tw_point point, tw_box frame, tw_cell flips) {
   static const double COSINE[] = {1, 0.5, -0.5, -1}, SINE[] = {0, 0.8660254037844386, 0.8660254037844386, 0};
   tw_point centre = {(frame.x1 + frame.x2) / 2, (frame.y1 + frame.y2) / 2};
-  double x = (flips & TW_FLIP_H ? -1 : 1) * (point.x - centre.x);
-  double y = (flips & TW_FLIP_V ? -1 : 1) * (point.y - centre.y);
+  tw_point mirrored = {(flips & TW_FLIP_H ? -1 : 1) * (point.x - centre.x),
+                       (flips & TW_FLIP_V ? -1 : 1) * (point.y - centre.y)};
   int turn = (flips & TW_FLIP_D ? 1 : 0) + (flips & TW_FLIP_R ? 2 : 0);
-  return (tw_point){centre.x + x * COSINE[turn] - y * SINE[turn],
-                    centre.y + x * SINE[turn] + y * COSINE[turn]};
+  return tw_move_out_of((tw_pose){centre.x, centre.y, COSINE[turn], SINE[turn]}, mirrored);
 }
 
 static tw_point flip_square(tw_point point, const tw_tile_def *def, tw_cell flips) {

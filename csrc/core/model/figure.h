@@ -2,7 +2,7 @@
 #ifndef TW_FIGURE_H
 #define TW_FIGURE_H
 
-#include "lattice.h"
+#include "../lattice/lattice.h"
 
 typedef struct tw_path {
   tw_far *points; /* a closed path has positive area */

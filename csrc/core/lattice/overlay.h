@@ -2,7 +2,7 @@
 #ifndef TW_OVERLAY_H
 #define TW_OVERLAY_H
 
-#include "figure.h"
+#include "lattice.h"
 
 typedef enum tw_stroke {
   TW_AREA, /* bounds a polygon */

@@ -1,7 +1,7 @@
 /* Covers an outline's cells with convex polygons: rectangles over full cells, trapezoids in the others. */
 #include <stdlib.h>
 
-#include "state.h"
+#include "window.h"
 
 static int32_t x_at(const tw_segment *segment, int32_t y) {
   tw_vec along = tw_sub(segment->b, segment->a);
@@ -23,7 +23,7 @@ static int32_t next_band(const tw_part *part, int32_t y) {
 }
 
 tw_status tw_slice_part(tw_terrain *terrain, const tw_part *part) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   window->trapezoids.count = 0;
   if (!TW_RESERVE(&terrain->allocator, window->targets, part->first[TW_INNER + 1] - part->first[0]))
     return TW_NO_MEMORY;
@@ -47,7 +47,7 @@ tw_status tw_slice_part(tw_terrain *terrain, const tw_part *part) {
 
 /* A side too short for the engine becomes a point, and a sliver is left out. */
 static tw_status add_trapezoid(tw_terrain *terrain, uint32_t material, tw_vec at, tw_trapezoid shape) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   int32_t narrowest = (int32_t)tw_max(1, terrain->grain.x);
   bool has_top = shape.right.x - shape.left.x >= narrowest,
        has_bottom = shape.right.y - shape.left.y >= narrowest;
@@ -66,7 +66,7 @@ static tw_status add_trapezoid(tw_terrain *terrain, uint32_t material, tw_vec at
 
 /* Takes a whole run, and grows it down while the row below has that same run: floors stay in one piece. */
 static tw_status fill_full_cells(tw_terrain *terrain, uint32_t material, uint64_t *rows) {
-  int size = terrain->window.size;
+  int size = terrain->window->size;
   for (int row = 0; row < size; row++) {
     while (rows[row]) {
       int from = tw_lowest_bit(rows[row]), to = from + tw_lowest_bit(~(rows[row] >> from)), end = row;
@@ -81,7 +81,7 @@ static tw_status fill_full_cells(tw_terrain *terrain, uint32_t material, uint64_
 }
 
 static tw_status fill_partial_cells(tw_terrain *terrain, uint32_t outline, const uint64_t *rows) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   for (int row = 0; row < window->size; row++) {
     for (uint64_t rest = rows[row]; rest; rest &= rest - 1) {
       int col = tw_lowest_bit(rest);
@@ -98,7 +98,7 @@ static tw_status fill_partial_cells(tw_terrain *terrain, uint32_t outline, const
 }
 
 tw_status tw_fill_pieces(tw_terrain *terrain, uint32_t outline) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   for (size_t i = 0; i < window->planes.count; i++) {
     const tw_plane *plane = &window->planes.items[i];
     if (plane->outline != outline) continue;

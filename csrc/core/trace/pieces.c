@@ -1,5 +1,5 @@
 /* Traces a window, and cuts its own part of each outline into chains with their ghosts. */
-#include "state.h"
+#include "window.h"
 
 static int32_t at_most_a_cell(int32_t length) {
   return (int32_t)tw_max(-TW_UNIT, tw_min(TW_UNIT, length));
@@ -45,7 +45,7 @@ static void cut_chain(tw_window *window, tw_edge *edge) {
 }
 
 static tw_status cut_chains(tw_terrain *terrain, bool ledges_only) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   if (!TW_RESERVE(&terrain->allocator, window->pieces, window->edges.count) ||
       !TW_RESERVE(&terrain->allocator, window->points, 4 * window->edges.count))
     return TW_NO_MEMORY;
@@ -62,7 +62,7 @@ static tw_status cut_chains(tw_terrain *terrain, bool ledges_only) {
 }
 
 static tw_status trace_outline(tw_terrain *terrain, uint32_t outline, tw_tracing tracing) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   if (tw_role_of(terrain, outline) == TW_SENSOR)
     return tracing == TW_FOR_ENGINE ? tw_fill_pieces(terrain, outline) : TW_OK;
   bool filled = terrain->def.filled && tracing == TW_FOR_ENGINE;
@@ -90,7 +90,7 @@ static void resize(tw_window *window, int size, int margin) {
 }
 
 tw_status tw_trace_block(tw_terrain *terrain, int64_t col, int64_t row, int size, tw_tracing tracing) {
-  tw_window *window = &terrain->window;
+  tw_window *window = terrain->window;
   if (window->size != size || window->margin != tw_margin(terrain)) resize(window, size, tw_margin(terrain));
   window->corner = (tw_far){col * size - window->margin, row * size - window->margin};
   window->pieces.count = window->points.count = 0;
