@@ -15,11 +15,14 @@ end
 -- `core`, `formats` and `engine` are the native modules, and `grid` only names the core's constructors.
 -- stylua: ignore
 local LUA = ranks({
-  "core", "base", "grid", "scene", "terrain", "formats", "map", "world", "engine", "engines", "view", "public",
-  "game cli",
+  "core", "base", "grid", "scene", "terrain", "formats", "map", "nav", "world", "engine", "engines", "view",
+  "public", "game cli",
 })
-local C =
-  ranks({ "core", "core/base", "core/grid", "core/terrain", "core/contact", "core/query", "lua", "formats box2d" })
+-- stylua: ignore
+local C = ranks({
+  "core", "core/base", "core/grid", "core/lattice", "core/model", "core/trace", "core/moving", "core/terrain",
+  "core/contact", "core/query", "core/nav", "lua", "formats box2d",
+})
 
 local function may_use(rank, user, used)
   assert(rank[user], user .. " has no place in the order")
