@@ -20,20 +20,23 @@ linux-arm64_CC = '$(ZIG)' cc -target aarch64-linux-gnu.2.17
 native_file = build/$(1)/$(1).$(if $(filter windows-%,$(1)),dll,so)
 VERSION = $(shell sed -n 's/^\#define TW_VERSION "\(.*\)"/\1/p' csrc/core/tileweld.h)
 
+# $(call copy_licences,LIBRARIES,FOLDER) also lists their versions there, and repeats any warning in that list.
+copy_licences = cp LICENSE $(2)/tileweld.txt && $(foreach name,$(1),cp $(UNPACKED)/$(name)/$($(name)_LICENCE) $(2)/$(name).txt &&) \
+  cat $(1:%=$(UNPACKED)/%.version) >$(2)/versions.txt && sed -n '/WITHOUT/s/^/Warning: this has /p' $(2)/versions.txt >&2
+
 dist: $(LIBRARIES:%=$(UNPACKED)/%.ready) $(UNPACKED)/luajit.ready
 	@$(MAKE) -s $(IN_PARALLEL) $(SYSTEMS:%=native-%)
 	@rm -rf $(DIST) && mkdir -p $(DIST)/tileweld/licences
 	@cp -R lua/tileweld/. packaging/folder/. $(DIST)/tileweld
 	@cp $(foreach system,$(SYSTEMS),$(call native_file,$(system))) $(DIST)/tileweld/native
-	@cp LICENSE $(DIST)/tileweld/licences/tileweld.txt
-	@$(foreach name,$(LIBRARIES),cp $(UNPACKED)/$(name)/$($(name)_LICENCE) $(DIST)/tileweld/licences/$(name).txt &&) :
+	@$(call copy_licences,$(LIBRARIES),$(DIST)/tileweld/licences)
 	@$(if $(filter windows-%,$(SYSTEMS)),cp /usr/share/doc/mingw-w64-common/copyright $(DIST)/tileweld/licences/mingw-w64.txt)
 	@luajit packaging/list_files.lua $(DIST)/tileweld/native/*.[ds]* >$(DIST)/files.lua
 	@mv $(DIST)/files.lua $(DIST)/tileweld/native
 	@cd $(DIST) && zip -q -r -9 -X tileweld-$(VERSION).zip tileweld
 	@echo 'Wrote $(DIST)/tileweld and $(DIST)/tileweld-$(VERSION).zip, for $(SYSTEMS).'
 
-$(UNPACKED)/%.ready:
+$(UNPACKED)/%.ready: packaging/sources.sh $(wildcard /var/lib/apt/lists)
 	@sh packaging/sources.sh $(UNPACKED) $*
 	@$(if $($*_PREPARE),cd $(UNPACKED)/$* && $($*_PREPARE))
 	@touch $@
@@ -47,7 +50,7 @@ $(SYSTEMS:%=native-%): native-%:
 ifdef NATIVE
 library_objects = $(patsubst $(UNPACKED)/%.c,$(BUILD)/libraries/%.o,$(wildcard $(addprefix $(UNPACKED)/$(1)/,$($(1)_FILES))))
 
-$(BUILD)/libraries/%.o: $(UNPACKED)/%.c $(BUILD)/settings packaging/libraries.mk
+$(BUILD)/libraries/%.o: $(UNPACKED)/%.c $(BUILD)/settings packaging/libraries.mk $(LIBRARIES:%=$(UNPACKED)/%.version)
 	@mkdir -p $(@D)
 	$(CC) -w -fPIC -fvisibility=hidden $(CPPFLAGS) $($(firstword $(subst /, ,$*))_FLAGS) $(CFLAGS) -c $< -o $@
 
