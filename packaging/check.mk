@@ -10,9 +10,10 @@ check-arm64:
 
 # Only the folder is on the path, so the specs cannot reach another build.
 with_dist = LUA_PATH='$(CURDIR)/$(DIST)/?.lua;$(CURDIR)/$(DIST)/?/init.lua;$(CURDIR)/?.lua' LUA_CPATH='$(CURDIR)/$(1)'
-DIST_BUSTED = env -u LUA_CPATH LUA_PATH='$(CURDIR)/?.lua;;' TILEWELD_DIST='$(CURDIR)/$(DIST)/tileweld' '$(LUA)' $(BUSTED_SCRIPT)
+DIST_BUSTED = env -u LUA_CPATH LUA_PATH='$(CURDIR)/?.lua;;' TILEWELD_DIST='$(CURDIR)/$(DIST)/tileweld' \
+  LUA='$(LUA)' BUILD='$(BUILD)' '$(LUA)' $(BUSTED_SCRIPT)
 
-dist-in-love: dist
+dist-in-love: dist all
 	$(call by_file,the dist folder in LÖVE,DIST_BUSTED,$(filter-out %/windows_spec.lua,$(call specs_in,dist)))
 
 # $(call cross_luajit,COMPILER_PREFIX,SYSTEM) builds Debian's LuaJIT in the target's folder.

@@ -6,8 +6,8 @@ BOX2D = $(firstword $(wildcard $(BOX2D_DIR:%=%/lib*/libbox2d*.a)) -lbox2d)
 
 run:
 	@mkdir -p $(OUT)
-	$(CC) $(FLAGS) main.c box2d_2.cpp box2d_3.c $(BOX2D_DIR:%=-L%/lib) $(BOX2D) \
-	  $(shell pkg-config --libs lua5.4) -lstdc++ -lm -o $(OUT)/embed
-	LUA_PATH='../../lua/?.lua;../../lua/?/init.lua' LUA_CPATH='$(MODULES)/?.so' $(OUT)/embed dig.lua
+	$(CC) $(FLAGS) main.c box2d_2.cpp box2d_3.c $(MODULES)/libtileweld-lua5.4.a $(MODULES)/libtileweld.a \
+	  $(BOX2D_DIR:%=-L%/lib) $(BOX2D) $(shell pkg-config --libs lua5.4) -lstdc++ -lm -o $(OUT)/embed
+	LUA_PATH='../../lua/?.lua;../../lua/?/init.lua' LUA_CPATH= $(OUT)/embed dig.lua
 
 .PHONY: run

@@ -1,11 +1,13 @@
 /* A game that embeds Lua 5.4 and owns its Box2D world. It gives its script an engine table of three
- * functions, and the script's terrain appears in that world. */
+ * functions, and the script's terrain appears in that world. tileweld's native module is linked in. */
 #include "physics.h"
 
 #include <lauxlib.h>
 #include <lua.h>
 #include <lualib.h>
 #include <stdio.h>
+
+int luaopen_tileweld_core(lua_State *L);
 
 static float number_field(lua_State *L, const char *name) {
   lua_getfield(L, 1, name);
@@ -62,6 +64,7 @@ static int play(lua_State *L) {
   static const luaL_Reg engine[] = {
       {"create", engine_create}, {"destroy", engine_destroy}, {"wake", engine_wake}, {NULL, NULL}};
   luaL_openlibs(L);
+  luaL_requiref(L, "tileweld.core", luaopen_tileweld_core, 0);
   luaL_newmetatable(L, "piece");
   if (luaL_loadfile(L, lua_tostring(L, 1)) != LUA_OK) return lua_error(L);
   luaL_newlib(L, engine);

@@ -91,6 +91,37 @@ with_dist("the dist folder", function()
     plays("luajit", "run.lua")
   end)
 
+  it("loads in threads, which share the game's require paths", function()
+    before_main([[
+      require("love.thread")
+      for _ = 1, 10 do
+        local threads = {}
+        for index = 1, 4 do
+          threads[index] = love.thread.newThread('package.path = ""\nrequire("lib.tileweld")')
+          threads[index]:start()
+        end
+        for _, thread in ipairs(threads) do
+          thread:wait()
+          assert(not thread:getError(), thread:getError())
+        end
+      end]])
+    plays("love", "Игры")
+    pack()
+    plays("love", "game.love")
+  end)
+
+  it("leaves a script beside it to the installed library", function()
+    local build = ("%s/%s"):format(Folder.CHECKOUT, os.getenv("BUILD") or "build/5.4")
+    local paths = ("LUA_PATH='%s/lua/?.lua;%s/lua/?/init.lua;./?.lua' LUA_CPATH='%s/?.so'"):format(
+      Folder.CHECKOUT,
+      Folder.CHECKOUT,
+      build
+    )
+    local code = 'require("tileweld.box2d").world():step(1) assert(require("tileweld").load("../maps/zstd.tmx"))'
+    local result = folder:run({ Folder.LUA, "-e", code }, "cd Игры/lib && " .. paths .. " %s")
+    assert.same({ 0, "" }, { result.status, result.err })
+  end)
+
   it("starts eight games at once", function()
     pack()
     local result = dist.run(folder, { "sh", "-c", "for n in 1 2 3 4 5 6 7 8; do love game.love >$n.txt & done; wait" })

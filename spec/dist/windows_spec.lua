@@ -42,6 +42,14 @@ with_wine("on Windows", function()
     end
   end)
 
+  it("its own file loads from a path that is not ASCII, as LÖVE gives it", function()
+    local code = [[
+      local name = assert(require("tileweld.native.windows")(%q))
+      print(type(package.loadlib(name, "luaopen_tileweld_core")), require("tileweld.native.windows")("Z:/нет.dll"))]]
+    dist.shell(folder, "cp Игры/lib/tileweld/native/windows-x86_64.dll Игры/maps/copy.dll")
+    assert.equal("function\tnil\n", run(code:format(games .. "maps/copy.dll")))
+  end)
+
   it("a map may name its tileset by an absolute path", function()
     local level = dist.MAPS["maps/csv.tmx"]:gsub("%.%./наборы/", games .. "наборы\\")
     folder:write("Игры/maps/far.tmx", level)

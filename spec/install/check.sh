@@ -2,7 +2,7 @@
 # Installs a copy of the project in one way, deletes the copy, and then runs the README's first program and the command.
 # Usage: check.sh make|rock|git|bare LUA_VERSION
 set -euxo pipefail
-way=$1 version=$2
+way=$1 version=$2 host=$PWD/spec/install/host.c
 unset LUA_PATH LUA_CPATH LUA LUA_VERSION BUILD RESULTS MAKEFLAGS MFLAGS BOX2D_DIR
 
 temp=$(mktemp -d)
@@ -59,6 +59,11 @@ make)
   use_everything
   printf '#include <tileweld.h>\nint main(void) { return !tw_strerror(TW_OK); }\n' >plain.c
   cc plain.c -I"$tree/include" -L"$tree/lib" -ltileweld -lm -o plain && ./plain
+  # shellcheck disable=SC2046
+  cc "$host" -L"$tree/lib" -ltileweld-lua"$version" -ltileweld -lbox2d -lstdc++ -lm -o host \
+    $(pkg-config --cflags --libs "lua$version" expat jansson zlib libzstd libpcre2-8)
+  echo 'assert(#assert(require("tileweld").load("level.tmx")):chains() == 1)' >>first.lua
+  LUA_CPATH= ./host first.lua | diff expected.txt -
   make -C "$temp/rest" uninstall LUA_VERSION="$version" PREFIX="$tree"
   test -z "$(find "$tree" -type f)"
   ;;

@@ -1,28 +1,29 @@
 -- Argument checks, and errors that point at the caller's line however deep inside tileweld they arise.
+local core = require("tileweld.core")
 local each = require("tileweld.base.each")
 
 local check = {}
 
--- On Windows, Lua finds tileweld/init.lua but tileweld\base\check.lua.
-local ROOT = debug.getinfo(1, "S").source:gsub("\\", "/"):match("^(.*)base/check%.lua$")
-
+---Lua names a chunk by its file, and on Windows finds tileweld/init.lua but tileweld\base\check.lua. A host's own
+---loader may name it by its module, as "=tileweld.base.check" or just "=tileweld".
 ---@param source string
+---@param root? string What comes before "base" in this chunk's name, with forward slashes.
 ---@return boolean
-local function is_ours(source)
-  return source == "=[C]" or source == "=(tail call)" or (ROOT ~= nil and source:sub(1, #ROOT):gsub("\\", "/") == ROOT)
+local function is_ours(source, root)
+  local is_inside = root and (source:sub(1, #root):gsub("\\", "/") == root or source == root:sub(1, -2))
+  return is_inside or source == "=[C]" or source == "=(tail call)"
 end
 
 ---Raises at the nearest line outside tileweld.
 ---@param format string
 ---@param ... any
 function check.fail(format, ...)
-  local level = 2
-  local info = debug.getinfo(level, "S")
-  while info and is_ours(info.source) do
-    level = level + 1
-    info = debug.getinfo(level, "S")
+  local root = (core.source(1) or ""):gsub("\\", "/"):match("^(.*)base[./]check")
+  local level, source = 2, core.source(2)
+  while source and is_ours(source, root) do
+    level, source = level + 1, core.source(level + 1)
   end
-  error(format:format(...), info and level or 0)
+  error(format:format(...), source and level or 0)
 end
 
 ---A value as a message shows it. Runs none of its metamethods.

@@ -30,6 +30,11 @@ end
 
 ---@param name string A public module's own name, such as "tileweld.love".
 ---@return unknown module The same table under every name.
-return function(name)
+local function load_module(name)
   return (require(name))
 end
+
+-- By this a folder knows that the game asked for it, and not for an installed library.
+package.loaded["tileweld.base.prefix"] = load_module
+
+return load_module

@@ -37,50 +37,28 @@ local function this_systems_file()
   return files[system]
 end
 
----@param find fun(module: string): any
+---@param path string
 ---@return table<string, function>?
-local function find_modules(find)
+local function open_directly(path)
   local found = {}
   for _, module in ipairs(MODULES) do
-    found[module] = find(module)
-    if type(found[module]) ~= "function" then
+    found[module] = package.loadlib(path, "luaopen_tileweld_" .. module)
+    if not found[module] then
       return nil
     end
   end
   return found
 end
 
----Only LÖVE's own searcher opens a Windows path that is not ASCII, and it has no name. So this asks every searcher
----but the first (package.preload), with search paths that lead to this one file and no other.
+---LÖVE's own searcher would do, but its search path belongs to the whole process, and other threads are using it.
 ---@param path string Inside the game or its save directory.
 ---@return table<string, function>?
-local function open_through_love(path)
-  local lua_path, c_path = package.path, package.cpath
-  local game_path, game_c_path = filesystem.getRequirePath(), filesystem.getCRequirePath()
-  package.path, package.cpath = "", ""
-  filesystem.setRequirePath("")
-  filesystem.setCRequirePath(path)
-  local found = find_modules(function(module)
-    local searchers = rawget(package, "loaders")
-    for index = 2, #searchers do
-      local ok, open = pcall(searchers[index], "tileweld." .. module)
-      if ok and type(open) == "function" and debug.getinfo(open, "S").what == "C" then
-        return open
-      end
-    end
-  end)
-  package.path, package.cpath = lua_path, c_path
-  filesystem.setRequirePath(game_path)
-  filesystem.setCRequirePath(game_c_path)
-  return found
-end
-
----@param path string
----@return table<string, function>?
-local function open_directly(path)
-  return find_modules(function(module)
-    return (package.loadlib(path, "luaopen_tileweld_" .. module))
-  end)
+local function open_in_game(path)
+  local whole = filesystem.getRealDirectory(path) .. "/" .. path
+  if jit.os == "Windows" then
+    whole = require("tileweld.native.windows")(whole)
+  end
+  return whole and open_directly(whole)
 end
 
 ---@param path string
@@ -108,10 +86,10 @@ local opened, written
 if not in_game then
   opened = open_directly(path)
 elseif jit.os ~= "OSX" then -- macOS blocks a file that came from a browser, but not a copy that the game writes.
-  opened = open_through_love(path)
+  opened = open_in_game(path)
 end
 if in_game and not opened then
-  opened, written = require("tileweld.native.copies")(file.name, bytes, open_through_love)
+  opened, written = require("tileweld.native.copies")(file.name, bytes, open_in_game)
   if not opened and not written then
     fail(
       "cannot write its native file to %s: make that folder writable, and check that the disk has room",
