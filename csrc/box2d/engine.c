@@ -175,7 +175,7 @@ static void place_all(twl_space *target, twb_body *const *bodies, size_t count) 
   for (size_t i = 0; i < count; i++) {
     tw_pose pose = twb_pose(bodies[i]->handle);
     tw_point at = {pose.x * target->meter, pose.y * target->meter};
-    tw_space_move_body(&target->space, bodies[i]->id, twl_pose_at(at, atan2(pose.sin, pose.cos)));
+    tw_space_move_body(&target->space, bodies[i]->id, tw_pose_at(at, atan2(pose.sin, pose.cos)));
   }
 }
 

@@ -126,7 +126,7 @@ end)
 describe("a bullet's search for sensors", function()
   after_each(scene.clear)
 
-  it("ends quietly if a finalizer destroys the world meanwhile", function()
+  it("ends before a finalizer destroys the world", function()
     local world = scene.world({})
     scene.record(world)
     local bullet = scene.ball(world, 0, 0)
@@ -148,6 +148,8 @@ describe("a bullet's search for sensors", function()
           or driver[name]
       end,
     })
+    world:step(1 / 60)
+    assert.is_false(world:is_destroyed())
     world:step(1 / 60)
     assert.is_true(world:is_destroyed())
   end)

@@ -83,4 +83,19 @@ function categories.bits(known, value, label)
   return bits
 end
 
+---The bits of either filter.
+---@param a integer
+---@param b integer
+---@return integer
+function categories.union(a, b)
+  local bit = 1
+  while bit <= b do
+    if b % (2 * bit) >= bit and a % (2 * bit) < bit then
+      a = a + bit
+    end
+    bit = bit * 2
+  end
+  return a
+end
+
 return categories

@@ -1,19 +1,22 @@
 -- Bodies: their life, shapes and pose. motion.lua and body_settings.lua add the other methods.
-local Terrain = require("tileweld.terrain.class")
 local check = require("tileweld.base.check")
 local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
+local install = require("tileweld.world.install")
 local limits = require("tileweld.base.limits")
 local linkage = require("tileweld.world.linkage")
-local mass = require("tileweld.world.mass")
 local measure = require("tileweld.world.measure")
-local mirror = require("tileweld.world.mirror")
 local numbers = require("tileweld.world.numbers")
 local properties = require("tileweld.world.properties")
+local read = require("tileweld.terrain.read")
+local rotation = require("tileweld.base.rotation")
 local shapes = require("tileweld.world.shape")
+local space = require("tileweld.world.space")
+
+---@alias tileweld.BodyType "static"|"kinematic"|"dynamic"
 
 ---@class tileweld.BodyOptions
----@field type? "static"|"kinematic"|"dynamic" Static by default.
+---@field type? tileweld.BodyType Static by default.
 ---@field x? number
 ---@field y? number
 ---@field angle? number
@@ -24,29 +27,35 @@ local shapes = require("tileweld.world.shape")
 ---@field angular_damping? number
 ---@field data? any
 
+---What the game has set on a body. It also has each of the plain properties.
+---@class tileweld.BodyRecord
+---@field type tileweld.BodyType
+---@field enabled boolean
+---@field fixed_rotation boolean
+---@field mass? number
+---@field velocity? [number, number, number] What a disabled body comes back with, in metres, and its spin.
+---@field [string] number|boolean
+
 ---@class tileweld.Body
 ---@field data any The game's own.
 ---@field _world tileweld.World
 ---@field _id integer
 ---@field _live boolean
----@field _type "static"|"kinematic"|"dynamic" In the engine, where a disabled body is static and bare.
----@field _enabled boolean
----@field _held? { type: string, vx: number, vy: number, spin: number } What a disabled body comes back with.
----@field _joints? table<integer, tileweld.Joint>
----@field _restrained? boolean See `_restrain`.
----@field _given_mass? number
----@field _stale boolean Whether its mass, centre and inertia are out of date.
----@field _fixed_rotation boolean
----@field _values table<string, number|boolean> Its plain properties.
+---@field _record tileweld.BodyRecord
 ---@field _shapes tileweld.Shape[]
+---@field _joints? table<integer, tileweld.Joint>
+---@field _link? tileweld.WorldLink On a tile body, and on a static terrain's stand-in.
+---@field _tiles? tileweld.Tiles On a tile body.
+---@field _origin? number[] Where the engine's frame has the origin that the game sees, if that is not at 0, 0.
+---@field _type tileweld.BodyType In the engine, where a disabled body is static and bare. The rest are caches too.
+---@field _restrained? boolean See `_restrain`.
 ---@field _reach number No shape has been further from its origin, in metres.
 ---@field _mass number
 ---@field _centre_x number
 ---@field _centre_y number
 ---@field _inertia number
----@field _terrain_id? integer On a tile body, and on a static terrain's stand-in.
----@field _tiles? tileweld.Tiles On a tile body.
----@field _origin? number[] Where the engine's frame has the origin that the game sees, if that is not at 0, 0.
+---@field _stale boolean Whether those four are out of date.
+---@field _unweighed boolean Whether the engine's are.
 local Body = {}
 local check_body = handles.class(Body, "Body")
 
@@ -60,51 +69,51 @@ for _, property in ipairs(properties.list) do
 end
 local check_options = check.options("body", OPTIONS)
 
+---Checks a body's options.
+---@param world tileweld.World
+---@param options table
+---@return tileweld.BodyRecord
+---@return tileweld.Motion
+function bodies.read(world, options)
+  local record = {
+    type = check.choice(options.type, "type", bodies.TYPES),
+    enabled = true,
+    fixed_rotation = check.flag(options.fixed_rotation, "fixed_rotation"),
+  }
+  for _, property in ipairs(properties.list) do
+    local value = options[property.name]
+    record[property.name] = properties.check(property, value == nil and property.default or value or false)
+  end
+  local x, y = numbers.offset(options.x, "x", world._meter), numbers.offset(options.y, "y", world._meter)
+  local angle = options.angle == nil and 0 or numbers.angle(options.angle)
+  return record, { x = x, y = y, angle = angle, vx = 0, vy = 0, spin = 0 }
+end
+
 ---@param world tileweld.World
 ---@param given any
 ---@return tileweld.Body
 function bodies.add(world, given)
-  local options, values = check_options(given), {}
-  local def = {
-    type = check.choice(options.type, "type", bodies.TYPES),
-    x = numbers.offset(options.x, "x", world._meter),
-    y = numbers.offset(options.y, "y", world._meter),
-    angle = options.angle == nil and 0 or numbers.angle(options.angle),
-  }
-  local fixed_rotation = check.flag(options.fixed_rotation, "fixed_rotation")
-  for _, property in ipairs(properties.list) do
-    local value = options[property.name]
-    values[property.name] = properties.check(property, value == nil and property.default or value or false)
-  end
-  local driver, id = handles.driver(world, "world"), handles.next_id(world)
+  local options = check_options(given)
+  local record, motion = bodies.read(world, options)
+  handles.driver(world, "world")
   local body = setmetatable({
     data = options.data,
     _world = world,
-    _id = id,
+    _id = handles.next_id(world),
     _live = false,
-    _type = def.type,
-    _fixed_rotation = fixed_rotation,
-    _enabled = true,
-    _stale = false,
-    _values = values,
+    _record = record,
     _shapes = {},
+    _type = "static",
     _reach = 0,
     _mass = 0,
     _centre_x = 0,
     _centre_y = 0,
     _inertia = 0,
+    _stale = false,
+    _unweighed = false,
   }, Body)
-  driver:add_body(id, def)
-  for _, property in ipairs(properties.list) do
-    if values[property.name] ~= property.default then
-      driver:set_property(id, property.name, values[property.name])
-    end
-  end
-  if def.type == "dynamic" then
-    mass.weigh(body)
-  end
-  world._moving[id] = def.type ~= "static" and body or nil
-  world._bodies[id], body._live = body, true
+  install.body(body, motion)
+  world._bodies[body._id] = body
   return body
 end
 
@@ -114,12 +123,10 @@ function bodies.remove(body)
   linkage.remove_all(body)
   world._driver:remove_body(body._id)
   body._live, world._bodies[body._id], world._moving[body._id] = false, nil, nil
-  mirror.follow(body)
+  space.remove(body)
   for _, shape in ipairs(body._shapes) do
     shape._live = false
-  end
-  for _, shape in ipairs(body._shapes) do
-    handles.bury(world, shape._id)
+    world._events:retire(shape)
   end
 end
 
@@ -129,7 +136,7 @@ end
 ---@param name string
 ---@return tileweld.Body
 function bodies.check(world, value, name)
-  if rawequal(getmetatable(value), Terrain) then
+  if read.is_terrain(value) then
     check.fail("%s: expected a body, got a terrain; give terrain:body()", name)
   end
   check_body(value, name)
@@ -137,18 +144,6 @@ function bodies.check(world, value, name)
     check.fail("%s: the body belongs to another world", name)
   end
   return value
-end
-
----@param body tileweld.Body
----@return tileweld.Shape[]
-function bodies.solid_shapes(body)
-  local solid = {
-    body._tiles --[[@as tileweld.Shape]],
-  }
-  for _, shape in ipairs(body._shapes) do
-    solid[#solid + 1] = not shape._form.sensor and shape or nil
-  end
-  return solid
 end
 
 ---Puts a moving body at rest in a pose of the engine's, or as near to it as the world's extent allows.
@@ -188,8 +183,12 @@ end
 ---@return tileweld.Driver
 ---@return number meter
 local function live(self)
-  check_body(self)
-  return handles.driver(self, "body"), self._world._meter
+  local world = getmetatable(self) == Body and self._live and self._world
+  if not (world and world._live) or world._driver.busy then
+    check_body(self)
+    handles.driver(self, "body")
+  end
+  return world._driver, world._meter
 end
 
 ---@param self tileweld.Body
@@ -197,7 +196,7 @@ end
 ---@return number meter
 local function editable(self)
   local driver, meter = live(self)
-  if self._terrain_id and self._type == "static" then
+  if self._link and self._type == "static" then
     check.fail("this body stands for a terrain: edit or destroy the terrain instead")
   end
   return driver, meter
@@ -205,48 +204,43 @@ end
 
 bodies.live, bodies.editable = live, editable
 
----@param self tileweld.Body
----@param name "box"|"capsule"|"circle"|"polygon"|"chain"
----@param options any
----@return tileweld.Shape
-local function add_shape(self, name, options)
-  editable(self)
-  local shape = shapes.add(self, name, options)
-  return shape
-end
-
 -- The parentheses below prevent tail calls, which would hide the caller's line from an error.
 
 ---@param options tileweld.BoxOptions
 ---@return tileweld.Shape
 function Body:box(options)
-  return (add_shape(self, "box", options))
+  editable(self)
+  return (shapes.add(self, "box", options))
 end
 
 ---It fills a box of these options, with the shorter sides rounded.
 ---@param options tileweld.BoxOptions
 ---@return tileweld.Shape
 function Body:capsule(options)
-  return (add_shape(self, "capsule", options))
+  editable(self)
+  return (shapes.add(self, "capsule", options))
 end
 
 ---@param options tileweld.CircleOptions
 ---@return tileweld.Shape
 function Body:circle(options)
-  return (add_shape(self, "circle", options))
+  editable(self)
+  return (shapes.add(self, "circle", options))
 end
 
 ---@param options tileweld.PolygonOptions
 ---@return tileweld.Shape
 function Body:polygon(options)
-  return (add_shape(self, "polygon", options))
+  editable(self)
+  return (shapes.add(self, "polygon", options))
 end
 
 ---For static and kinematic bodies.
 ---@param options tileweld.ChainOptions
 ---@return tileweld.Shape
 function Body:chain(options)
-  return (add_shape(self, "chain", options))
+  editable(self)
+  return (shapes.add(self, "chain", options))
 end
 
 ---The pose that the game sees, in metres.
@@ -255,19 +249,20 @@ end
 ---@return number y
 ---@return number angle
 function bodies.frame(body)
-  local origin, x, y, angle = body._origin, body._world._driver:pose(body._id)
-  if not origin then
-    return x, y, angle
+  if body._origin then
+    return handles.place(body, body._origin[1], body._origin[2])
   end
-  local cos, sin = math.cos(angle), math.sin(angle)
-  return x + cos * origin[1] - sin * origin[2], y + sin * origin[1] + cos * origin[2], angle
+  return body._world._driver:pose(body._id)
 end
 
 ---@return number x
 ---@return number y
 function Body:position()
-  local _, meter = live(self)
-  local x, y = bodies.frame(self)
+  local driver, meter = live(self)
+  local x, y = driver:pose(self._id)
+  if self._origin then
+    x, y = bodies.frame(self)
+  end
   return x * meter, y * meter
 end
 
@@ -277,38 +272,16 @@ function Body:angle()
   return math.abs(angle) <= math.pi and angle or (angle + math.pi) % (2 * math.pi) - math.pi
 end
 
----@param self tileweld.Body
----@param x number
+---Sets the pose that the game sees.
+---@param body tileweld.Body
+---@param x number Of the origin that the game sees, in metres.
 ---@param y number
 ---@param angle number
-function bodies.teleport(self, x, y, angle)
-  local driver, around = self._world._driver, self._tiles and handles.with(self._shapes, self._tiles) or self._shapes
-  shapes.check_placement(x, y, self._reach, self._world._meter)
-  if self._type ~= "dynamic" then
-    handles.wake_around(self, around)
+function bodies.set_frame(body, x, y, angle)
+  if body._origin then
+    x, y = rotation.to_world(x, y, angle, -body._origin[1], -body._origin[2])
   end
-  driver:set_pose(self._id, x, y, angle)
-  mirror.follow(self)
-  linkage.renew_all(self)
-  if self._type ~= "dynamic" then
-    handles.wake_around(self, around)
-  end
-  if self._type ~= "static" then
-    driver:wake(self._id)
-  end
-end
-
----@param self tileweld.Body
----@param x number Of the origin that the game sees.
----@param y number
----@param angle number
-local function teleport(self, x, y, angle)
-  local origin = self._origin
-  if origin then
-    local cos, sin = math.cos(angle), math.sin(angle)
-    x, y = x - cos * origin[1] + sin * origin[2], y - sin * origin[1] - cos * origin[2]
-  end
-  bodies.teleport(self, x, y, angle)
+  install.pose(body, x, y, angle)
 end
 
 ---Moves the body at once, keeping its velocity.
@@ -318,42 +291,21 @@ function Body:set_position(x, y)
   local driver, meter = editable(self)
   x, y = numbers.coordinate(x, "x", meter, limits.extent), numbers.coordinate(y, "y", meter, limits.extent)
   local _, _, angle = driver:pose(self._id)
-  teleport(self, x, y, numbers.angle(angle))
+  bodies.set_frame(self, x, y, numbers.angle(angle))
 end
 
 ---@param angle number
 function Body:set_angle(angle)
   editable(self)
   local x, y = bodies.frame(self)
-  teleport(self, x, y, numbers.angle(angle))
-end
-
----@param self tileweld.Body
----@param vx number
----@param vy number
----@param spin number
-function bodies.set_motion(self, vx, vy, spin)
-  if self._type ~= "static" then
-    local driver = self._world._driver
-    vx, vy, spin = numbers.bounded_motion(vx, vy, self._fixed_rotation and 0 or spin)
-    driver:set_velocity(self._id, vx, vy, spin)
-    if self._type == "kinematic" then -- engines put a slow one to sleep, which stops it
-      driver:set_property(self._id, "can_sleep", vx == 0 and vy == 0 and spin == 0)
-    end
-  elseif self._held and self._held.type ~= "static" then
-    self._held.vx, self._held.vy, self._held.spin = numbers.bounded_motion(vx, vy, self._fixed_rotation and 0 or spin)
-  elseif vx ~= 0 or vy ~= 0 or spin ~= 0 then
-    check.fail('a static body cannot move: make it with type = "dynamic" or "kinematic"')
-  end
+  bodies.set_frame(self, x, y, numbers.angle(angle))
 end
 
 ---Its shapes, oldest first.
 ---@return tileweld.Shape[]
 function Body:shapes()
   live(self)
-  local list = handles.without(self._shapes, nil)
-  table.sort(list, handles.older)
-  return list
+  return handles.by_age(self._shapes)
 end
 
 ---Its joints, oldest first.
@@ -361,6 +313,13 @@ end
 function Body:joints()
   live(self)
   return linkage.list(self._joints)
+end
+
+---What it touched in the last step, and still can. It is the `body` of each contact.
+---@return tileweld.Contact[]
+function Body:contacts()
+  live(self)
+  return self._world._events:contacts_of(self)
 end
 
 ---In LÖVE, the love.physics Body behind it, and nil elsewhere.
@@ -399,7 +358,8 @@ end
 ---@return number y2
 function Body:bounds()
   local driver, meter = live(self)
-  local x1, y1, x2, y2 = measure.bounds(bodies.solid_shapes(self), driver:pose(self._id))
+  local solid = measure.solid_shapes(self, self._link and self._link:edited_tiles())
+  local x1, y1, x2, y2 = measure.bounds(solid, driver:pose(self._id))
   return x1 * meter, y1 * meter, x2 * meter, y2 * meter
 end
 
@@ -411,11 +371,18 @@ end
 
 ---Destroys its shapes too, and a tile body's terrain. Destroying twice is harmless.
 function Body:destroy()
-  if not Body.is_destroyed(self) and self._tiles then
-    self._world._parts[self._terrain_id]._terrain:destroy()
-  elseif not Body.is_destroyed(self) and (self._terrain_id or not handles.postpone(self._world, self)) then
-    editable(self)
-    bodies.remove(self)
+  if Body.is_destroyed(self) then
+    return
+  elseif self._link and self._type ~= "static" then
+    self._link.terrain:destroy()
+  elseif self._link then
+    editable(self) -- which raises
+  elseif not self._world._lock:postpones(self) then
+    self._world._lock:hold(bodies.remove, self)
+    local ok, message = self._world._events.handlers.destroy:call(self)
+    if not ok then
+      error(message, 0)
+    end
   end
 end
 

@@ -1,6 +1,7 @@
 -- Engines look for overlaps with sensors only where a step ends, so a bullet can pass one unseen. This casts each
 -- bullet's shapes along the way that it went, and tells the tracker what they crossed.
-local mirror = require("tileweld.world.mirror")
+local read = require("tileweld.terrain.read")
+local space = require("tileweld.world.space")
 
 local bullets = {}
 
@@ -71,9 +72,8 @@ end
 local function ask(quest, shape, ...)
   local world, form = shape._world, shape._form
   local outline, dx, dy, x, y, angle = outline_of(form, world._meter), ...
-  local space = world._current or mirror.refresh(world)
   -- stylua: ignore
-  return space:area(
+  return space.of(world):area(
     quest, form.mask, form.category, quest ~= FIRST_HIT, shape._body._id, dx, dy, x, y, angle, 0, 0, outline.radius,
     outline.points
   )
@@ -84,24 +84,23 @@ end
 local report = function(shape, id, _, x, y, nx, ny, _, _, _, _, _, material)
   local world, senses = shape._world, shape._form.sensor
   local part, meter = id and world._parts[id], world._meter
-  if
-    not (part and part._live and shape._live and (shape._body._type == "dynamic" or part._body._type == "dynamic"))
-  then
+  if not part or shape._body._type ~= "dynamic" and part._body._type ~= "dynamic" then
     return id
   elseif material then
+    local native = read.native(part.terrain)
     if part._body._type ~= "static" then
       local at_x, at_y, angle = world._driver:pose(part._body._id)
-      part._terrain._native:set_frame(at_x * meter, at_y * meter, angle)
+      native:set_frame(at_x * meter, at_y * meter, angle)
     end
     -- A speck just inside the surface stands for both the piece and the shape.
     x, y = x / meter - nx * MARGIN, y / meter - ny * MARGIN
     local x1, y1, x2, y2 = x - MARGIN / 2, y - MARGIN / 2, x + MARGIN / 2, y + MARGIN / 2
     -- stylua: ignore
-    world._touches:overlap(
-      shape._id, id, part._terrain._native, material, x1, y1, x2, y2, false, shape._body._id, senses, x1, y1, x2, y2
+    world._events.touches:overlap(
+      shape._id, id, native, material, x1, y1, x2, y2, false, shape._body._id, senses, x1, y1, x2, y2
     )
   elseif part._form.sensor ~= senses then
-    world._touches:pair(shape._id, id, x / meter, y / meter, 0, 0)
+    world._events.touches:pair(shape._id, id, x / meter, y / meter, 0, 0)
   end
   return id
 end
@@ -160,7 +159,7 @@ end
 ---Call this when a body is made, and when its `bullet` changes.
 ---@param body tileweld.Body
 function bullets.note(body)
-  if body._values.bullet and not listed[body] then
+  if body._record.bullet and not listed[body] then
     table.insert(body._world._flights, { body = body, vx = 0, vy = 0, placed = true })
     listed[body] = true
   end
@@ -171,11 +170,11 @@ end
 ---@return boolean needed Whether `after_step` has anything to do.
 function bullets.before_step(world)
   local flights, driver, kept = world._flights, world._driver, 0
-  local heard = world._handlers.enter.count + world._handlers.leave.count > 0
+  local heard = world._events.handlers.enter.count + world._events.handlers.leave.count > 0
   for i = 1, #flights do
     local flight = flights[i]
     local body = flight.body
-    flights[i], listed[body] = nil, body._live and body._values.bullet and true or nil
+    flights[i], listed[body] = nil, body._live and body._record.bullet and true or nil
     if listed[body] then
       kept = kept + 1
       flights[kept] = flight
@@ -193,11 +192,8 @@ end
 ---@param dt number
 function bullets.after_step(world, dt)
   for _, flight in ipairs(world._flights) do
-    if flight.x and world._live and flight.body._live and flight.body._type ~= "static" then
-      local ok, message = pcall(retrace, flight, dt)
-      if not ok and world._live and flight.body._live then -- or else a finalizer has destroyed it meanwhile
-        error(message, 0)
-      end
+    if flight.body._type ~= "static" then
+      retrace(flight, dt)
     end
   end
 end

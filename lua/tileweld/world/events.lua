@@ -1,9 +1,28 @@
 -- From the tracker's events to the game's handlers.
-local bodies = require("tileweld.world.body")
+local Handlers = require("tileweld.base.handlers")
+local check = require("tileweld.base.check")
+local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
 local motion = require("tileweld.world.motion")
+local read = require("tileweld.terrain.read")
 
-local events = {}
+---@class tileweld.Events
+---@field world tileweld.World
+---@field touches tileweld.Touches
+---@field natives table<integer, tileweld.NativeTerrain> By their links' ids, for the tracker to find cells in.
+---@field handlers table<tileweld.Event, tileweld.Handlers>
+---@field stepped_id integer The world's last id at its last step.
+---@field failure? [any] The first error of a handler in this step.
+---@field private retired integer[] Destroyed shapes and links whose touches have yet to end.
+---@field private pending tileweld.QueuedEvent[]
+---@field private delivered integer How many of those.
+---@field private skipped table<integer, boolean> Touches whose beginning the game never saw.
+---@field private by_body? table<tileweld.Body, integer[]> See `index_touches`.
+local Events = {}
+Events.__index = Events
+
+local NAMES = { "begin", "end", "enter", "leave", "break", "destroy" }
 
 ---What a hit or a contact also has on terrain.
 ---@class tileweld.OnTerrain
@@ -30,7 +49,7 @@ local events = {}
 ---@field speed? number At a beginning, how fast the two were closing.
 ---@field sensor? true In `body:contacts()`, on an overlap with a sensor.
 
----@alias tileweld.Event "begin"|"end"|"enter"|"leave"|"break"
+---@alias tileweld.Event "begin"|"end"|"enter"|"leave"|"break"|"destroy"
 
 ---@class tileweld.QueuedEvent
 ---@field name tileweld.Event
@@ -38,6 +57,63 @@ local events = {}
 ---@field shape? tileweld.Shape This and the rest are for contacts.
 ---@field other? tileweld.Shape|tileweld.WorldLink
 ---@field serial integer|false Of a touch that begins.
+
+---@param world tileweld.World
+---@return tileweld.Events
+function Events.new(world)
+  local handlers = {}
+  for _, name in ipairs(NAMES) do
+    handlers[name] = Handlers.new()
+  end
+  return setmetatable({
+    world = world,
+    touches = core.touches(world._meter),
+    natives = {},
+    handlers = handlers,
+    stepped_id = 0,
+    retired = {},
+    pending = {},
+    delivered = 0,
+    skipped = {},
+  }, Events)
+end
+
+---@param name any
+---@param handler any
+---@return fun() remove
+function Events:on(name, handler)
+  local remove = self.handlers[check.choice(name or false, "event", NAMES)]:add(handler)
+  if name ~= "break" and name ~= "destroy" then
+    self.world._driver:listen(self.touches, self.natives)
+  end
+  return remove
+end
+
+---Has the driver tell the tracker of any contacts that it has kept back.
+function Events:catch_up()
+  local driver = self.world._driver
+  if driver.catch_up then
+    driver:catch_up(self.touches, self.natives)
+  end
+end
+
+---Lets go of a destroyed shape or link. One that was there in the last step stays until the next has reported the end
+---of its touches.
+---@param part tileweld.Shape|tileweld.WorldLink
+function Events:retire(part)
+  if part._id <= self.stepped_id then
+    table.insert(self.retired, part._id)
+  else
+    self.world._parts[part._id] = nil
+  end
+end
+
+---Queues an event that is not about a touch.
+---@param name tileweld.Event
+---@param subject tileweld.Joint
+function Events:queue(name, subject)
+  table.insert(self.pending, { name = name, contact = subject, serial = false })
+end
 
 ---@param shape tileweld.Shape
 ---@param other tileweld.Shape
@@ -66,9 +142,10 @@ end
 ---@param material? integer
 ---@return boolean?
 local function is_sensed(shape, other, material)
-  local terrain = other._terrain
-  local other_senses = terrain and terrain._materials[material].role == "sensor" or not terrain and other._form.sensor
-  local senses = not shape._terrain and shape._form.sensor
+  local terrain = other.terrain
+  local other_senses = terrain and read.materials(terrain)[material].role == "sensor"
+    or not terrain and other._form.sensor
+  local senses = not shape.terrain and shape._form.sensor
   if senses and other_senses then
     return nil
   end
@@ -84,12 +161,12 @@ end
 ---@param ... any The owner, if either is terrain.
 ---@return tileweld.Contact
 local function contact_of(shape, other, x, y, nx, ny, ...)
-  local meter, link = shape._world._meter, other._terrain and other or shape._terrain and shape
+  local meter, link = shape._world._meter, other.terrain and other or shape.terrain and shape
   local contact = {
     body = shape._body,
-    shape = not shape._terrain and shape or nil,
+    shape = not shape.terrain and shape or nil,
     other = other._body,
-    other_shape = not other._terrain and other or nil,
+    other_shape = not other.terrain and other or nil,
     x = x * meter,
     y = y * meter,
     normal = { nx + 0.0, ny + 0.0 }, -- never -0
@@ -106,16 +183,13 @@ end
 ---@param y number
 ---@return number
 local function passing_speed(contact, x, y)
-  if not (handles.is_live(contact.body) and handles.is_live(contact.other)) then
-    return 0
-  end
   local vx, vy = motion.at(contact.body, x, y)
   local other_x, other_y = motion.at(contact.other, x, y)
   return math.sqrt((vx - other_x) ^ 2 + (vy - other_y) ^ 2)
 end
 
 ---Takes the results of the tracker's `event`.
----@param world tileweld.World
+---@private
 ---@param began boolean
 ---@param serial integer
 ---@param shape_id integer
@@ -126,22 +200,22 @@ end
 ---@param nx number
 ---@param ny number
 ---@param ... any The owner, on terrain.
-local function enqueue(world, began, serial, shape_id, other_id, speed, x, y, nx, ny, ...)
-  local shape, other, skipped = world._parts[shape_id], world._parts[other_id], world._skipped[serial]
-  if skipped or not world._live then
-    world._skipped[serial] = nil
+function Events:add_touch(began, serial, shape_id, other_id, speed, x, y, nx, ny, ...)
+  local shape, other = self.world._parts[shape_id], self.world._parts[other_id]
+  if self.skipped[serial] then
+    self.skipped[serial] = nil
     return
-  elseif not other._terrain and not comes_first(shape, other) then
+  elseif not other.terrain and not comes_first(shape, other) then
     shape, other, nx, ny = other, shape, -nx, -ny
   end
   local sensed = is_sensed(shape, other, (select(6, ...)))
   local name = name_of(began, sensed == true)
-  if world._handlers[name].count == 0 or sensed == nil then
+  if self.handlers[name].count == 0 or sensed == nil then
     return
   end
-  local contact, queue = contact_of(shape, other, x, y, nx, ny, ...), world._queue
+  local contact, queue = contact_of(shape, other, x, y, nx, ny, ...), self.pending
   if began then
-    contact.speed = (sensed and passing_speed(contact, x, y) or math.max(speed, 0)) * world._meter
+    contact.speed = (sensed and passing_speed(contact, x, y) or math.max(speed, 0)) * self.world._meter
   end
   queue[#queue + 1] = { name = name, contact = contact, shape = shape, other = other, serial = began and serial }
 end
@@ -150,13 +224,15 @@ end
 ---@param world tileweld.World
 ---@return table<tileweld.Body, integer[]>
 local function index_touches(world)
-  local index, touches = {}, world._touches
+  local index, touches = {}, world._events.touches
   for i = 1, touches:count() do
     local _, _, shape_id, other_id = touches:touch(i)
     local shape, other = world._parts[shape_id], world._parts[other_id]
-    for _, part in ipairs(shape and other and { shape, other } or {}) do
-      index[part._body] = index[part._body] or {}
-      table.insert(index[part._body], i)
+    if shape and other then
+      for _, part in ipairs({ shape, other }) do
+        index[part._body] = index[part._body] or {}
+        table.insert(index[part._body], i)
+      end
     end
   end
   return index
@@ -166,11 +242,13 @@ end
 ---@return tileweld.Contact?
 local function present_contact(body, _, _, shape_id, other_id, _, x, y, nx, ny, ...)
   local shape, other = body._world._parts[shape_id], body._world._parts[other_id]
-  if not (shape and other and shape._live and other._live and shape._body._enabled and other._body._enabled) then
+  if not (shape and other and shape._live and other._live) then
+    return nil
+  elseif not (shape._body._record.enabled and other._body._record.enabled) then
     return nil
   end
   local sensed = is_sensed(shape, other, (select(6, ...)))
-  if sensed == nil or shape._body ~= body and shape._terrain and shape._body._type == other._body._type then
+  if sensed == nil or shape._body ~= body and shape.terrain and shape._body._type == other._body._type then
     return nil -- two dynamic tile bodies have a touch each
   end
   local contact = shape._body == body and contact_of(shape, other, x, y, nx, ny, ...)
@@ -179,61 +257,53 @@ local function present_contact(body, _, _, shape_id, other_id, _, x, y, nx, ny, 
   return contact
 end
 
----@class tileweld.Body
-local Body = bodies.Body
-
----What it touched in the last step, and still can. It is the `body` of each contact.
+---@param body tileweld.Body
 ---@return tileweld.Contact[]
-function Body:contacts()
-  local driver, world, contacts = bodies.live(self), self._world, {}
-  if driver.listen then
-    driver:listen(world._touches, world._natives)
-  end
-  world._touches_of = world._touches_of or index_touches(world)
-  for _, i in ipairs(world._touches_of[self] or {}) do
-    contacts[#contacts + 1] = present_contact(self, world._touches:touch(i))
+function Events:contacts_of(body)
+  self.world._driver:listen(self.touches, self.natives)
+  self.by_body = self.by_body or index_touches(self.world)
+  local contacts, places = {}, self.by_body[body]
+  for i = 1, places and #places or 0 do
+    contacts[#contacts + 1] = present_contact(body, self.touches:touch(places[i]))
   end
   return contacts
 end
 
 ---Queues the events of the step that has just run.
----@param world tileweld.World
----@param ended integer How many parts were buried before it. A finalizer may have buried more since.
-function events.collect(world, ended)
-  local touches, buried = world._touches, world._buried
-  world._touches_of = nil
-  for index = 1, touches:finish() do
-    enqueue(world, touches:event(index))
+function Events:collect()
+  self.by_body, self.stepped_id = nil, self.world._last_id
+  for index = 1, self.touches:finish() do
+    self:add_touch(self.touches:event(index))
   end
-  for i = ended, 1, -1 do
-    world._parts[table.remove(buried, i)] = nil
+  while self.retired[1] do
+    self.world._parts[table.remove(self.retired)] = nil
   end
 end
 
----@param world tileweld.World
----@param event tileweld.QueuedEvent
-local function dispatch(world, event)
-  if event.serial and not (event.shape._live and event.other._live) then
-    world._skipped[event.serial] = true
-    return
+---Runs the handlers, and keeps the first error. The place in the queue is kept too, in case a handler yields and is
+---never resumed.
+function Events:deliver()
+  while self.pending[self.delivered + 1] do
+    self.delivered = self.delivered + 1
+    local event = self.pending[self.delivered]
+    if event.serial and not (event.shape._live and event.other._live) then
+      self.skipped[event.serial] = true
+    else
+      local ok, message = self.handlers[event.name]:call(event.contact)
+      self.failure = self.failure or not ok and { message } or nil
+    end
   end
-  local ok, message = world._handlers[event.name]:call(event.contact)
-  if not ok and not world._failed then
-    world._failed, world._failure = true, message
-  end
-end
-
----Runs the handlers. The first error is kept in the world, for `step` to raise once all have run. The place in
----the queue is kept there too, in case a handler yields and is never resumed.
----@param world tileweld.World
-function events.deliver(world)
-  while world._queue[world._delivered + 1] do
-    world._delivered = world._delivered + 1
-    dispatch(world, world._queue[world._delivered])
-  end
-  if world._delivered > 0 then
-    world._queue, world._delivered = {}, 0
+  if self.delivered > 0 then
+    self.pending, self.delivered = {}, 0
   end
 end
 
-return events
+---No handler is called again.
+function Events:silence()
+  for _, handlers in each(self.handlers) do
+    handlers:clear()
+  end
+  self.natives = {}
+end
+
+return Events

@@ -1,12 +1,11 @@
--- What worlds, bodies and shapes share: checking a handle, numbering it, and letting it go.
+-- What worlds, bodies, shapes and joints share: checking a handle, numbering it, and finding it in the engine.
 local check = require("tileweld.base.check")
-local measure = require("tileweld.world.measure")
+local each = require("tileweld.base.each")
+local rotation = require("tileweld.base.rotation")
 
 local handles = {}
 
 ---@alias tileweld.Handle tileweld.World|tileweld.Body|tileweld.Shape|tileweld.Joint|tileweld.WorldLink
-
-local NEAR = 0.05
 
 ---Makes a class of handles, and a function that raises unless a value is one.
 ---@param class table
@@ -41,35 +40,11 @@ function handles.driver(handle, name)
   return world._driver
 end
 
----Puts off destroying something until the next step, if a finalizer asks for it while the driver is busy.
----@param world tileweld.World
----@param object { destroy: function }
----@return boolean postponed
-function handles.postpone(world, object)
-  local busy = world._driver.busy == true
-  if busy then
-    table.insert(world._postponed, object)
-  end
-  return busy
-end
-
 ---@param world tileweld.World
 ---@return integer
 function handles.next_id(world)
   world._last_id = world._last_id + 1
   return world._last_id
-end
-
----Lets go of a destroyed shape or link. One that was there in the last step stays until the next has reported
----the end of its touches.
----@param world tileweld.World
----@param id integer
-function handles.bury(world, id)
-  if id <= world._stepped_id then
-    world._buried[#world._buried + 1] = id
-  else
-    world._parts[id] = nil
-  end
 end
 
 ---@param a { _id: integer }
@@ -79,49 +54,33 @@ function handles.older(a, b)
   return a._id < b._id
 end
 
----Lists that are walked while handlers run are replaced, never changed.
+---The handles in a list or a set, oldest first.
 ---@generic T
----@param list T[]
----@param item T
+---@param items table<any, T>
 ---@return T[]
-function handles.without(list, item)
-  local copy = {}
-  for _, other in ipairs(list) do
-    copy[#copy + 1] = other ~= item and other or nil
+function handles.by_age(items)
+  local list = {}
+  for _, handle in each(items) do
+    list[#list + 1] = handle
   end
-  return copy
+  table.sort(list, handles.older)
+  return list
 end
 
----@generic T
----@param list T[]
----@param item T
----@return T[]
-function handles.with(list, item)
-  local copy = handles.without(list, item)
-  copy[#copy + 1] = item
-  return copy
-end
-
----Engines do not wake a sleeper when something still is put on it, moved or changed under it.
----@param body tileweld.Body
----@param shapes tileweld.Shape[]
-function handles.wake_around(body, shapes)
-  local world = body._world
-  if world._stepped_id == 0 or next(world._moving) == nil then
-    return
+---A point of a body's engine frame, in the world. No body means the world's own frame.
+---@param body? tileweld.Body
+---@param x number
+---@param y number
+---@return number x
+---@return number y
+---@return number angle The body's.
+function handles.place(body, x, y)
+  if not body then
+    return x, y, 0
   end
-  local driver, sleepers = world._driver, {}
-  local x1, y1, x2, y2 = measure.bounds(shapes, driver:pose(body._id))
-  for _, id in ipairs(driver:query(x1 - NEAR, y1 - NEAR, x2 + NEAR, y2 + NEAR)) do
-    local shape = world._parts[id]
-    if shape and shape._body._type == "dynamic" then
-      sleepers[#sleepers + 1] = shape._body._id
-    end
-  end
-  table.sort(sleepers)
-  for _, id in ipairs(sleepers) do
-    driver:wake(id)
-  end
+  local body_x, body_y, angle = body._world._driver:pose(body._id)
+  x, y = rotation.to_world(body_x, body_y, angle, x, y)
+  return x, y, angle
 end
 
 return handles

@@ -1,19 +1,18 @@
 -- A physics world over any driver. meta/driver.lua says what a driver does.
-local Handlers = require("tileweld.base.handlers")
+local Events = require("tileweld.world.events")
 local Link = require("tileweld.world.link")
+local Lock = require("tileweld.base.lock")
 local bodies = require("tileweld.world.body")
 local bullets = require("tileweld.world.bullets")
 local categories = require("tileweld.base.categories")
 local check = require("tileweld.base.check")
-local core = require("tileweld.core")
-local each = require("tileweld.base.each")
-local events = require("tileweld.world.events")
 local handles = require("tileweld.world.handles")
 local joints = require("tileweld.world.joint")
 local limits = require("tileweld.base.limits")
 local linkage = require("tileweld.world.linkage")
 local mass = require("tileweld.world.mass")
 local numbers = require("tileweld.world.numbers")
+local queries = require("tileweld.world.queries")
 local recovery = require("tileweld.world.recovery")
 require("tileweld.world.body_settings")
 
@@ -25,45 +24,31 @@ require("tileweld.world.body_settings")
 ---@class tileweld.World
 ---@field _world tileweld.World Itself, as for every handle.
 ---@field _live boolean
----@field _driver tileweld.Driver
----@field _touches tileweld.Touches
 ---@field _meter number
 ---@field _categories tileweld.Categories
 ---@field _gravity [number, number]
+---@field _driver tileweld.Driver
+---@field _lock tileweld.Lock
+---@field _events tileweld.Events
 ---@field _last_id integer
----@field _stepped_id integer What `_last_id` was at the last step.
----@field _bodies table<integer, tileweld.Body>
----@field _moving table<integer, tileweld.Body>
----@field _stale tileweld.Body[] Those to weigh before the next step.
----@field _unfinished table<integer, tileweld.Body|tileweld.Shape> Being made anew. Any that stay ran out of memory.
+---@field _bodies table<integer, tileweld.Body> The game's, and the tile bodies.
+---@field _moving table<integer, tileweld.Body> Those that are not static in the engine.
+---@field _parts table<integer, any> Shapes and links.
+---@field _links { destroyed: integer, [integer]: tileweld.WorldLink } Oldest first.
+---@field _unweighed tileweld.Body[] Those whose mass the engine is told before the next step.
+---@field _flights tileweld.Flight[] One for each bullet.
+---@field _space? tileweld.Space What queries ask; see space.lua.
+---@field _current tileweld.Space|false `_space`, while it has every terrain and pose.
+---@field _stepper thread|boolean The coroutine that is inside `step`; true for Lua 5.1's main one.
 ---@field _joints table<integer, tileweld.Joint>
 ---@field _on_terrain table<integer, tileweld.Joint> Those that hold on to a cell or an object.
 ---@field _waiting_joints tileweld.Joint[] To give to the engine before the next step.
 ---@field _anchor? integer The engine's body for joints that hold on to the world.
----@field _touches_of? table<tileweld.Body, integer[]>
----@field _parts table<integer, any> Shapes and links.
----@field _buried integer[] Destroyed parts whose touches have yet to end.
----@field _postponed { destroy: function }[] What is to be destroyed at the next step.
----@field _links tileweld.WorldLink[]
----@field _natives table<integer, any>
----@field _handlers table<tileweld.Event, tileweld.Handlers>
----@field _queue tileweld.QueuedEvent[]
----@field _delivered integer
----@field _skipped table<integer, boolean> Touches whose beginning the game never saw.
----@field _stepper thread|boolean The coroutine that is inside `step`; true for Lua 5.1's main one.
----@field _failed boolean
----@field _failure any
 ---@field _travel number How far a body can have gone since the last look for strays.
----@field _space? tileweld.Space What queries ask; see mirror.lua.
----@field _copied boolean Whether `_space` has every shape.
----@field _current tileweld.Space|false `_space`, while it also has every terrain and pose.
----@field _flights tileweld.Flight[] One for each bullet.
----@field _ignored integer[] Room for a query's list of ids.
 local World = {}
 local check_world = handles.class(World, "World")
-require("tileweld.world.queries")(World, check_world)
+queries.add_to(World, check_world)
 
-local EVENTS = { "begin", "end", "enter", "leave", "break" }
 local MAX_TRAVEL = 400
 local STEP_TRAVEL = 2 -- what Box2D 2 allows in a step, however short
 
@@ -91,41 +76,25 @@ local function new(new_driver, given)
   local gravity = read_gravity(options.gravity, meter)
   local world = setmetatable({
     _live = true,
-    _touches = core.touches(meter),
     _meter = meter,
     _categories = categories.new(options.categories),
     _gravity = gravity,
+    _lock = Lock.new(),
     _last_id = 0,
-    _stepped_id = 0,
     _bodies = {},
     _moving = {},
-    _stale = {},
-    _unfinished = {},
+    _parts = {},
+    _links = { destroyed = 0 },
+    _unweighed = {},
+    _flights = {},
+    _current = false,
+    _stepper = false,
     _joints = {},
     _on_terrain = {},
     _waiting_joints = {},
-    _parts = {},
-    _buried = {},
-    _postponed = {},
-    _links = {},
-    _natives = {},
-    _handlers = {},
-    _queue = {},
-    _delivered = 0,
-    _skipped = {},
-    _stepper = false,
-    _failed = false,
-    _failure = false,
     _travel = 0,
-    _copied = false,
-    _current = false,
-    _ignored = {},
-    _flights = {},
   }, World)
-  for _, event in ipairs(EVENTS) do
-    world._handlers[event] = Handlers.new()
-  end
-  world._world = world
+  world._world, world._events = world, Events.new(world)
   world._driver = new_driver(gravity[1] / meter, gravity[2] / meter, meter)
   return world
 end
@@ -151,12 +120,7 @@ end
 ---@return tileweld.Body[]
 function World:bodies()
   live(self)
-  local list = {}
-  for _, body in each(self._bodies) do
-    list[#list + 1] = body
-  end
-  table.sort(list, handles.older)
-  return list
+  return handles.by_age(self._bodies)
 end
 
 ---@return number x
@@ -200,64 +164,49 @@ function World:meter()
   return self._meter
 end
 
----Adds a handler, which runs after each step for each event of this kind.
+---Adds a handler, which runs after each step for each event of this kind, or for "destroy" at once.
 ---@param event tileweld.Event
----@param handler fun(subject: tileweld.Contact|tileweld.Joint|any) A joint for "break".
+---@param handler fun(subject: tileweld.Contact|tileweld.Joint|any) A joint for "break", and a body for "destroy".
 ---@return fun() remove
 function World:on(event, handler)
-  local driver = live(self)
-  local remove = self._handlers[check.choice(event or false, "event", EVENTS)]:add(handler)
-  if driver.listen and event ~= "break" then
-    driver:listen(self._touches, self._natives)
-  end
-  return remove
+  live(self)
+  return (self._events:on(event, handler))
 end
 
 ---@param self tileweld.World
----@param method "update"|"_flush"
-local function each_terrain(self, method)
-  for _, link in ipairs(self._links) do
-    local terrain = link._terrain
-    if not terrain._resting and handles.is_live(link) and terrain._alive then
-      terrain[method](terrain)
-    elseif terrain._abandoned then -- memory ran out before its link was destroyed
-      link:destroy()
+---@param visit fun(link: tileweld.WorldLink)
+local function each_working_link(self, visit)
+  local links = self._links
+  for i = 1, #links do
+    local link = links[i]
+    if not link.resting and handles.is_live(link) and not link.terrain:is_destroyed() then
+      visit(link)
     end
   end
 end
 
+---@param link tileweld.WorldLink
+local function update(link)
+  link.terrain:update()
+end
+
+---The part of a step in which none of the game's code runs.
 ---@param self tileweld.World
 ---@param dt number
-local function advance(self, dt)
-  while self._postponed[1] do
-    table.remove(self._postponed, 1):destroy()
-  end
-  for id, handle in each(self._unfinished) do
-    if handle._live then
-      handle:_finish()
-    end
-    self._unfinished[id] = nil
-  end
-  events.deliver(self)
-  each_terrain(self, "update")
-  each_terrain(self, "_flush") -- what the change handlers did
-  if dt < limits.min_step or not self._live then
-    return
-  end
+local function simulate(self, dt)
+  local events = self._events
   mass.before_step(self)
   linkage.before_step(self)
   recovery.before_step(self)
-  self._stepped_id = self._last_id
-  local ended = #self._buried
   local flying = self._flights[1] and bullets.before_step(self)
-  self._touches:start()
-  self._driver:step(dt, self._touches, self._natives)
+  events.touches:start()
+  self._driver:step(dt, events.touches, events.natives)
   recovery.after_step(self)
   self._current = false
   if flying then
     bullets.after_step(self, dt)
   end
-  events.collect(self, ended)
+  events:collect()
   linkage.after_step(self)
   self._travel = self._travel + math.max(limits.speed * dt, STEP_TRAVEL)
   if self._travel >= MAX_TRAVEL then
@@ -265,7 +214,19 @@ local function advance(self, dt)
     bodies.fence_in(self)
     self._current = false
   end
-  events.deliver(self)
+end
+
+---@param self tileweld.World
+---@param dt number
+local function advance(self, dt)
+  self._lock:destroy_postponed()
+  self._events:deliver()
+  each_working_link(self, update)
+  each_working_link(self, Link.flush) -- what the change handlers did
+  if dt >= limits.min_step and self._live then
+    self._lock:hold(simulate, self, dt)
+    self._events:deliver()
+  end
 end
 
 ---A coroutine that yielded inside a handler does not hold the world.
@@ -290,10 +251,10 @@ function World:step(dt)
   end
   self._stepper = coroutine.running() or true
   local ok, message = pcall(advance, self, dt)
-  if self._failed then
-    ok, message = false, self._failure
+  if self._events.failure then
+    ok, message = false, self._events.failure[1]
   end
-  self._stepper, self._failed, self._failure = false, false, false
+  self._stepper, self._events.failure = false, nil
   if not ok then
     error(message, 0)
   end
@@ -308,31 +269,20 @@ end
 ---Destroys its bodies and terrains too, with no further events. Destroying twice is harmless.
 function World:destroy()
   check_world(self)
-  if not self._live or handles.postpone(self, self) then
+  if not self._live or self._lock:postpones(self) then
     return
   end
   local links = self._links
-  self._bodies, self._moving, self._parts, self._natives, self._links = {}, {}, {}, {}, {}
+  self._bodies, self._moving, self._parts, self._links = {}, {}, {}, { destroyed = 0 }
   self._live, self._current, self._joints, self._on_terrain = false, false, {}, {}
   if self._space then
     self._space:free()
   end
-  for _, handlers in each(self._handlers) do
-    handlers:clear()
-  end
+  self._events:silence()
   self._driver:destroy()
   for _, link in ipairs(links) do
-    link._terrain:destroy()
+    link.terrain:destroy()
   end
-end
-
----@param terrain any
----@return tileweld.WorldLink
-function World:_link(terrain)
-  live(self)
-  local link = Link.new(self, terrain)
-  self._current = false
-  return link
 end
 
 return { new = new }

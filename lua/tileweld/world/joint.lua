@@ -76,7 +76,7 @@ local function find_other(world, given)
   end
   local other = link and link._body or bodies.check(world, given, "other")
   handles.driver(other, "other body")
-  local terrain = other._terrain_id and world._parts[other._terrain_id]._terrain
+  local terrain = other._link and other._link.terrain
   return (not terrain or other._type ~= "static") and other or nil, terrain
 end
 
@@ -124,7 +124,7 @@ function joints.add(world, given)
   local other, terrain = find_other(world, given.other)
   if body == other then
     check.fail("other: a joint needs two different bodies")
-  elseif body._terrain_id and body._type == "static" then
+  elseif body._link and body._type == "static" then
     check.fail("body: give a static terrain as other")
   elseif body._type ~= "dynamic" and not (other and other._type == "dynamic") then
     check.fail('body: a joint needs a body with type = "dynamic"')
@@ -144,7 +144,7 @@ function joints.add(world, given)
       def.other_y * meter
     )
   end
-  holds[#holds + 1] = body._terrain_id and Hold.new(world._parts[body._terrain_id]._terrain, body, def.x, def.y, world)
+  holds[#holds + 1] = body._link and Hold.new(body._link.terrain, body, def.x, def.y, world)
   joint._holds = holds
   joint._ends, joint._id, joint._installed, joint._waiting = { body, other }, handles.next_id(world), false, false
   joint._live = false -- until it is on every list, which takes memory
@@ -327,7 +327,7 @@ end
 
 ---Destroying twice is harmless.
 function Joint:destroy()
-  if not Joint.is_destroyed(self) and not handles.postpone(self._world, self) then
+  if not Joint.is_destroyed(self) and not self._world._lock:postpones(self) then
     linkage.remove(self)
   end
 end

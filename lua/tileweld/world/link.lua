@@ -1,49 +1,65 @@
 -- A terrain's way into a world.
+local TerrainLink = require("tileweld.terrain.link")
 local bodies = require("tileweld.world.body")
+local categories = require("tileweld.base.categories")
 local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
-local numbers = require("tileweld.world.numbers")
+local measure = require("tileweld.world.measure")
+local read = require("tileweld.terrain.read")
+local terrains = require("tileweld.terrain")
 
----@class tileweld.WorldLink
+---@class tileweld.WorldLink: tileweld.BodyLink, tileweld.SleepLink
 ---@field meter number
+---@field terrain tileweld.Terrain
 ---@field _world tileweld.World
 ---@field _id integer
 ---@field _live boolean
----@field _mirrored? tileweld.Space The space that has it.
----@field _terrain any
 ---@field _body tileweld.Body A tile body's own, or one that stands for a static terrain in hits and contacts.
-local Link = require("tileweld.world.tile_body")
-Link.__index, Link.steps = Link, true
+---@field _in_space boolean
+local Link = setmetatable(require("tileweld.world.tile_body"), TerrainLink)
+Link.__index = Link
 
 ---@param world tileweld.World
----@param terrain any
+---@param terrain tileweld.Terrain
 ---@return tileweld.WorldLink
 function Link.new(world, terrain)
-  local body = bodies.add(world, { type = terrain._type })
-  world._bodies[body._id] = nil -- until it has a link, by which it can be destroyed if memory runs out
+  local body = bodies.add(world, { type = read.settings(terrain).type })
   body:_restrain() -- a tile body cannot be rebuilt once it has cells
-  local id = handles.next_id(world)
-  body._terrain_id = id
-  local link = { meter = world._meter, _world = world, _id = id, _live = true, _terrain = terrain, _body = body }
-  world._parts[id] = setmetatable(link, Link)
-  world._links = handles.with(world._links, link)
-  world._bodies[body._id] = terrain._type ~= "static" and body or nil
+  local link = setmetatable({
+    meter = world._meter,
+    categories = world._categories,
+    lock = world._lock,
+    hit_body = body,
+    terrain = terrain,
+    resting = false,
+    _world = world,
+    _id = handles.next_id(world),
+    _live = true,
+    _body = body,
+    _in_space = false,
+  }, Link)
+  body._link, world._parts[link._id], world._current = link, link, false
+  world._bodies[body._id] = body._type ~= "static" and body or nil
+  table.insert(world._links, link)
   return link
 end
 
 function Link:apply()
-  local driver, terrain = handles.driver(self, "terrain"), self._terrain
-  self._world._natives[self._id] = terrain._native
-  local body = terrain._type ~= "static" and self._body._id or nil
-  driver:apply(self._id, terrain._native, terrain._y_up, terrain._materials, body)
+  local driver, terrain = handles.driver(self, "terrain"), self.terrain
+  local native, body = read.native(terrain), self._body._type ~= "static" and self._body._id or nil
+  self._world._events.natives[self._id] = native
+  self.lock:hold(driver.apply, driver, self._id, native, read.settings(terrain).y_up, read.materials(terrain), body)
+end
+
+---Sends the terrain's edits to the engine, and runs none of the game's handlers.
+function Link:flush()
+  terrains.flush(self.terrain)
 end
 
 ---The last step's contacts must find their cells while those are as that step had them.
 function Link:before_edit()
-  local world = self._world
-  local driver = world._driver
-  if driver.catch_up and world._live then
-    driver:catch_up(world._touches, world._natives)
+  if self._world._live then
+    self._world._events:catch_up()
   end
 end
 
@@ -53,11 +69,11 @@ end
 ---@param is_object? boolean This and the rest are the owner, as the native terrain gives it.
 ---@param ... integer
 function Link:describe(target, material, is_object, ...)
-  local terrain = self._terrain
+  local terrain = self.terrain
   if is_object ~= nil then
-    terrain:_describe(target, is_object, ...)
+    read.describe(terrain, target, is_object, ...)
   end
-  local surface = terrain._materials[material]
+  local surface = read.materials(terrain)[material]
   target.terrain, target.friction, target.one_way = terrain, surface.friction, surface.role == "one_way"
 end
 
@@ -71,8 +87,8 @@ end
 function Link:bounds(body)
   local x1, y1, x2, y2 = bodies.check(self._world, body, "body"):bounds()
   local category, mask = 0, 0
-  for _, shape in ipairs(bodies.solid_shapes(body)) do
-    category, mask = numbers.union(category, shape._form.category), numbers.union(mask, shape._form.mask)
+  for _, shape in ipairs(measure.solid_shapes(body)) do
+    category, mask = categories.union(category, shape._form.category), categories.union(mask, shape._form.mask)
   end
   return x1, y1, x2, y2, category, mask
 end
@@ -117,24 +133,34 @@ function Link:set_asleep(body, asleep)
   end
 end
 
----@return boolean
-function Link:postpone()
-  return handles.postpone(self._world, self._terrain)
+---Destroyed links stay in the world's list until they are half of it. It is replaced then, so a walk is safe.
+---@param world tileweld.World
+local function unlist(world)
+  local links = world._links
+  links.destroyed = links.destroyed + 1
+  if 2 * links.destroyed > #links then
+    world._links = { destroyed = 0 }
+    for _, link in ipairs(links) do
+      world._links[#world._links + 1] = link._live and link or nil
+    end
+  end
+end
+
+---@param link tileweld.WorldLink
+local function remove(link)
+  local world = link._world
+  link:before_edit()
+  bodies.remove(link._body) -- first, since a body goes faster than its shapes one by one
+  world._driver:remove_terrain(link._id)
+  link._live, world._events.natives[link._id] = false, nil
+  world._events:retire(link)
+  unlist(world)
 end
 
 function Link:destroy()
-  if not handles.is_live(self) then
-    return
+  if handles.is_live(self) then
+    self.lock:hold(remove, self)
   end
-  local world = self._world
-  pcall(self.before_edit, self) -- a lack of memory must not keep the terrain alive
-  if self._body._live then
-    bodies.remove(self._body) -- first, since a body goes faster than its shapes one by one
-  end
-  world._driver:remove_terrain(self._id)
-  self._live, world._natives[self._id] = false, nil
-  world._links = handles.without(world._links, self)
-  handles.bury(world, self._id)
 end
 
 return Link

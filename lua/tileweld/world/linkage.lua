@@ -11,27 +11,13 @@ local RUNAWAY = 1e6 -- m/s^2
 local CENTRED = 0.05 -- of a body's reach
 local NONE = {}
 
----A point of a body's engine frame, in the world. No body means the world's own frame.
----@param body? tileweld.Body
----@param x number
----@param y number
----@return number x
----@return number y
----@return number angle The body's.
-function linkage.place(body, x, y)
-  if not body then
-    return x, y, 0
-  end
-  local body_x, body_y, angle = body._world._driver:pose(body._id)
-  local cos, sin = math.cos(angle), math.sin(angle)
-  return body_x + cos * x - sin * y, body_y + sin * x + cos * y, angle
-end
+linkage.place = handles.place
 
 ---@param joint tileweld.Joint
 function linkage.wake(joint)
   local driver = joint._world._driver
   for _, body in ipairs(joint._ends) do
-    if body._live and body._enabled and body._type == "dynamic" then
+    if body._live and body._record.enabled and body._type == "dynamic" then
       driver:wake(body._id)
     end
   end
@@ -152,8 +138,8 @@ end
 ---@return boolean
 local function is_working(joint)
   local body, other = joint._body, joint._other
-  return body._enabled
-      and (not other or other._enabled)
+  return body._record.enabled
+      and (not other or other._record.enabled)
       and (body._type == "dynamic" or other and other._type == "dynamic")
     or false
 end
@@ -228,7 +214,7 @@ end
 local function break_all(world, joints)
   for _, joint in ipairs(joints and linkage.list(joints) or NONE) do
     linkage.remove(joint)
-    world._queue[#world._queue + 1] = { name = "break", contact = joint, serial = false }
+    world._events:queue("break", joint)
   end
 end
 

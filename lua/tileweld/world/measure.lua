@@ -1,5 +1,6 @@
 -- Mass and bounds of shapes. Computed here, they are exact and the same on every engine.
 local limits = require("tileweld.base.limits")
+local rotation = require("tileweld.base.rotation")
 
 local measure = {}
 
@@ -46,7 +47,7 @@ function measure.mass(shapes, tiles)
     mass, x, y, moment, reach = tiles.mass, tiles.x, tiles.y, tiles.moment, tiles._form.reach
   end
   for _, shape in ipairs(shapes) do
-    local density, area, area_x, area_y, area_moment = shape._density, moments(shape._form)
+    local density, area, area_x, area_y, area_moment = shape._record.density, moments(shape._form)
     mass, x, y = mass + density * area, x + density * area_x, y + density * area_y
     moment = moment + density * area_moment
     reach = shape._form.sensor and reach or math.max(reach, shape._form.reach)
@@ -62,18 +63,39 @@ function measure.mass(shapes, tiles)
   return mass, x, y, mass * spread
 end
 
----The solid shapes as the one-way rule takes them.
----@param shapes { _form: table }[]
----@return number[]
-function measure.outline(shapes)
-  local outline, n = {}, 0
-  for _, shape in ipairs(shapes) do
-    local form = shape._form
-    for i = 1, form.sensor and 0 or #form.points, 2 do
-      outline[n + 1], outline[n + 2], outline[n + 3] =
-        form.points[i], form.points[i + 1], form.radius - (form.skin or 0)
-      n = n + 3
-    end
+---A body's shapes, and a tile body's cells as one more.
+---@param body tileweld.Body
+---@param tiles? tileweld.Tiles In place of the body's.
+---@return tileweld.Shape[]
+function measure.all_shapes(body, tiles)
+  local all = {}
+  for i, shape in ipairs(body._shapes) do
+    all[i] = shape
+  end
+  all[#all + 1] = tiles or body._tiles
+  return all
+end
+
+---The same without the sensors.
+---@param body tileweld.Body
+---@param tiles? tileweld.Tiles
+---@return tileweld.Shape[]
+function measure.solid_shapes(body, tiles)
+  local solid = {}
+  for _, shape in ipairs(measure.all_shapes(body, tiles)) do
+    solid[#solid + 1] = not shape._form.sensor and shape or nil
+  end
+  return solid
+end
+
+---Adds a form to an outline as the one-way rule takes it.
+---@param outline number[]
+---@param form tileweld.Form|tileweld.DriverShape
+---@return number[] outline
+function measure.discs(outline, form)
+  local n, points, radius = #outline, form.points, form.radius - (form.skin or 0)
+  for i = 1, #points, 2 do
+    outline[n + 1], outline[n + 2], outline[n + 3], n = points[i], points[i + 1], radius, n + 3
   end
   return outline
 end
@@ -94,22 +116,6 @@ function measure.shift(form, dx, dy)
   end
 end
 
----A form's points in the world, without ghosts.
----@param form tileweld.Form
----@param x number
----@param y number
----@param angle number
----@return number[]
-function measure.place(form, x, y, angle)
-  local points, placed, cos, sin = form.points, {}, math.cos(angle), math.sin(angle)
-  local ghost = form.kind == "chain" and 2 or 0
-  for i = 1 + ghost, #points - ghost, 2 do
-    placed[i - ghost] = x + cos * points[i] - sin * points[i + 1]
-    placed[i - ghost + 1] = y + sin * points[i] + cos * points[i + 1]
-  end
-  return placed
-end
-
 ---The box around some shapes of a body in this pose; the body's position if there are none.
 ---@param shapes tileweld.Shape[]
 ---@param x number
@@ -125,10 +131,11 @@ function measure.bounds(shapes, x, y, angle)
   end
   local x1, y1, x2, y2 = math.huge, math.huge, -math.huge, -math.huge
   for _, shape in ipairs(shapes) do
-    local points, radius = measure.place(shape._form, x, y, angle), shape._form.radius
-    for i = 1, #points, 2 do
-      x1, x2 = math.min(x1, points[i] - radius), math.max(x2, points[i] + radius)
-      y1, y2 = math.min(y1, points[i + 1] - radius), math.max(y2, points[i + 1] + radius)
+    local points, radius, ghost = shape._form.points, shape._form.radius, shape._form.kind == "chain" and 2 or 0
+    for i = 1 + ghost, #points - ghost, 2 do
+      local at_x, at_y = rotation.to_world(x, y, angle, points[i], points[i + 1])
+      x1, x2 = math.min(x1, at_x - radius), math.max(x2, at_x + radius)
+      y1, y2 = math.min(y1, at_y - radius), math.max(y2, at_y + radius)
     end
   end
   return x1, y1, x2, y2

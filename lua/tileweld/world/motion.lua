@@ -1,14 +1,16 @@
 -- A body's velocity, the forces on it, and points between its frame and the world's.
 local bodies = require("tileweld.world.body")
 local check = require("tileweld.base.check")
+local handles = require("tileweld.world.handles")
+local install = require("tileweld.world.install")
 local limits = require("tileweld.base.limits")
-local linkage = require("tileweld.world.linkage")
 local mass = require("tileweld.world.mass")
 local numbers = require("tileweld.world.numbers")
+local rotation = require("tileweld.base.rotation")
 
 ---@class tileweld.Body
 local Body = bodies.Body
-local live, set_motion = bodies.live, bodies.set_motion
+local live = bodies.live
 
 local motion = {}
 
@@ -20,9 +22,9 @@ local MAX_TORQUE = 1e15
 ---@return number vy
 ---@return number spin
 function motion.of(body)
-  local held = body._held
-  if held then
-    return held.vx, held.vy, held.spin
+  local kept = body._record.velocity
+  if kept then
+    return kept[1], kept[2], kept[3]
   end
   return body._world._driver:velocity(body._id)
 end
@@ -36,7 +38,7 @@ end
 function motion.at(body, x, y)
   mass.refresh(body)
   local vx, vy, spin = motion.of(body)
-  local centre_x, centre_y = linkage.place(body, body._centre_x, body._centre_y)
+  local centre_x, centre_y = handles.place(body, body._centre_x, body._centre_y)
   return vx - spin * (y - centre_y), vy + spin * (x - centre_x)
 end
 
@@ -44,8 +46,14 @@ end
 ---@return number vx
 ---@return number vy
 function Body:velocity()
-  local _, meter = live(self)
-  local vx, vy = motion.of(self)
+  local driver, meter = live(self)
+  local vx, vy = driver:velocity(self._id)
+  if self._record.velocity then
+    vx, vy = motion.of(self)
+  elseif self._link and self._link:is_edited() then
+    local _, centre_x, centre_y = mass.of(self)
+    vx, vy = motion.at(self, handles.place(self, centre_x, centre_y))
+  end
   return vx * meter, vy * meter
 end
 
@@ -54,6 +62,17 @@ function Body:angular_velocity()
   live(self)
   local _, _, spin = motion.of(self)
   return spin
+end
+
+---As `live`. A tile body first takes its edits, so that it is moved as what it has become.
+---@param self tileweld.Body
+---@return number meter
+local function movable(self)
+  local _, meter = live(self)
+  if self._link and self._link:is_edited() then
+    self._link:flush()
+  end
+  return meter
 end
 
 ---A finite vector in metres, shortened to `limit`.
@@ -76,17 +95,16 @@ end
 ---@param vx number
 ---@param vy number
 function Body:set_velocity(vx, vy)
-  local _, meter = live(self)
-  vx, vy = vector(vx, vy, "velocity", meter, limits.speed)
+  vx, vy = vector(vx, vy, "velocity", movable(self), limits.speed)
   local _, _, spin = motion.of(self)
-  set_motion(self, vx, vy, spin)
+  install.velocity(self, vx, vy, spin)
 end
 
 ---@param spin number Radians a second.
 function Body:set_angular_velocity(spin)
-  live(self)
+  movable(self)
   local vx, vy = motion.of(self)
-  set_motion(self, vx, vy, check.number(spin, "angular velocity"))
+  install.velocity(self, vx, vy, check.number(spin, "angular velocity"))
 end
 
 ---@param self tileweld.Body
@@ -108,14 +126,14 @@ end
 ---@return number y
 ---@return number torque
 local function push(self, name, push_x, push_y, x, y)
-  local _, meter = live(self)
+  local meter = movable(self)
   mass.refresh(self)
   push_x, push_y = vector(push_x, push_y, name, meter, self._mass * limits.acceleration)
   if x == nil and y == nil then
     return push_x, push_y, 0
   end
   x, y = numbers.coordinate(x, "x", meter, limits.extent), numbers.coordinate(y, "y", meter, limits.extent)
-  local centre_x, centre_y = linkage.place(self, self._centre_x, self._centre_y)
+  local centre_x, centre_y = handles.place(self, self._centre_x, self._centre_y)
   return push_x, push_y, bounded_torque(self, (x - centre_x) * push_y - (y - centre_y) * push_x)
 end
 
@@ -141,7 +159,7 @@ function Body:apply_impulse(ix, iy, x, y)
   if self._type == "dynamic" then
     local vx, vy, spin = self._world._driver:velocity(self._id)
     spin = turn == 0 and spin or spin + turn / self._inertia
-    set_motion(self, vx + impulse_x / self._mass, vy + impulse_y / self._mass, spin)
+    install.velocity(self, vx + impulse_x / self._mass, vy + impulse_y / self._mass, spin)
   end
 end
 
@@ -150,7 +168,7 @@ end
 ---@param name string
 ---@return number metres
 local function twist(self, value, name)
-  local _, meter = live(self)
+  local meter = movable(self)
   mass.refresh(self)
   return bounded_torque(self, check.number(value, name) / meter / meter)
 end
@@ -168,9 +186,9 @@ end
 ---@param impulse number
 function Body:apply_angular_impulse(impulse)
   impulse = twist(self, impulse, "impulse")
-  if impulse ~= 0 then
+  if impulse ~= 0 and self._type == "dynamic" then
     local vx, vy, spin = motion.of(self)
-    set_motion(self, vx, vy, spin + impulse / self._inertia)
+    install.velocity(self, vx, vy, spin + impulse / self._inertia)
   end
 end
 
@@ -194,8 +212,8 @@ end
 function Body:to_world(x, y)
   local local_x, local_y, meter = point(self, x, y)
   local body_x, body_y, angle = bodies.frame(self)
-  local cos, sin = math.cos(angle), math.sin(angle)
-  return (body_x + cos * local_x - sin * local_y) * meter, (body_y + sin * local_x + cos * local_y) * meter
+  x, y = rotation.to_world(body_x, body_y, angle, local_x, local_y)
+  return x * meter, y * meter
 end
 
 ---A point of the world, in the body's frame.
@@ -206,8 +224,8 @@ end
 function Body:to_local(x, y)
   local world_x, world_y, meter = point(self, x, y)
   local body_x, body_y, angle = bodies.frame(self)
-  local cos, sin, dx, dy = math.cos(angle), math.sin(angle), world_x - body_x, world_y - body_y
-  return (cos * dx + sin * dy) * meter, (cos * dy - sin * dx) * meter
+  x, y = rotation.to_local(body_x, body_y, angle, world_x, world_y)
+  return x * meter, y * meter
 end
 
 ---The velocity of a point of the world that moves with the body.

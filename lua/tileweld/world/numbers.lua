@@ -19,20 +19,7 @@ function numbers.optional(value, name, default, low, high)
   return value
 end
 
----The bits of either filter.
----@param a integer
----@param b integer
----@return integer
-function numbers.union(a, b)
-  local bit = 1
-  while bit <= b do
-    if b % (2 * bit) >= bit and a % (2 * bit) < bit then
-      a = a + bit
-    end
-    bit = bit * 2
-  end
-  return a
-end
+numbers.union = require("tileweld.base.categories").union
 
 ---Shortens a vector of finite numbers to `limit`.
 ---@param x number

@@ -6,7 +6,9 @@ local forms = require("tileweld.world.forms")
 local handles = require("tileweld.world.handles")
 local hits = require("tileweld.terrain.hits")
 local limits = require("tileweld.base.limits")
-local mirror = require("tileweld.world.mirror")
+local numbers = require("tileweld.world.numbers")
+local read = require("tileweld.terrain.read")
+local space = require("tileweld.world.space")
 
 ---A circle, a box or a convex polygon, in the world.
 ---@class tileweld.Area
@@ -18,7 +20,9 @@ local mirror = require("tileweld.world.mirror")
 ---@field height? number
 ---@field points? number[] Measured from x, y.
 
-local getmetatable, on_shape, on_terrain, type = getmetatable, hits.on_shape, hits.on_terrain, type
+local queries = {}
+
+local getmetatable, on_terrain, type = getmetatable, hits.on_terrain, type
 
 local FIRST_HIT, EVERY_HIT, OVERLAPS, TOUCHES = 0, 1, 2, 3
 
@@ -29,16 +33,18 @@ local check_raycast_all, check_overlap = hits.keys("raycast_all", FOR_LIST), hit
 local check_query = hits.keys("query", FOR_LIST)
 local check_area = hits.keys("area", { "x", "y", "radius", "width", "height", "angle", "points" })
 
+local ignored_ids = {}
+
 ---@param world tileweld.World
 ---@param given any A body or a list of them.
----@return integer|integer[] ids The list is the world's own, and is good until its next query.
+---@return integer|integer[] ids The list is good until the next query.
 local function read_ignored(world, given)
   if type(given) == "table" and rawget(given, "_world") == world and given._shapes then
     return given._id
-  elseif type(given) ~= "table" or rawget(given, "_world") or rawget(given, "_link") then
+  elseif type(given) ~= "table" or rawget(given, "_world") or read.is_terrain(given) then
     return bodies.check(world, given, "ignore")._id
   end
-  local ids, count = world._ignored, 0
+  local ids, count = ignored_ids, 0
   for key, body in each(given) do
     if type(key) ~= "number" then
       check.refuse("ignore", "a body or a list of bodies", given)
@@ -70,12 +76,12 @@ local function prepare(world, options, check_keys, sensors)
     ignored = options.ignore
   end
   -- Reading the options can run the game's code, so the world is checked after that.
-  local space = world._current
-  if not space or world._driver.busy then
+  local native = world._current
+  if not native or world._driver.busy then
     handles.driver(world, "world")
-    space = mirror.refresh(world)
+    native = space.of(world)
   end
-  return space, mask, category, sensors, ignored ~= nil and read_ignored(world, ignored) or nil, into
+  return native, mask, category, sensors, ignored ~= nil and read_ignored(world, ignored) or nil, into
 end
 
 ---@param value any
@@ -105,7 +111,7 @@ local function read_area(world, area)
   local least, most = limits.min_area * meter, limits.query_extent * meter
   local x, y, angle, width, height, radius = area.x, area.y, area.angle, area.width, area.height, area.radius
   x, y = x == nil and 0 or within(x, "x", -most, most), y == nil and 0 or within(y, "y", -most, most)
-  angle = angle == nil and 0 or math.fmod(check.number(angle, "angle") + 0.0, 2 * math.pi)
+  angle = angle == nil and 0 or numbers.angle(angle)
   if area.points ~= nil then
     if width ~= nil or height ~= nil or radius ~= nil then
       check.fail("area: points cannot go with a width, a height or a radius")
@@ -129,13 +135,22 @@ end
 local hit_of = function(world, into, id, fraction, x, y, nx, ny, is_object, owner, col, row, cell, material)
   local part = world._parts[id]
   if not (part and part._live) then
-    world._copied, world._current = false, false
     return nil
   elseif material then
-    return on_terrain(into, part._terrain, fraction, x, y, nx, ny, is_object, owner, col, row, cell, material)
+    return on_terrain(into, part.terrain, fraction, x, y, nx, ny, is_object, owner, col, row, cell, material)
   end
-  return on_shape(into, part, fraction, x, y, nx, ny)
+  local hit
+  if into then
+    hit = hits.refill(into, fraction, x, y, nx, ny)
+    hit.body, hit.shape = part._body, part
+  else
+    hit = { x = x, y = y, normal = { nx, ny }, fraction = fraction, body = part._body, shape = part }
+  end
+  hit.sensor, hit.one_way = part._form.sensor or nil, part._form.one_way or nil
+  return hit
 end
+
+queries.hit = hit_of
 
 ---@param world tileweld.World
 ---@param finds? tileweld.Finds
@@ -155,7 +170,7 @@ end
 ---Adds the queries to the class of worlds.
 ---@param World tileweld.World
 ---@param check_world fun(value: any)
-return function(World, check_world)
+function queries.add_to(World, check_world)
   ---@class tileweld.World
   local methods = World
 
@@ -167,15 +182,15 @@ return function(World, check_world)
   ---@param options? tileweld.RayOptions
   ---@return tileweld.Hit?
   function methods:raycast(x1, y1, x2, y2, options)
-    local space = options == nil and getmetatable(self) == World and self._current
+    local native = options == nil and getmetatable(self) == World and self._current
     local mask, category, sensors, ignored, into = 0xFFFF, nil, false, nil, nil
-    if not space or self._driver.busy then
+    if not native or self._driver.busy then
       check_world(self)
-      space, mask, category, sensors, ignored, into = prepare(self, options, check_raycast, false)
+      native, mask, category, sensors, ignored, into = prepare(self, options, check_raycast, false)
     end
     local limit = limits.query_extent * self._meter
     local id, fraction, x, y, nx, ny, is_object, owner, col, row, cell, material =
-      space:ray(FIRST_HIT, mask, category, sensors, ignored, limit, x1, y1, x2, y2)
+      native:ray(FIRST_HIT, mask, category, sensors, ignored, limit, x1, y1, x2, y2)
     if id then
       return hit_of(self, into, id, fraction, x, y, nx, ny, is_object, owner, col, row, cell, material)
         or self:raycast(x1, y1, x2, y2, options)
@@ -194,9 +209,9 @@ return function(World, check_world)
   ---@return tileweld.Hit[]
   function methods:raycast_all(x1, y1, x2, y2, options)
     check_world(self)
-    local space, mask, category, sensors, ignored = prepare(self, options, check_raycast_all, false)
+    local native, mask, category, sensors, ignored = prepare(self, options, check_raycast_all, false)
     local limit = limits.query_extent * self._meter
-    local finds = space:ray(EVERY_HIT, mask, category, sensors, ignored, limit, x1, y1, x2, y2)
+    local finds = native:ray(EVERY_HIT, mask, category, sensors, ignored, limit, x1, y1, x2, y2)
     if finds == false then
       hits.check_ends(limit, x1, y1, x2, y2)
     end
@@ -214,9 +229,9 @@ return function(World, check_world)
     local at_x, at_y, angle, width, height, radius, points = read_area(self, area)
     local limit = limits.query_extent * self._meter
     dx, dy = within(dx, "dx", -limit, limit), within(dy, "dy", -limit, limit)
-    local space, mask, category, sensors, ignored, into = prepare(self, options, check_cast, false)
+    local native, mask, category, sensors, ignored, into = prepare(self, options, check_cast, false)
     local id, fraction, x, y, nx, ny, is_object, owner, col, row, cell, material =
-      space:area(FIRST_HIT, mask, category, sensors, ignored, dx, dy, at_x, at_y, angle, width, height, radius, points)
+      native:area(FIRST_HIT, mask, category, sensors, ignored, dx, dy, at_x, at_y, angle, width, height, radius, points)
     if id then
       return hit_of(self, into, id, fraction, x, y, nx, ny, is_object, owner, col, row, cell, material)
         or self:cast(area, dx, dy, options)
@@ -231,9 +246,9 @@ return function(World, check_world)
   function methods:overlap(area, options)
     check_world(self)
     local x, y, angle, width, height, radius, points = read_area(self, area)
-    local space, mask, category, sensors, ignored = prepare(self, options, check_overlap, true)
+    local native, mask, category, sensors, ignored = prepare(self, options, check_overlap, true)
     local finds =
-      space:area(OVERLAPS, mask, category, sensors, ignored, 0, 0, x, y, angle, width, height, radius, points)
+      native:area(OVERLAPS, mask, category, sensors, ignored, 0, 0, x, y, angle, width, height, radius, points)
     return finds and list_of(self, finds) or {}
   end
 
@@ -249,9 +264,9 @@ return function(World, check_world)
     local limit = limits.query_extent * self._meter
     x1, x2 = within(x1, "x1", -limit, limit), within(x2, "x2", -limit, limit)
     y1, y2 = within(y1, "y1", -limit, limit), within(y2, "y2", -limit, limit)
-    local space, mask, category, sensors, ignored = prepare(self, options, check_query, true)
+    local native, mask, category, sensors, ignored = prepare(self, options, check_query, true)
     local x, y, width, height = (x1 + x2) / 2, (y1 + y2) / 2, math.abs(x2 - x1), math.abs(y2 - y1)
-    local finds = space:area(TOUCHES, mask, category, sensors, ignored, 0, 0, x, y, 0, width, height, 0)
+    local finds = native:area(TOUCHES, mask, category, sensors, ignored, 0, 0, x, y, 0, width, height, 0)
     local shapes, index, id = {}, 1, finds and finds:get(1)
     while id do
       shapes[#shapes + 1], index = self._parts[id], index + 1
@@ -260,3 +275,5 @@ return function(World, check_world)
     return shapes
   end
 end
+
+return queries

@@ -1,13 +1,14 @@
--- Shapes.
+-- Shapes. Each is a record of its options, in the game's units, and a form that is worked out from that.
 local categories = require("tileweld.base.categories")
 local check = require("tileweld.base.check")
 local forms = require("tileweld.world.forms")
 local handles = require("tileweld.world.handles")
+local install = require("tileweld.world.install")
 local limits = require("tileweld.base.limits")
 local mass = require("tileweld.world.mass")
 local measure = require("tileweld.world.measure")
-local mirror = require("tileweld.world.mirror")
 local numbers = require("tileweld.world.numbers")
+local space = require("tileweld.world.space")
 
 ---@class tileweld.ShapeOptions
 ---@field density? number In kilograms a square metre; 1, or 0 for a sensor.
@@ -39,6 +40,8 @@ local numbers = require("tileweld.world.numbers")
 ---@field points number[] x1, y1, x2, y2, ..., with solid on the side of positive area.
 ---@field loop? boolean
 
+---@alias tileweld.ShapeType "box"|"capsule"|"circle"|"polygon"|"chain"
+
 ---@class tileweld.Shape
 ---@field body tileweld.Body
 ---@field data any The game's own.
@@ -46,10 +49,12 @@ local numbers = require("tileweld.world.numbers")
 ---@field _body tileweld.Body
 ---@field _id integer
 ---@field _live boolean
+---@field _record table Its `type`, and the options that would make it as it is now.
 ---@field _installed boolean Whether the engine has it.
 ---@field _slot integer In its body's list.
 ---@field _form tileweld.Form
----@field _density number
+---@field density fun(self): number
+---@field set_density fun(self, density: number)
 ---@field friction fun(self): number
 ---@field set_friction fun(self, friction: number)
 ---@field restitution fun(self): number
@@ -68,22 +73,51 @@ local check_shape = handles.class(Shape, "Shape")
 local shapes = {}
 
 ---@param name string
+---@param low number
+---@param high number
+---@param default number
+---@return fun(value: any): number
+local function ranged(name, low, high, default)
+  return function(value)
+    return (numbers.optional(value, name, default, low, high))
+  end
+end
+
+---What a shape is made of. Each of these checks a value, or gives the default for nil.
+---@type table<string, fun(value: any, world: tileweld.World, record: table): any>
+local MATERIAL = {
+  friction = ranged("friction", 0, limits.friction, 0.6),
+  restitution = ranged("restitution", 0, limits.restitution, 0),
+  density = function(value, _, record)
+    return (numbers.optional(value, "density", record.sensor and 0 or 1, 0, limits.density))
+  end,
+  category = function(value, world)
+    return categories.bits(world._categories, value, "category") or 1
+  end,
+  mask = function(value, world)
+    return categories.bits(world._categories, value, "mask") or 0xFFFF
+  end,
+  one_way = function(value, _, record)
+    if value == true and record.sensor then
+      check.fail("one_way: a sensor stops nothing, so it cannot be one-way")
+    end
+    return (check.flag(value, "one_way"))
+  end,
+  surface_speed = function(value, world)
+    local most = limits.speed * world._meter
+    return (numbers.optional(value, "surface_speed", 0, -most, most))
+  end,
+}
+local MATERIAL_KEYS = { "density", "friction", "restitution", "category", "mask", "one_way", "surface_speed" }
+
+---@param name string
 ---@param keys string[]
 ---@return fun(options: any): table
 local function options_of(name, keys)
-  for _, key in ipairs({
-    "density",
-    "friction",
-    "restitution",
-    "sensor",
-    "category",
-    "mask",
-    "one_way",
-    "surface_speed",
-    "data",
-  }) do
+  for _, key in ipairs(MATERIAL_KEYS) do
     keys[#keys + 1] = key
   end
+  keys[#keys + 1], keys[#keys + 2] = "sensor", "data"
   return check.options(name, keys)
 end
 
@@ -95,43 +129,37 @@ local OPTIONS = {
   chain = options_of("chain", { "points", "loop" }),
 }
 
----What a form is made of. Each of these checks a value, or gives the default for nil.
----@type table<string, fun(value: any, world: tileweld.World, form: tileweld.Form): any>
-local MATERIAL = {
-  friction = function(value)
-    return (numbers.optional(value, "friction", 0.6, 0, limits.friction))
-  end,
-  restitution = function(value)
-    return (numbers.optional(value, "restitution", 0, 0, limits.restitution))
-  end,
-  category = function(value, world)
-    return categories.bits(world._categories, value, "category") or 1
-  end,
-  mask = function(value, world)
-    return categories.bits(world._categories, value, "mask") or 0xFFFF
-  end,
-  one_way = function(value, _, form)
-    if value == true and form.sensor then
-      check.fail("one_way: a sensor stops nothing, so it cannot be one-way")
-    end
-    return (check.flag(value, "one_way"))
-  end,
-  surface_speed = function(value, world)
-    local most = limits.speed * world._meter
-    return numbers.optional(value, "surface_speed", 0, -most, most) / world._meter
-  end,
-}
-local MATERIAL_KEYS = { "friction", "restitution", "category", "mask", "one_way", "surface_speed" }
-
----Raises unless a body with shapes out to `reach` fits in the world at this position, all in metres.
----@param x number
----@param y number
----@param reach number
+---Copies to a form what the engine needs of its record's material.
+---@param form tileweld.Form
+---@param record table
 ---@param meter number
-function shapes.check_placement(x, y, reach, meter)
-  if math.max(math.abs(x), math.abs(y)) + reach > limits.extent then
-    check.fail("position: the body would reach more than %.14g from the origin", limits.extent * meter)
+local function dress(form, record, meter)
+  form.friction, form.restitution, form.category, form.mask =
+    record.friction, record.restitution, record.category, record.mask
+  form.sensor, form.one_way, form.y_up = record.sensor, record.one_way, record.y_up
+  form.surface_speed = record.surface_speed / meter
+end
+
+---Checks the options of a shape for this body.
+---@param body tileweld.Body
+---@param name tileweld.ShapeType
+---@param given any
+---@return table record
+---@return tileweld.Form
+---@return any data
+function shapes.read(body, name, given)
+  local world, record = body._world, OPTIONS[name](given)
+  local form, data = forms[name](record, world._meter), record.data
+  record.type, record.sensor, record.data = name, check.flag(record.sensor, "sensor"), nil
+  record.y_up = world._gravity[2] < 0
+  for _, key in ipairs(MATERIAL_KEYS) do
+    record[key] = MATERIAL[key](record[key], world, record)
   end
+  dress(form, record, world._meter)
+  if body._origin then
+    measure.shift(form, body._origin[1], body._origin[2])
+  end
+  return record, form, data
 end
 
 ---Raises unless a body of this type can have the form, as one of `count`.
@@ -158,82 +186,55 @@ local function disturb(shape)
   if body._type == "dynamic" then
     shape._world._driver:wake(body._id)
   else
-    handles.wake_around(body, { shape })
+    install.wake_around(body, { shape })
   end
 end
 
----Gives a shape to the engine, or takes it away, unless that is already so.
 ---@param shape tileweld.Shape
----@param installed boolean
-function shapes.install(shape, installed)
-  local driver, was_live = shape._world._driver, shape._live
-  if installed and not shape._installed then
-    driver:add_shape(shape._id, shape._body._id, shape._form)
-    shape._installed, installed = true, shape._live == was_live -- a finalizer may have destroyed it meanwhile
-  end
-  if shape._installed and not installed and handles.is_live(shape._body) then
-    driver:remove_shape(shape._id)
-  end
-  shape._installed = installed
+local function attach(shape)
+  local body = shape._body
+  handles.driver(body, "body")
+  shape._slot = #body._shapes + 1
+  shape._world._parts[shape._id], body._shapes[shape._slot] = shape, shape
+  mass.invalidate(body)
+  install.shape(shape)
+  disturb(shape)
 end
 
----Takes a shape out of the engine. Box2D 2 then resets the body's mass, which changes its velocity.
----@param shape tileweld.Shape
-local function take_out(shape)
-  local body, driver = shape._body, shape._world._driver
-  if body._enabled then
-    mass.invalidate(body)
-    local vx, vy, spin = driver:velocity(body._id)
-    shapes.install(shape, false)
-    if body._type == "dynamic" then
-      driver:set_velocity(body._id, numbers.bounded_motion(vx, vy, spin))
-    end
-  end
+---Adds a shape that has passed every check.
+---@param body tileweld.Body
+---@param record table
+---@param form tileweld.Form
+---@param data any
+---@return tileweld.Shape
+function shapes.new(body, record, form, data)
+  local world = body._world
+  local shape = setmetatable({
+    body = body,
+    data = data,
+    _world = world,
+    _body = body,
+    _id = handles.next_id(world),
+    _live = true,
+    _record = record,
+    _form = form,
+    _installed = false,
+    _slot = 0,
+  }, Shape)
+  world._lock:hold(attach, shape)
+  return shape
 end
 
 ---@param body tileweld.Body
----@param name "box"|"capsule"|"circle"|"polygon"|"chain"
+---@param name tileweld.ShapeType
 ---@param given any
 ---@return tileweld.Shape
 function shapes.add(body, name, given)
-  local world, options = body._world, OPTIONS[name](given)
-  local form = forms[name](options, world._meter)
-  form.sensor = check.flag(options.sensor, "sensor")
-  for _, key in ipairs(MATERIAL_KEYS) do
-    form[key] = MATERIAL[key](options[key], world, form)
-  end
-  form.y_up = world._gravity[2] < 0
-  local density = numbers.optional(options.density, "density", form.sensor and 0 or 1, 0, limits.density)
-  if body._origin then
-    measure.shift(form, body._origin[1], body._origin[2])
-  end
-  shapes.check_fit(body._held and body._held.type or body._type, name, form, #body._shapes + 1, world._meter)
+  local record, form, data = shapes.read(body, name, given)
+  shapes.check_fit(body._record.type, name, form, #body._shapes + 1, body._world._meter)
   local x, y = handles.driver(body, "body"):pose(body._id)
-  shapes.check_placement(x, y, math.max(form.reach, body._reach), world._meter)
-
-  local id = handles.next_id(world)
-  local shape = setmetatable({
-    body = body,
-    data = options.data,
-    _world = world,
-    _body = body,
-    _id = id,
-    _live = false,
-    _installed = false,
-    _slot = #body._shapes + 1,
-    _form = form,
-    _density = density,
-  }, Shape)
-  mass.invalidate(body)
-  -- Make room in both lists first, so that running out of memory leaves no shape in the engine alone.
-  world._parts[id], body._shapes[shape._slot] = shape, shape
-  body._shapes[shape._slot] = nil
-  shapes.install(shape, body._enabled)
-  body._shapes[shape._slot], shape._live = shape, true
-  body._reach = math.max(body._reach, form.reach)
-  disturb(shape)
-  mirror.follow(shape)
-  return shape
+  install.check_placement(body._world, x, y, math.max(form.reach, body._reach))
+  return (shapes.new(body, record, form, data))
 end
 
 ---@param self tileweld.Shape
@@ -244,59 +245,40 @@ local function live(self)
 end
 
 ---Engines differ on what a change does to the contacts that there are, so but for friction the shape is made anew.
----@param self tileweld.Shape
+---@param shape tileweld.Shape
 ---@param key string
----@param given any
-local function change(self, key, given)
-  live(self)
-  if given == nil then
-    check.refuse(key, "a value", given)
+---@param value any
+local function change(shape, key, value)
+  local driver = live(shape)
+  shape._record[key] = value
+  if key == "density" then
+    return mass.invalidate(shape._body)
   end
-  local form = self._form
-  local value = MATERIAL[key](given, self._world, form)
-  local driver = live(self)
-  if value == form[key] then
-    return
-  elseif key == "friction" and self._installed then
-    driver:set_friction(self._id, value)
-    form.friction = value
+  dress(shape._form, shape._record, shape._world._meter)
+  if key == "friction" and shape._installed then
+    driver:set_friction(shape._id, value)
   else
-    self._world._unfinished[self._id] = self
-    take_out(self)
-    form[key] = value
-    self:_finish()
+    install.remove_shape(shape)
+    install.shape(shape)
   end
-  disturb(self)
-end
-
----Puts a changed shape back.
-function Shape:_finish()
-  shapes.install(self, self._body._enabled)
-  mirror.follow(self)
-  self._world._unfinished[self._id] = nil
+  disturb(shape)
 end
 
 for _, key in ipairs(MATERIAL_KEYS) do
   Shape[key] = function(self)
     live(self)
-    return key == "surface_speed" and self._form[key] * self._world._meter or self._form[key]
+    return self._record[key]
   end
-  Shape["set_" .. key] = function(self, value)
-    change(self, key, value)
+  Shape["set_" .. key] = function(self, given)
+    live(self)
+    if given == nil then
+      check.refuse(key, "a value", given)
+    end
+    local value = MATERIAL[key](given, self._world, self._record)
+    if value ~= self._record[key] then
+      self._world._lock:hold(change, self, key, value)
+    end
   end
-end
-
----@return number
-function Shape:density()
-  live(self)
-  return self._density
-end
-
----@param density number
-function Shape:set_density(density)
-  live(self)
-  self._density = check.number(density, "density", 0, limits.density)
-  mass.invalidate(self._body)
 end
 
 ---@return boolean
@@ -311,22 +293,25 @@ function Shape:is_destroyed()
   return not handles.is_live(self)
 end
 
+---@param shape tileweld.Shape
+function shapes.remove(shape)
+  local list = shape._body._shapes
+  install.remove_shape(shape)
+  shape._live = false
+  space.remove(shape)
+  local last = table.remove(list)
+  if last ~= shape then
+    list[shape._slot], last._slot = last, shape._slot
+  end
+  shape._world._events:retire(shape)
+  disturb(shape)
+end
+
 ---Destroying twice is harmless.
 function Shape:destroy()
-  check_shape(self)
-  if not handles.is_live(self) or handles.postpone(self._world, self) then
-    return
+  if not Shape.is_destroyed(self) and not self._world._lock:postpones(self) then
+    self._world._lock:hold(shapes.remove, self)
   end
-  local list = self._body._shapes
-  take_out(self)
-  self._live = false
-  mirror.follow(self)
-  local last = table.remove(list)
-  if last ~= self then
-    list[self._slot], last._slot = last, self._slot
-  end
-  handles.bury(self._world, self._id)
-  disturb(self)
 end
 
 return shapes

@@ -6,7 +6,6 @@ local Reporter = require("tileweld.engines.love.reporter")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
-local handles = require("tileweld.world.handles")
 local joints = require("tileweld.engines.love.joints")
 local measure = require("tileweld.world.measure")
 local versions = require("tileweld.engines.love.versions")
@@ -170,7 +169,7 @@ function Driver:add_shape(id, body, def)
   end
   if def.one_way and def.kind ~= "chain" then
     shape.convex = core.one_way(1)
-    shape.convex:outline(measure.outline({ { _form = def } }))
+    shape.convex:outline(measure.discs({}, def))
   end
   self.shapes[id], record.shapes[id] = shape, shape
   self.has_sensors, self.has_one_way = self.has_sensors or def.sensor, self.has_one_way or def.one_way
@@ -204,7 +203,12 @@ end
 
 function Driver:remove_joint(id)
   local joint = self.joints[id]
-  self.joints[id], self.springs = nil, joint.pull and handles.without(self.springs, joint) or self.springs
+  self.joints[id] = nil
+  for i = joint.pull and #self.springs or 0, 1, -1 do
+    if self.springs[i] == joint then
+      table.remove(self.springs, i)
+    end
+  end
   for _, part in ipairs(joint) do
     part:destroy()
   end

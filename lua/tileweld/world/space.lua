@@ -1,0 +1,73 @@
+-- Keeps a world's space, the native copy of its shapes that answers queries, true to the world. A world has no space
+-- until its first query, and moving bodies are brought up to date only by the first query after a step.
+local core = require("tileweld.core")
+local handles = require("tileweld.world.handles")
+local read = require("tileweld.terrain.read")
+
+local space = {}
+
+---@param native tileweld.Space
+---@param shape tileweld.Shape
+local function copy_shape(native, shape)
+  local form = shape._form
+  -- stylua: ignore
+  native:shape(
+    shape._id, shape._body._id, form.points, form.radius, form.kind == "chain", form.sensor, form.category, form.mask,
+    0, not form.one_way and 0 or form.y_up and 1 or -1
+  )
+end
+
+---Call this after a body is made, put elsewhere, enabled or disabled, and after one of its shapes is added or changed.
+---@param body tileweld.Body
+---@param shape? tileweld.Shape
+function space.follow(body, shape)
+  local world = body._world
+  if world._space then
+    world._space:body(body._id, body._record.enabled, world._driver:pose(body._id))
+    if shape then
+      copy_shape(world._space, shape)
+    end
+  end
+end
+
+---@param handle tileweld.Shape|tileweld.Body A body takes its shapes and its terrain along.
+function space.remove(handle)
+  if handle._world._space then
+    handle._world._space:remove(handle._id)
+  end
+end
+
+---@param world tileweld.World
+local function refresh(world)
+  if not world._space then
+    world._space = core.space(world._meter)
+    for _, part in ipairs(handles.by_age(world._parts)) do
+      if part._live and part._form then
+        space.follow(part._body, part)
+      end
+    end
+  end
+  local complete = true
+  for _, link in ipairs(world._links) do
+    if link._live and not link._in_space and not link.terrain:is_destroyed() then -- as one is until it is built
+      space.follow(link._body)
+      world._space:terrain(link._id, link._body._id, read.native(link.terrain))
+      link._in_space = true
+    end
+    complete = complete and (link._in_space or not link._live)
+  end
+  world._driver:place_moving(world._space, world._moving)
+  world._current = complete and world._space
+end
+
+---The world's space, with every body where it is now. It stays current until the next step or new terrain.
+---@param world tileweld.World
+---@return tileweld.Space
+function space.of(world)
+  if not world._current then
+    world._lock:hold(refresh, world)
+  end
+  return world._space
+end
+
+return space
