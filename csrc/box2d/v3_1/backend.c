@@ -32,11 +32,16 @@ bool twb_accepts(b2ShapeId first, b2ShapeId second, b2Vec2 normal, double depth)
                         face_at(at, link.ghost1, link.ghost2), point(normal), depth);
 }
 
+static float depth_of(const b2Manifold *manifold) {
+  float depth = 0;
+  for (int i = 0; i < manifold->pointCount; i++) depth = b2MaxFloat(depth, -manifold->points[i].separation);
+  return depth;
+}
+
 static bool pre_solve(b2ShapeId first, b2ShapeId second, b2Manifold *manifold, void *context) {
   (void)context;
-  double depth = 0;
-  for (int i = 0; i < manifold->pointCount; i++) depth = fmax(depth, -manifold->points[i].separation);
-  return twb_accepts(first, second, manifold->pointCount > 0 ? manifold->normal : b2Vec2_zero, depth);
+  b2Vec2 normal = manifold->pointCount > 0 ? manifold->normal : b2Vec2_zero;
+  return twb_accepts(first, second, normal, depth_of(manifold));
 }
 
 static bool stands_aside(b2ShapeId shape, b2ShapeId other) {
@@ -278,11 +283,15 @@ void twb_after_step(twb_backend *backend, const twb_body *body, twb_listener *li
   int count = b2Body_GetContactCapacity(id);
   if (count == 0 && body->joints == 0 && backend->lift_travel < 0) return;
   if (count > 0 || body->joints > 0) rein_in(backend, id);
-  if (!TW_RESERVE(&heap, backend->contacts, count) || !twb_review_step(backend, body, count > 0)) {
+  if (!TW_RESERVE(&heap, backend->contacts, count)) {
     twb_on_no_memory(listener);
     return;
   }
+  bool may_hit = count > 0 || backend->lift_travel >= 0;
   count = b2Body_GetContactData(id, backend->contacts.items, count);
+  float depth = 0;
+  for (int i = 0; i < count; i++) depth = b2MaxFloat(depth, depth_of(&backend->contacts.items[i].manifold));
+  if (may_hit && !twb_review_step(backend, body, depth)) twb_on_no_memory(listener);
   for (int i = 0; i < count; i++) report_contact(listener, body, &backend->contacts.items[i]);
 }
 

@@ -94,7 +94,8 @@ static inline bool are_joined(b2ShapeId a, b2ShapeId b) {
 int twb_list_shapes(twb_backend *backend, b2BodyId body);
 /* Whether a contact of these two holds. `normal` points towards the second. */
 bool twb_accepts(b2ShapeId first, b2ShapeId second, b2Vec2 normal, double depth);
-/* Moves a body back to what it should have hit in the last step. False without the memory. */
-bool twb_review_step(twb_backend *backend, const twb_body *body, bool touching);
+/* Moves a body back to what it should have hit in the last step, which it began `depth` inside
+ * something. False without the memory. */
+bool twb_review_step(twb_backend *backend, const twb_body *body, float depth);
 
 #endif

@@ -1,6 +1,7 @@
 /* What Box2D 3.1's continuous collision leaves out. It sweeps a fast body against static bodies only, and a
  * bullet against where the others end up. And it can miss a face that the body touched as the step began, as
- * in an inner corner. So each fast body's step is looked at again. */
+ * in an inner corner. Its contacts are soft too, so a heavy body can press a light one through the floor. So
+ * the step of each body that is fast, or deep in something, is looked at again. */
 #include "common.h"
 
 #define FAST 0.5f      /* of a body's thickness: a step shorter than this cannot take it through anything */
@@ -93,15 +94,22 @@ typedef struct crossing {
 static float found_ground(b2ShapeId ground, b2Vec2 at, b2Vec2 normal, float fraction, void *context) {
   (void)at;
   crossing *search = context;
-  if (b2Shape_GetType(ground) != b2_chainSegmentShape ||
-      b2Body_GetType(b2Shape_GetBody(ground)) != b2_staticBody ||
+  if (fraction == 0 && b2Shape_GetType(ground) != b2_chainSegmentShape) return -1; /* it started inside */
+  if (b2Body_GetType(b2Shape_GetBody(ground)) != b2_staticBody ||
       !twb_may_meet(part_of(ground), part_of(search->shape)) || are_joined(ground, search->shape) ||
       !twb_accepts(ground, search->shape, normal, 0))
     return -1;
   return search->fraction = fraction;
 }
 
-/* Takes a body back along its way until the middle of each shape is in front of the chains that it crossed.
+/* Box2D ignores a segment once this point is behind it. */
+static b2Vec2 middle_of(b2ShapeId shape) {
+  if (b2Shape_GetType(shape) == b2_polygonShape) return b2Shape_GetPolygon(shape).centroid;
+  b2ShapeProxy round = proxy_at(shape, b2Transform_identity);
+  return b2Lerp(round.points[0], round.points[round.count - 1], 0.5f);
+}
+
+/* Takes a body back along its way until the middle of each shape is in front of the ground that it entered.
  */
 static void keep_above_ground(const twb_backend *backend, const twb_body *body, int count, b2Transform from) {
   b2BodyId id = body_of(body->handle);
@@ -109,10 +117,7 @@ static void keep_above_ground(const twb_backend *backend, const twb_body *body, 
   for (int i = 0; i < count; i++) {
     crossing search = {backend->shapes.items[i], 1};
     if (part_of(search.shape)->sensor || b2Shape_GetType(search.shape) == b2_chainSegmentShape) continue;
-    b2ShapeProxy proxy = proxy_at(search.shape, b2Transform_identity);
-    b2Vec2 middle = b2Vec2_zero;
-    for (int j = 0; j < proxy.count; j++)
-      middle = b2MulAdd(middle, 1.0f / (float)proxy.count, proxy.points[j]);
+    b2Vec2 middle = middle_of(search.shape);
     b2Vec2 start = b2TransformPoint(from, middle), way = b2Sub(b2TransformPoint(to, middle), start);
     b2World_CastRay(backend->world, start, way, (b2QueryFilter){IS_QUERY, IS_SOLID}, found_ground, &search);
     if (search.fraction == 1) continue;
@@ -122,13 +127,13 @@ static void keep_above_ground(const twb_backend *backend, const twb_body *body, 
   }
 }
 
-bool twb_review_step(twb_backend *backend, const twb_body *body, bool touching) {
+bool twb_review_step(twb_backend *backend, const twb_body *body, float depth) {
   bool lifts = backend->lift_travel >= 0;
-  if (!(lifts || touching) || !body->one_way.placed) return true;
+  if (!body->one_way.placed) return true;
   tw_pose start = body->one_way.now;
   b2Transform from = {vec(start.x, start.y), {(float)start.cos, (float)start.sin}};
   float travel = b2Distance(from.p, b2Body_GetPosition(body_of(body->handle)));
-  if (travel + fmaxf(backend->lift_travel, 0) < FAST * body->thickness) return true;
+  if (depth + travel + fmaxf(backend->lift_travel, 0) < FAST * body->thickness) return true;
   int count = twb_list_shapes(backend, body_of(body->handle));
   if (lifts) land_on_lifts(backend, body, count, from);
   keep_above_ground(backend, body, count, from);
