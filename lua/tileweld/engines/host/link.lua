@@ -2,6 +2,7 @@
 local Materials = require("tileweld.terrain.materials")
 local Rule = require("tileweld.engines.host.rule")
 local check = require("tileweld.base.check")
+local read = require("tileweld.terrain.read")
 
 ---@class tileweld.Piece
 ---@field type "chain"|"polygon" An open chain, or a convex polygon of 3 or 4 points.
@@ -29,7 +30,7 @@ local check = require("tileweld.base.check")
 
 ---@alias tileweld.HostPiece { handle: any, material: integer }
 
----@class tileweld.HostLink: tileweld.Sink
+---@class tileweld.HostLink: tileweld.Link, tileweld.Sink
 ---@field meter number
 ---@field private engine tileweld.Engine
 ---@field private terrain table
@@ -37,11 +38,11 @@ local check = require("tileweld.base.check")
 ---@field private pieces table<integer, tileweld.HostPiece>
 ---@field private by_handle table<any, tileweld.HostPiece>
 ---@field private points number[]
----@field private rule? tileweld.OneWayRule
+---@field private rule tileweld.OneWayRule
 ---@field private last_id integer
 ---@field private busy boolean Whether one of the host's functions is running.
 ---@field private closed boolean
-local Link = {}
+local Link = setmetatable({}, require("tileweld.terrain.link"))
 Link.__index = Link
 
 local check_engine = check.options("engine", { "meter", "create", "destroy", "wake", "one_way" })
@@ -66,13 +67,6 @@ local function is_key(value)
   return value ~= nil and rawequal(value, value)
 end
 
----@private
----@return tileweld.OneWayRule
-function Link:one_way_rule()
-  self.rule = self.rule or Rule.new(self.meter, self.terrain._y_up)
-  return self.rule
-end
-
 ---@param body any
 function Link:drop_through(body)
   for _, name in ipairs({ "one_way", "wake" }) do
@@ -80,7 +74,7 @@ function Link:drop_through(body)
       check.fail("this engine has no %s function, which drop_through needs", name)
     end
   end
-  self.engine.wake(self:one_way_rule():_drop(body))
+  self.engine.wake(self.rule:_drop(body))
 end
 
 ---@param handle any
@@ -88,7 +82,7 @@ end
 function Link:locate(handle, x, y, nx, ny)
   x, y, nx, ny = check.number(x, "x"), check.number(y, "y"), check.number(nx, "nx"), check.number(ny, "ny")
   local piece = self.by_handle[handle]
-  return piece and self.terrain:_place_at(piece.material, x, y, nx, ny)
+  return piece and read.place_at(self.terrain, piece.material, x, y, nx, ny)
 end
 
 function Link:add_chunk(id, x, y)
@@ -106,7 +100,7 @@ function Link:wake(x1, y1, x2, y2)
 end
 
 function Link:add_piece(id, chunk, material_id, x0, y0, x3, y3)
-  local material, origin, points = self.terrain._materials[material_id], self.chunks[chunk], self.points
+  local material, origin, points = read.materials(self.terrain)[material_id], self.chunks[chunk], self.points
   local copy = {}
   for i = 1, #points do
     copy[i] = points[i]
@@ -122,7 +116,7 @@ function Link:add_piece(id, chunk, material_id, x0, y0, x3, y3)
     end
   end
   if material.role == "one_way" and not self.closed then
-    self.engine.one_way(self.pieces[id].handle, self:one_way_rule())
+    self.engine.one_way(self.pieces[id].handle, self.rule)
   end
 end
 
@@ -170,7 +164,7 @@ function Link:apply()
     return
   end
   self.busy = true
-  local ok, message, native = true, nil, self.terrain._native
+  local ok, message, native = true, nil, read.native(self.terrain)
   if not self.closed then
     ok, message = pcall(native.drain, native, self, self.points)
   end
@@ -201,8 +195,10 @@ return function(engine, terrain)
       check.type(engine[name], "engine." .. name, "function")
     end
   end
+  local meter = engine.meter == nil and 1 or check.number(engine.meter, "engine.meter", 1e-6, 1e6)
   return setmetatable({
-    meter = engine.meter == nil and 1 or check.number(engine.meter, "engine.meter", 1e-6, 1e6),
+    meter = meter,
+    rule = Rule.new(meter, read.settings(terrain).y_up),
     engine = engine,
     terrain = terrain,
     chunks = {},

@@ -1,24 +1,26 @@
 -- The link between a terrain and the game's own love.physics World.
-local Hook = require("tileweld.engines.love_world.fixture_hook")
+local Materials = require("tileweld.terrain.materials")
 local Pieces = require("tileweld.engines.love.pieces")
 local Relay = require("tileweld.engines.love_world.relay")
 local check = require("tileweld.base.check")
 local geometry = require("tileweld.engines.love.geometry")
+local read = require("tileweld.terrain.read")
 local union = require("tileweld.world.numbers").union
 local versions = require("tileweld.engines.love.versions")
 
----@class tileweld.love.Link
+---@class tileweld.love.Link: tileweld.BodyLink, tileweld.SleepLink
 ---@field meter number
 ---@field world table
 ---@field terrain table
 ---@field relay tileweld.love.Relay
 ---@field pieces tileweld.love.Pieces
----@field y_up boolean
+---@field settings tileweld.Settings
 ---@field closed boolean
----@field hook tileweld.love.FixtureHook
----@field landmark? { body: table, x: number, y: number } One of its bodies, and where it was put.
+---@field new_fixtures table[] For the option `fixture`, oldest first.
+---@field announced integer How many of those it has been called with.
+---@field watched? { body: table, x: number, y: number } One of its bodies, and where it was put.
 local Link = require("tileweld.engines.love_world.tile_body")
-Link.__index, Link.has_fixtures = Link, true
+Link.__index = Link
 
 local MOVED = "the terrain's bodies have been moved by %.6g, %.6g, as by World:translateOrigin, which a terrain cannot "
   .. "follow: destroy it, and make it again with that added to its origin"
@@ -47,11 +49,11 @@ end
 ---LÖVE does not report World:translateOrigin, but it moves every body, so watching one is enough.
 ---@private
 function Link:check_origin()
-  local landmark = self.landmark
-  if landmark and not Pieces.is_gone(landmark.body) then
-    local x, y = landmark.body:getPosition()
-    if x ~= landmark.x or y ~= landmark.y then
-      check.fail(MOVED, x - landmark.x, y - landmark.y)
+  local watched = self.watched
+  if watched and not Pieces.is_gone(watched.body) then
+    local x, y = watched.body:getPosition()
+    if x ~= watched.x or y ~= watched.y then
+      check.fail(MOVED, x - watched.x, y - watched.y)
     end
   end
 end
@@ -73,11 +75,25 @@ function Link:material(_, material)
   self.relay.has_conveyors = self.relay.has_conveyors or material.surface_speed ~= 0
 end
 
+---If the game's function raises, the rest wait for the next time.
+---@param self tileweld.love.Link
+local function call_fixture_option(self)
+  while self.new_fixtures[self.announced + 1] do
+    self.announced = self.announced + 1
+    local fixture = self.new_fixtures[self.announced]
+    local surface = self.relay.surface_of[fixture]
+    if surface and not self.closed and not Pieces.is_gone(fixture) then
+      self.settings.fixture(fixture, Materials.describe(surface.material))
+    end
+  end
+  self.new_fixtures, self.announced = {}, 0
+end
+
+---This waits until the World is up to date, so that an error in the game's function leaves no piece half made.
 ---@private
 function Link:announce_fixtures()
-  local hook, relay = self.hook, self.relay
-  if hook.waiting[1] and not relay.editing and not relay:is_busy() then
-    relay:with("editing", hook.run, hook, self.terrain._model.settings.fixture, relay.surface_of)
+  if self.new_fixtures[1] and not self:is_busy() then
+    self.relay:with("editing", call_fixture_option, self)
   end
 end
 
@@ -85,13 +101,13 @@ end
 function Link:apply()
   self:check_world()
   local relay, terrain = self.relay, self.terrain
-  if not relay.editing and not relay:is_busy() then
-    relay.links[self], self.y_up = true, terrain._y_up
+  if not self:is_busy() then
+    relay.links[self] = true
     relay:install()
-    relay:with("editing", self.pieces.apply, self.pieces, terrain._native, terrain._materials, 1)
-    if not self.pieces.body and (not self.landmark or Pieces.is_gone(self.landmark.body)) then
+    relay:with("editing", self.pieces.apply, self.pieces, read.native(terrain), read.materials(terrain), 1)
+    if not self.pieces.body and (not self.watched or Pieces.is_gone(self.watched.body)) then
       local body = self.pieces:bodies()[1]
-      self.landmark = body and { body = body, x = body:getX(), y = body:getY() }
+      self.watched = body and { body = body, x = body:getX(), y = body:getY() }
     end
     self:announce_fixtures()
   end
@@ -111,7 +127,7 @@ end
 ---@return table[]?
 function Link:sleepers()
   self:check_world()
-  if self.relay.editing or self.relay:is_busy() then
+  if self:is_busy() then
     return nil
   end
   local sleepers = {}
@@ -175,12 +191,12 @@ function Link:move(body, dx, dy)
   end
   body:setPosition(body:getX() + dx, body:getY() + dy)
   body:setAwake(true)
-  self.relay.riders[body]:reset()
+  self.relay.one_way_bodies[body]:reset()
 end
 
 function Link:drop_through(body)
   self:check_body(body)
-  self.relay.riders[body]:drop(body)
+  self.relay.one_way_bodies[body]:drop(body)
   body:setAwake(true)
 end
 
@@ -188,7 +204,7 @@ end
 ---@return table?
 function Link:place_at(piece, x, y, nx, ny)
   local surface = self.relay.surface_of[piece]
-  return surface and surface.owner == self and self.terrain:_place_at(surface.id, x, y, nx, ny) or nil
+  return surface and surface.owner == self and read.place_at(self.terrain, surface.id, x, y, nx, ny) or nil
 end
 
 ---Sensors and parted contacts have no points: take the point of the piece that is nearest to the fixture's centre.
@@ -261,14 +277,14 @@ return function(world, terrain)
   end
   local link = { meter = love.physics.getMeter(), world = world, terrain = terrain, relay = relay, closed = false }
   link.pieces = Pieces.new(world, link, relay.surface_of)
-  link.hook = Hook.new()
+  link.settings, link.new_fixtures, link.announced = read.settings(terrain), {}, 0
   function link.pieces.after_creation(fixture)
-    if terrain._model.settings.fixture then
-      link.hook:add(fixture)
+    if link.settings.fixture then
+      table.insert(link.new_fixtures, fixture)
     end
   end
   function link.pieces.before_removal(fixture)
-    relay:retire(fixture)
+    relay:keep_piece_answering(fixture)
   end
   return setmetatable(link, Link)
 end

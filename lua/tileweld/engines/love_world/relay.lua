@@ -1,26 +1,26 @@
 -- Passes the contacts of one love.physics World on to the game, for all the terrains on it.
-local Ledger = require("tileweld.engines.love_world.ledger")
+local Touches = require("tileweld.engines.love_world.touches")
 local Pairing = require("tileweld.engines.love.pairing")
-local Rider = require("tileweld.engines.love_world.rider")
+local OneWayBody = require("tileweld.engines.love_world.one_way_body")
 local Wrappers = require("tileweld.engines.love_world.wrappers")
 local geometry = require("tileweld.engines.love.geometry")
 local stand_ins = require("tileweld.engines.love_world.stand_ins")
-local still_touches = require("tileweld.engines.love_world.probe")
+local still_touches = require("tileweld.engines.love_world.still_touches")
 local versions = require("tileweld.engines.love.versions")
 
 ---@class tileweld.love.Relay
 ---@field world table
 ---@field links table<tileweld.love.Link, boolean>
----@field closing tileweld.love.Link[] Destroyed from inside a callback, and still in the world.
+---@field destroyed_links tileweld.love.Link[] Destroyed from inside a callback, and still in the world.
 ---@field surface_of table<table, tileweld.love.Surface>
 ---@field named table<table, boolean> The terrain fixtures that the game has been told of.
 ---@field places table<table, table|false> Where the touch began, by the contact of its end.
----@field ledger tileweld.love.Ledger
----@field riders table<table, tileweld.love.Rider>
+---@field touches tileweld.love.Touches
+---@field one_way_bodies table<table, tileweld.love.OneWayBody>
 ---@field wrappers tileweld.love.Wrappers
 ---@field pairing tileweld.love.Pairing
----@field orphans table Touches whose contacts an edit has taken, as a list and as a set.
----@field late tileweld.love.Touch[] Ends that are still to be delivered.
+---@field unsupported table Touches whose contacts an edit has taken, as a list and as a set.
+---@field late_ends tileweld.love.Touch[] Ends that are still to be delivered.
 ---@field has_one_way? boolean
 ---@field has_conveyors? boolean
 ---@field listening? boolean From when the game, a one-way platform or a conveyor first needs the callbacks.
@@ -46,9 +46,13 @@ function Relay.of(world)
   local environment = get_environment(world)
   local relay = rawget(environment, KEY)
   if not relay then
-    relay = setmetatable({ world = world, links = {}, closing = {}, surface_of = {}, orphans = {}, late = {} }, Relay)
+    relay = setmetatable(
+      { world = world, links = {}, destroyed_links = {}, surface_of = {}, unsupported = {}, late_ends = {} },
+      Relay
+    )
     relay.named, relay.places = setmetatable({}, WEAK), setmetatable({}, WEAK)
-    relay.ledger, relay.riders, relay.wrappers = Ledger.new(), Rider.by_body(), Wrappers.new(world, relay)
+    relay.touches, relay.one_way_bodies, relay.wrappers =
+      Touches.new(), OneWayBody.by_body(), Wrappers.new(world, relay)
     relay.pairing = Pairing.new(world, relay.surface_of)
     function relay.pairing.on_overrun()
       relay.has_one_way = true -- which is what asks for pre-solve
@@ -87,9 +91,9 @@ end
 ---A terrain destroyed inside a callback may have been the last, with no update to come. While the world is locked
 ---LÖVE puts off whatever the game destroys, so that is a safe time for its ends too.
 function Relay:catch_up()
-  if self.closing[1] and self.world:isLocked() then
-    self:finish_closing()
-    self:deliver_late()
+  if self.destroyed_links[1] and self.world:isLocked() then
+    self:remove_destroyed()
+    self:deliver_late_ends()
   end
 end
 
@@ -109,25 +113,25 @@ end
 
 ---@param touch tileweld.love.Touch
 function Relay:end_now(touch, contact)
-  self.ledger:close(touch)
+  self.touches:close(touch)
   self.places[contact] = touch.place or false
   self:tell_end(touch.first.a, touch.first.b, contact)
 end
 
 ---@param touch tileweld.love.Touch
 function Relay:end_later(touch)
-  self.ledger:close(touch)
-  self.late[#self.late + 1] = touch
+  self.touches:close(touch)
+  self.late_ends[#self.late_ends + 1] = touch
 end
 
 ---If the game's callback raises, the rest wait for the next call.
-function Relay:deliver_late()
-  while self.late[1] and not self.world:isDestroyed() do
-    local touch = table.remove(self.late, 1)
+function Relay:deliver_late_ends()
+  while self.late_ends[1] and not self.world:isDestroyed() do
+    local touch = table.remove(self.late_ends, 1)
     local contact = stand_ins.contact(touch)
     self.places[contact] = touch.place or false
-    if touch.revive then
-      touch.revive()
+    if touch.keep_answering then
+      touch.keep_answering()
     end
     if self.wrappers.game.finish then
       self.wrappers.game.finish(touch.first.a, touch.first.b, contact)
@@ -136,20 +140,20 @@ function Relay:deliver_late()
 end
 
 ---@param touch tileweld.love.Touch
-function Relay:keep_orphan(touch)
-  if not self.orphans[touch] then
-    self.orphans[touch], self.orphans[#self.orphans + 1] = true, touch
+function Relay:keep_unsupported(touch)
+  if not self.unsupported[touch] then
+    self.unsupported[touch], self.unsupported[#self.unsupported + 1] = true, touch
   end
 end
 
----Ends the orphans that touch nothing now. The others will be taken over by new contacts in the next step.
-function Relay:review_orphans()
-  local orphans = self.orphans
-  self.orphans = {}
-  for _, touch in ipairs(orphans) do
+---Ends the unsupported touches that meet nothing now. The others will be taken over by new contacts in the next step.
+function Relay:review_unsupported()
+  local unsupported = self.unsupported
+  self.unsupported = {}
+  for _, touch in ipairs(unsupported) do
     if touch.count == 0 and still_touches(self.world, self.surface_of, touch) then
       touch.first.fixture:getBody():setAwake(true)
-      self:keep_orphan(touch)
+      self:keep_unsupported(touch)
     elseif touch.count == 0 then
       self:end_later(touch)
     end
@@ -161,7 +165,7 @@ end
 ---@param entry tileweld.love.Entry
 ---@return boolean began
 function Relay:join(entry, contact)
-  local touch = self.ledger:join(entry, contact)
+  local touch = self.touches:join(entry, contact)
   if touch then
     touch.place = self.wrappers.game.finish and entry.surface.owner:place_of(contact)
     self.named[entry.piece] = true
@@ -178,16 +182,16 @@ end
 ---@param known? boolean Whether it began while the game's own callbacks were set, so that the game has heard of it.
 ---@return tileweld.love.Entry
 function Relay:enter(a, b, contact, known)
-  local entry = self.ledger:enter(self.surface_of, a, b, contact)
+  local entry = self.touches:enter(self.surface_of, a, b, contact)
   if entry.surface.material.role == "one_way" and not entry.fixture:isSensor() and entry.piece:getType() == "chain" then
     entry.segment = segment_of(entry)
     entry.body = entry.fixture:getBody()
-    entry.rider = self.riders[entry.body]
-    entry.rider:arrive(entry.body, entry.surface.moves == "dynamic" and entry.piece:getBody() or nil)
+    entry.one_way = self.one_way_bodies[entry.body]
+    entry.one_way:arrive(entry.body, entry.surface.moves == "dynamic" and entry.piece:getBody() or nil)
   end
   local speed = entry.surface.material.surface_speed / love.physics.getMeter() -- LÖVE takes this one in metres
   if speed ~= 0 then
-    contact:setTangentSpeed(entry.surface.owner.y_up and speed or -speed)
+    contact:setTangentSpeed(entry.surface.owner.settings.y_up and speed or -speed)
   end
   if known then
     self:join(entry, contact)
@@ -198,11 +202,10 @@ end
 ---@param entry tileweld.love.Entry
 ---@return tileweld.love.Touch? touch If the entry was its last support.
 function Relay:exit(entry)
-  if entry.rider then
-    entry.rider:leave(entry.body, self.editing)
+  if entry.one_way then
+    entry.one_way:leave(entry.body, self.editing)
   end
-  self.ledger.entries[entry.fixture][entry], self.ledger.entry_of[entry.contact] = nil, nil
-  return Ledger.leave(entry)
+  return self.touches:exit(entry)
 end
 
 function Relay:begin(a, b, contact)
@@ -221,7 +224,7 @@ function Relay:finish(a, b, contact)
   if surface and (surface.owner.closed or self.pairing:slipped(a, b)) then
     return self:catch_up()
   end
-  local entry = surface and self.ledger:find(self.surface_of[a] and b or a, a, b, contact)
+  local entry = surface and self.touches:find(self.surface_of[a] and b or a, a, b, contact)
   if surface and not entry and self.editing then
     entry = self:enter(a, b, contact, true)
   end
@@ -231,8 +234,8 @@ function Relay:finish(a, b, contact)
   -- A fixture may leave one rectangle of a region for another, whose contact comes later in this step.
   local touch, in_region = self:exit(entry), surface.material.role == "sensor" and self.world:isLocked()
   if touch and (self.editing or in_region and still_touches(self.world, self.surface_of, touch)) then
-    touch.revive = stand_ins.save(entry.fixture)
-    self:keep_orphan(touch)
+    touch.keep_answering = stand_ins.save(entry.fixture)
+    self:keep_unsupported(touch)
   elseif touch then
     self:end_now(touch, contact)
   end
@@ -243,9 +246,9 @@ end
 function Relay:rule_on(entry, contact)
   local sign, nx, ny = entry.sign, contact:getNormal()
   entry.segment = entry.surface.moves and segment_of(entry) or entry.segment
-  if not entry.rider:accepts(entry.body, entry.segment, nx * sign, ny * sign, entry.surface.owner.y_up) then
+  if not entry.one_way:accepts(entry.body, entry.segment, nx * sign, ny * sign, entry.surface.owner.settings.y_up) then
     contact:setEnabled(false)
-    local touch = Ledger.leave(entry)
+    local touch = Touches.leave(entry)
     return touch and self:end_now(touch, stand_ins.contact(touch))
   elseif not entry.touch and self:join(entry, contact) then
     self:tell("begin", entry.a, entry.b, contact)
@@ -256,10 +259,10 @@ function Relay:pre_solve(a, b, contact)
   if self.pairing.overrun and self.pairing:slipped(a, b) then
     return contact:setEnabled(false)
   end
-  local entry = self.ledger.entry_of[contact]
+  local entry = self.touches.entry_of[contact]
   local surface = entry and entry.surface or self.surface_of[a] or self.surface_of[b]
   if surface and surface.material.role == "one_way" and not surface.owner.closed then
-    entry = entry or self.ledger:find(self.surface_of[a] and b or a, a, b, contact) or self:enter(a, b, contact, true)
+    entry = entry or self.touches:find(self.surface_of[a] and b or a, a, b, contact) or self:enter(a, b, contact, true)
     if entry.segment then
       self:rule_on(entry, contact)
     end
@@ -270,7 +273,7 @@ function Relay:pre_solve(a, b, contact)
   if surface and surface.owner.closed then
     contact:setEnabled(false)
     self:catch_up()
-  elseif self.wrappers.game.pre_solve or self.closing[1] then
+  elseif self.wrappers.game.pre_solve or self.destroyed_links[1] then
     self:tell("pre_solve", a, b, contact)
   end
 end
@@ -300,11 +303,11 @@ end
 ---Forgets the contacts that ended while the game's own callbacks were set, and finds the cells of the touches that
 ---began while it had none for their ends.
 function Relay:review_entries()
-  for _, entry in ipairs(self.ledger:all("entries")) do
+  for _, entry in ipairs(self.touches:all("entries")) do
     local usable, destroyed = pcall(entry.contact.isDestroyed, entry.contact) -- the game may have released it
     local ended = usable and destroyed and self:exit(entry)
     if ended then
-      self.ledger:close(ended)
+      self.touches:close(ended)
     elseif usable and entry.touch and not entry.touch.place then
       entry.touch.place = entry.surface.owner:place_of(entry.contact)
     end
@@ -328,13 +331,13 @@ function Relay:install()
 end
 
 ---The last terrain to leave gives the game its callbacks back.
-function Relay:finish_closing()
-  for i = #self.closing, 1, -1 do
-    if self.closing[i].pieces:destroy() then
-      table.remove(self.closing, i)
+function Relay:remove_destroyed()
+  for i = #self.destroyed_links, 1, -1 do
+    if self.destroyed_links[i].pieces:destroy() then
+      table.remove(self.destroyed_links, i)
     end
   end
-  if not self.closing[1] and not next(self.links) then
+  if not self.destroyed_links[1] and not next(self.links) then
     self.wrappers:set(nil)
     self.listening = false
     self.pairing:remove()
@@ -344,15 +347,15 @@ end
 ---Does what had to wait until the engine was idle.
 function Relay:update()
   self:install()
-  if (self.orphans[1] or self.late[1] or self.closing[1]) and not self:is_busy() then
-    self:finish_closing()
-    self:review_orphans()
-    self:deliver_late()
+  if (self.unsupported[1] or self.late_ends[1] or self.destroyed_links[1]) and not self:is_busy() then
+    self:remove_destroyed()
+    self:review_unsupported()
+    self:deliver_late_ends()
   end
 end
 
 ---Lets a piece that is about to be destroyed go on answering, if the game has been told of it.
-function Relay:retire(piece)
+function Relay:keep_piece_answering(piece)
   if self.named[piece] and not piece:isDestroyed() then
     stand_ins.save(piece)(true)
   end
@@ -362,16 +365,17 @@ end
 ---@param link tileweld.love.Link
 function Relay:close(link)
   self:install()
-  self.links[link], self.closing[#self.closing + 1] = nil, link
-  for _, entry in ipairs(self.ledger:all("entries")) do
+  self.links[link], self.destroyed_links[#self.destroyed_links + 1] = nil, link
+  for _, entry in ipairs(self.touches:all("entries")) do
     if entry.surface.owner == link then
       self:exit(entry)
     end
   end
-  for _, touch in ipairs(self.ledger:all("touches")) do
+  for _, touch in ipairs(self.touches:all("open")) do
     if touch.first.surface.owner == link then
-      self:retire(touch.first.piece)
-      touch.revive = not touch.first.fixture:isDestroyed() and stand_ins.save(touch.first.fixture) or touch.revive
+      self:keep_piece_answering(touch.first.piece)
+      touch.keep_answering = not touch.first.fixture:isDestroyed() and stand_ins.save(touch.first.fixture)
+        or touch.keep_answering
       self:end_later(touch)
     end
   end

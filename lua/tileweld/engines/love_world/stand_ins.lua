@@ -32,7 +32,7 @@ end
 
 ---Saves what a fixture and its body answer now, and changes neither.
 ---@param fixture table A live one.
----@return fun(even_alive?: boolean) revive Gives those answers back to whichever of the two has been destroyed.
+---@return fun(even_alive?: boolean) keep_answering Gives those answers back to whichever of the two has been destroyed.
 function stand_ins.save(fixture)
   local body = fixture:getBody()
   local metatables = { remember(fixture, FIXTURE_GETTERS), remember(body, BODY_GETTERS) }

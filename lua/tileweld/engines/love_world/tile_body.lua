@@ -1,4 +1,4 @@
--- The part of the link to a game's own World that puts a terrain on a moving Body. terrain/moving.lua says what each
+-- The part of the link to a game's own World that puts a terrain on a moving Body. terrain/link.lua says what each
 -- method does.
 local Pieces = require("tileweld.engines.love.pieces")
 local check = require("tileweld.base.check")
@@ -8,7 +8,7 @@ local versions = require("tileweld.engines.love.versions")
 ---@class tileweld.love.Link
 ---@field weight? tileweld.Weight
 ---@field mass? number What the Body was left with.
-local Link = { centres = false }
+local Link = setmetatable({}, require("tileweld.terrain.link"))
 
 local INHERITED = {
   { "getGravityScale", "setGravityScale" },
@@ -21,16 +21,18 @@ local INHERITED = {
 
 ---@param like? tileweld.love.Link
 function Link:attach(_, _, like)
-  local body = love.physics.newBody(self.world, 0, 0, self.terrain._type)
+  local body = love.physics.newBody(self.world, 0, 0, self.settings.type)
   self.pieces:mount(body)
-  if self.terrain._type == "kinematic" then
+  if self.settings.type == "kinematic" then
     body:setSleepingAllowed(false) -- Box2D puts a slow one to sleep, which stops it
   else
     self.relay.pairing:install()
   end
   local parent = like and like:body()
-  for _, names in ipairs(parent and INHERITED or {}) do
-    body[names[2]](body, parent[names[1]](parent))
+  if parent then
+    for _, names in ipairs(INHERITED) do
+      body[names[2]](body, parent[names[1]](parent))
+    end
   end
 end
 
@@ -60,7 +62,7 @@ function Link:set_pose(x, y, angle)
   local body, most = self:body(), limits.extent * self.meter
   body:setTransform(check.number(x, "origin", -most, most), check.number(y, "origin", -most, most), angle)
   body:setAwake(true)
-  self.relay.riders[body]:reset()
+  self.relay.one_way_bodies[body]:reset()
 end
 
 ---@return number vx, number vy, number spin, number x, number y

@@ -2,7 +2,7 @@
 --
 -- A step of no length on the game's world would clear its forces. So copies of the fixture and of the pieces near
 -- it meet in a world of their own, and the engine's own collision code gives the answer.
-local Ledger = require("tileweld.engines.love_world.ledger")
+local Touches = require("tileweld.engines.love_world.touches")
 local each = require("tileweld.base.each")
 local geometry = require("tileweld.engines.love.geometry")
 local versions = require("tileweld.engines.love.versions")
@@ -40,7 +40,7 @@ return function(world, surface_of, touch)
     copy(trial, piece, "static")
   end
   trial:setCallbacks(function(a, _, contact)
-    found = found or Ledger.side(contact, a == visitor and -1 or 1) == touch.side
+    found = found or Touches.side(contact, a == visitor and -1 or 1) == touch.side
   end)
   trial:update(0)
   trial:destroy()

@@ -18,8 +18,8 @@ local each = require("tileweld.base.each")
 ---@field sign number What makes LÖVE's normal point out of the terrain.
 ---@field contact table Held, so that LÖVE need not make a new one for each callback.
 ---@field touch? tileweld.love.Touch The one that it supports.
----@field body? table On a one-way platform: the fixture's body, its rider, and the platform's segment.
----@field rider? tileweld.love.Rider
+---@field body? table On a one-way platform: the fixture's body, its one-way rule, and the platform's segment.
+---@field one_way? tileweld.love.OneWayBody
 ---@field segment? number[]
 
 ---@class tileweld.love.Touch
@@ -29,15 +29,15 @@ local each = require("tileweld.base.each")
 ---@field ny number
 ---@field count integer Of the contacts that support it; 0 after a rebuild, and -1 when it is over.
 ---@field place? table The cell that it began on.
----@field revive? function Lets the game's fixture answer in the end, if it has been destroyed by then.
+---@field keep_answering? function Lets the game's fixture answer in the end, if it has been destroyed by then.
 
----@class tileweld.love.Ledger
+---@class tileweld.love.Touches
 ---@field entries table<table, table<tileweld.love.Entry, integer>> By the game's fixture, each with its serial number.
----@field touches table<table, table<tileweld.love.Touch, integer>> The same.
+---@field open table<table, table<tileweld.love.Touch, integer>> The same.
 ---@field entry_of table<table, tileweld.love.Entry> By contact.
 ---@field serial integer
-local Ledger = {}
-Ledger.__index = Ledger
+local Touches = {}
+Touches.__index = Touches
 
 local SETS = { __mode = "k" }
 function SETS.__index(sets, fixture)
@@ -45,16 +45,16 @@ function SETS.__index(sets, fixture)
   return sets[fixture]
 end
 
----@return tileweld.love.Ledger
-function Ledger.new()
-  local entries, touches = setmetatable({}, SETS), setmetatable({}, SETS)
-  return setmetatable({ entries = entries, touches = touches, entry_of = {}, serial = 0 }, Ledger)
+---@return tileweld.love.Touches
+function Touches.new()
+  local entries, open = setmetatable({}, SETS), setmetatable({}, SETS)
+  return setmetatable({ entries = entries, open = open, entry_of = {}, serial = 0 }, Touches)
 end
 
 ---@param contact table A touching one.
 ---@param sign number What makes its normal point out of the terrain.
 ---@return integer side, number nx, number ny
-function Ledger.side(contact, sign)
+function Touches.side(contact, sign)
   local nx, ny = 0, 0
   if contact:getPositions() then -- a sensor's normal is not even initialised
     nx, ny = contact:getNormal()
@@ -64,7 +64,7 @@ end
 
 ---@param surface_of table<table, tileweld.love.Surface> Has one of the two fixtures.
 ---@return tileweld.love.Entry
-function Ledger:enter(surface_of, a, b, contact)
+function Touches:enter(surface_of, a, b, contact)
   local is_first, child_a, child_b = surface_of[a] ~= nil, contact:getChildren()
   -- stylua: ignore
   local entry = {
@@ -77,7 +77,7 @@ end
 
 ---@param fixture table Whichever of `a` and `b` is the game's.
 ---@return tileweld.love.Entry?
-function Ledger:find(fixture, a, b, contact)
+function Touches:find(fixture, a, b, contact)
   if self.entry_of[contact] then
     return self.entry_of[contact]
   end
@@ -92,8 +92,8 @@ end
 ---Lets the entry support a touch.
 ---@param entry tileweld.love.Entry
 ---@return tileweld.love.Touch? touch If it is a new one.
-function Ledger:join(entry, contact)
-  local touches, side, nx, ny = self.touches[entry.fixture], Ledger.side(contact, entry.sign)
+function Touches:join(entry, contact)
+  local touches, side, nx, ny = self.open[entry.fixture], Touches.side(contact, entry.sign)
   for touch in each(touches) do
     if touch.first.surface == entry.surface and touch.side == side then
       entry.touch, touch.count = touch, touch.count + 1
@@ -107,7 +107,7 @@ end
 
 ---@param entry tileweld.love.Entry
 ---@return tileweld.love.Touch? touch If the entry was its last support.
-function Ledger.leave(entry)
+function Touches.leave(entry)
   local touch = entry.touch
   if touch then
     entry.touch, touch.count = nil, touch.count - 1
@@ -115,14 +115,22 @@ function Ledger.leave(entry)
   end
 end
 
----@param touch tileweld.love.Touch
-function Ledger:close(touch)
-  touch.count, self.touches[touch.first.fixture][touch] = -1, nil
+---Forgets a contact that has ended.
+---@param entry tileweld.love.Entry
+---@return tileweld.love.Touch? touch If the entry was its last support.
+function Touches:exit(entry)
+  self.entries[entry.fixture][entry], self.entry_of[entry.contact] = nil, nil
+  return Touches.leave(entry)
 end
 
----@param kind "entries"|"touches"
+---@param touch tileweld.love.Touch
+function Touches:close(touch)
+  touch.count, self.open[touch.first.fixture][touch] = -1, nil
+end
+
+---@param kind "entries"|"open"
 ---@return table[] items Oldest first.
-function Ledger:all(kind)
+function Touches:all(kind)
   local items, serials = {}, {}
   for _, set in each(self[kind]) do
     for item, serial in each(set) do
@@ -135,4 +143,4 @@ function Ledger:all(kind)
   return items
 end
 
-return Ledger
+return Touches

@@ -6,7 +6,7 @@ local core = require("tileweld.core")
 local geometry = require("tileweld.engines.love.geometry")
 local versions = require("tileweld.engines.love.versions")
 
----@class tileweld.love.Rider
+---@class tileweld.love.OneWayBody
 ---@field rule tileweld.OneWay
 ---@field contacts integer With one-way pieces, held or not.
 ---@field measured? boolean Whether the rule has the body's present shapes.
@@ -14,20 +14,20 @@ local versions = require("tileweld.engines.love.versions")
 ---@field y? number
 ---@field angle? number
 ---@field due? boolean Whether the rule has yet to be given that pose.
-local Rider = {}
-Rider.__index = Rider
+local OneWayBody = {}
+OneWayBody.__index = OneWayBody
 
----@return table<table, tileweld.love.Rider> riders By body. Each is made when it is first asked for.
-function Rider.by_body()
-  local function make(riders, body)
-    riders[body] = setmetatable({ rule = core.one_way(love.physics.getMeter()), contacts = 0 }, Rider)
-    return riders[body]
+---@return table<table, tileweld.love.OneWayBody> one_way_bodies By body. Each is made when it is first asked for.
+function OneWayBody.by_body()
+  local function make(one_way_bodies, body)
+    one_way_bodies[body] = setmetatable({ rule = core.one_way(love.physics.getMeter()), contacts = 0 }, OneWayBody)
+    return one_way_bodies[body]
   end
   return setmetatable({}, { __mode = "k", __index = make })
 end
 
 ---@return boolean moved Since the last look.
-function Rider:look_at(body)
+function OneWayBody:look_at(body)
   local x, y, angle = self.x, self.y, self.angle
   self.x, self.y, self.angle = body:getTransform()
   return x ~= self.x or y ~= self.y or angle ~= self.angle
@@ -36,10 +36,12 @@ end
 local function outline_of(body)
   local outline = {}
   for _, fixture in ipairs(versions.fixtures(body)) do
-    local points, radius = geometry.points(fixture)
-    for i = 1, fixture:isSensor() and 0 or #points, 2 do
-      local count = #outline
-      outline[count + 1], outline[count + 2], outline[count + 3] = points[i], points[i + 1], radius
+    if not fixture:isSensor() then
+      local points, radius = geometry.points(fixture)
+      for i = 1, #points, 2 do
+        local count = #outline
+        outline[count + 1], outline[count + 2], outline[count + 3] = points[i], points[i + 1], radius
+      end
     end
   end
   return outline
@@ -49,7 +51,7 @@ end
 local LATE = 1 / 30
 
 ---@param platform? table The body of the one-way piece, if that is dynamic.
-function Rider:arrive(body, platform)
+function OneWayBody:arrive(body, platform)
   if self.contacts == 0 and self:look_at(body) then
     self.rule:reset()
     if platform then
@@ -63,7 +65,7 @@ function Rider:arrive(body, platform)
 end
 
 ---@param rebuilt boolean Whether the piece is being replaced, so that the body may arrive again where it is now.
-function Rider:leave(body, rebuilt)
+function OneWayBody:leave(body, rebuilt)
   self.contacts, self.measured = self.contacts - 1, false
   if rebuilt then
     self:look_at(body)
@@ -74,19 +76,18 @@ end
 ---@param segment number[]
 ---@param nx number From the platform towards the body.
 ---@return boolean
-function Rider:accepts(body, segment, nx, ny, y_up)
+function OneWayBody:accepts(body, segment, nx, ny, y_up)
   if not self.measured then
     self.rule:outline(outline_of(body))
   end
-  local x, y, angle = body:getTransform()
-  if x ~= self.x or y ~= self.y or angle ~= self.angle or self.due then
-    self.rule:step(x, y, angle)
+  if self:look_at(body) or self.due then
+    self.rule:step(self.x, self.y, self.angle)
   end
-  self.x, self.y, self.angle, self.measured, self.due = x, y, angle, true, false
+  self.measured, self.due = true, false
   return self.rule:accepts(segment[1], segment[2], segment[3], segment[4], nx, ny, y_up)
 end
 
-function Rider:drop(body)
+function OneWayBody:drop(body)
   if self.contacts == 0 then
     self.rule:reset()
   end
@@ -96,9 +97,9 @@ function Rider:drop(body)
 end
 
 ---For a body that has been put somewhere else.
-function Rider:reset()
+function OneWayBody:reset()
   self.rule:reset()
   self.x = nil
 end
 
-return Rider
+return OneWayBody
