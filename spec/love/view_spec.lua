@@ -416,7 +416,8 @@ describe("the view", function()
 
     local test = maps.folder and it or pending
     test("gives LDtk's samples their own tiles when the rules run again (needs TILEWELD_DATA)", function()
-      local autotiles, survey_of = require("tileweld.view.autotiles"), require("tileweld.view.painters.survey")
+      local autotiles = require("tileweld.view.painters.ldtk_rules")
+      local survey_of = require("tileweld.view.painters.ldtk_index")
       local count = 0
       local function check(part)
         local survey, grid, values = survey_of(part), part.paint.source.grids[1], {}

@@ -1,4 +1,5 @@
 -- A map's layers: how much each holds, and which of it collides.
+local Map = require("tileweld.map.map")
 local check_options = require("tileweld.scene.options").check
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
@@ -65,7 +66,7 @@ return function(map, options, solid)
   for _, verdict in ipairs(solid) do
     verdicts[(verdict.solid == "objects" and "objects " or "tiles ") .. verdict.layer] = verdict
   end
-  for _, part in ipairs(map._parts) do
+  for _, part in ipairs(Map.parts(map)) do
     local name = part.type .. " " .. part.path
     local layer = by_name[name]
     if not layer then

@@ -1,11 +1,12 @@
 -- The flags that say what is solid, as a terrain's options; and such options, where a message shows them, as flags.
+local Map = require("tileweld.map.map")
 local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
 local lua_data = require("tileweld.map.read.lua_data")
 local material = require("tileweld.map.solid.material")
+local parts = require("tileweld.map.parts")
 local problem = require("tileweld.map.read.problem")
-local rule = require("tileweld.map.solid.rule")
 
 local solid = {}
 
@@ -46,9 +47,11 @@ function solid.only(words, map)
   local tiles = {}
   for _, word in ipairs(words or {}) do
     local count, first, last = #tiles, as_range(word, map)
-    for _, part in ipairs(first and map._parts or {}) do
-      for _, tile in ipairs(rule.tiles_in(part)) do
-        tiles[#tiles + 1] = tile >= first and tile <= last and tile or nil
+    if first then
+      for _, part in ipairs(Map.parts(map)) do
+        for _, tile in ipairs(parts.tiles_in(part)) do
+          tiles[#tiles + 1] = tile >= first and tile <= last and tile or nil
+        end
       end
     end
     tiles[count + 1] = tiles[count + 1] or first and math.max(first, 1) or as_tile(word, map)
@@ -90,7 +93,7 @@ end
 ---@param materials? { layer: string, properties: tileweld.Properties }[]
 function solid.set_materials(map, materials)
   for _, given in ipairs(materials or {}) do
-    for _, part in ipairs(rule.find(map._parts, given.layer)) do
+    for _, part in ipairs(parts.find(parts.of_type(Map.parts(map)), given.layer)) do
       part.properties = content.merge(part.properties, given.properties)
     end
   end
@@ -106,7 +109,7 @@ function solid.check_materials(map, materials, layers)
   end
   for _, given in ipairs(materials or {}) do
     local has_effect = false
-    for _, part in ipairs(rule.find(map._parts, given.layer)) do
+    for _, part in ipairs(parts.find(parts.of_type(Map.parts(map)), given.layer)) do
       has_effect = has_effect or taken[part.path]
     end
     if not has_effect then

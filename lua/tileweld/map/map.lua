@@ -1,12 +1,13 @@
 -- The map object that `load` returns.
 local art = require("tileweld.map.art")
-local build_scene = require("tileweld.map.solid.describe")
 local cells = require("tileweld.map.read.cells")
 local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
+local describe = require("tileweld.map.solid.describe")
+local flips = require("tileweld.scene.flips")
 local layout = require("tileweld.scene.layout")
 local points = require("tileweld.scene.points")
-local rule = require("tileweld.map.solid.rule")
+local parts = require("tileweld.map.parts")
 local scene = require("tileweld.scene")
 local scene_options = require("tileweld.scene.options")
 
@@ -22,11 +23,11 @@ local scene_options = require("tileweld.scene.options")
 ---@field levels tileweld.Level[]
 ---@field warnings string[]
 ---@field _parts tileweld.map.Part[]
----@field _backgrounds? tileweld.map.Part[]
+---@field _drawn_parts tileweld.map.Part[] The same, after the images behind LDtk's levels.
 ---@field _read fun(path: string): string?, string? With which the view opens its images.
 local Map = {}
 Map.__index = Map
-scene.classes[Map] = true
+scene.classes[Map] = describe
 
 local solid_options = check.options("map:solid", { "layers", "solid", "only", "tiles", "pick" })
 
@@ -46,32 +47,11 @@ local function parts_of(map, method)
   return map._parts
 end
 
----@param parts tileweld.map.Part[]
----@param layer any
----@return tileweld.map.Part[]
-local function tile_parts(parts, layer)
-  if layer ~= nil then
-    local found = rule.find(parts, check.type(layer, "layer", "string"), "tiles")
-    return found
-  end
-  local found = {}
-  for _, part in ipairs(parts) do
-    found[#found + 1] = part.type == "tiles" and part or nil
-    if found[1] and part.type == "tiles" and part.path ~= found[1].path then
-      check.fail("layer: name one of the tile layers (%s)", rule.list_layers(parts, "tiles"))
-    end
-  end
-  if not found[1] then
-    check.fail("the map has no tile layer")
-  end
-  return found
-end
-
 ---A new grid with a tile layer's cells. Layers that share the name are laid over each other.
 ---@param layer? string May be left out if there is only one.
 ---@return tileweld.Grid
 function Map:grid(layer)
-  local grid = cells.unite(tile_parts(parts_of(self, "grid"), layer))
+  local grid = cells.unite(parts.tile_layer(parts_of(self, "grid"), layer))
   if not grid then
     check.fail("map:grid: the layer's cells lie too far apart for one grid; a terrain can still hold them")
   end
@@ -120,7 +100,7 @@ end
 local function place_list(part, result)
   local list, size = part.art:list(), part.plane.width
   for at = 1, #list, art.STRIDE do
-    local x, y, flip = list[at], list[at + 1], ({ "", "h", "v", "hv" })[list[at + 3] + 1]
+    local x, y, flip = list[at], list[at + 1], flips.OF_LDTK[list[at + 3]]
     local placed = place(part, math.floor(x / size), math.floor(y / size), math.floor(list[at + 2]) + 1, flip)
     placed.x, placed.y = points.tidy(placed.x + x % size), points.tidy(placed.y + y % size)
     result[#result + 1] = placed
@@ -132,7 +112,7 @@ end
 ---@return tileweld.PlacedTile[]
 function Map:tiles(layer)
   local result = {}
-  for _, part in ipairs(tile_parts(parts_of(self, "tiles"), layer)) do
+  for _, part in ipairs(parts.tile_layer(parts_of(self, "tiles"), layer)) do
     if part.art and part.kind ~= "IntGrid" then
       place_list(part, result)
     else
@@ -157,7 +137,7 @@ end
 ---@return tileweld.SolidLayer[]? layers nil if nothing is solid
 ---@return string[]|string warnings The map's own and those about what is solid; or the message.
 function Map:solid(options)
-  local parts = parts_of(self, "solid")
+  parts_of(self, "solid")
   local described, message = scene.try(self, scene_options.check(solid_options(options)))
   if not described then
     return nil, message --[[@as string]]
@@ -174,7 +154,7 @@ function Map:solid(options)
       end
     end
   end
-  for _, part in ipairs(parts) do
+  for _, part in ipairs(self._parts) do
     local verdict = verdicts[part]
     local key = verdict and part.path .. "\n" .. verdict.solid
     if key and not seen[key] then
@@ -193,20 +173,13 @@ function Map:chains(options)
   return chains
 end
 
----@param settings { layers?: any, solid?: any }
----@param with_idle? boolean
----@return table scene
-function Map:_scene(settings, with_idle)
-  return build_scene(self, self._parts, settings, with_idle)
-end
-
 ---The same layer in several levels is listed once.
----@param parts tileweld.map.Part[]
+---@param list tileweld.map.Part[]
 ---@return tileweld.Layer[]
-local function list_layers(parts)
+local function list_layers(list)
   local layers, first_level = {}, {}
-  for _, part in ipairs(parts) do
-    local key, level = part.type .. " " .. part.path, part.level or parts
+  for _, part in ipairs(list) do
+    local key, level = part.type .. " " .. part.path, part.level or list
     first_level[key] = first_level[key] or level
     if first_level[key] == level then
       local layer = { name = part.name, path = part.path, type = part.type, class = part.class }
@@ -223,8 +196,16 @@ end
 ---@param read function
 ---@return tileweld.Map
 local function new(path, loaded, warnings, read)
-  local objects = {}
+  local objects, drawn, counts = {}, loaded.backgrounds, {}
   for _, part in ipairs(loaded.parts) do
+    drawn[#drawn + 1] = part
+  end
+  for _, part in ipairs(drawn) do
+    local level = part.level or loaded
+    counts[level] = counts[level] or {}
+    local earlier = counts[level][part.path]
+    counts[level][part.path] = (earlier or 0) + 1
+    part.key, part.read = earlier and part.path .. "\0" .. earlier or part.path, read
     for _, thing in ipairs(part.things or {}) do
       objects[#objects + 1] = thing.object
     end
@@ -241,9 +222,18 @@ local function new(path, loaded, warnings, read)
     levels = loaded.levels,
     warnings = warnings,
     _parts = loaded.parts,
-    _backgrounds = loaded.backgrounds,
+    _drawn_parts = drawn,
     _read = read,
   }, Map)
 end
 
-return { new = new, is_map = is_map }
+return {
+  new = new,
+  is_map = is_map,
+  parts = function(map)
+    return map._parts
+  end,
+  reader = function(map)
+    return map._read
+  end,
+}

@@ -3,6 +3,7 @@ local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
+local flips = require("tileweld.scene.flips")
 local keys = require("tileweld.scene.keys")
 local options = require("tileweld.scene.options")
 
@@ -175,15 +176,10 @@ local function uncover(sheet)
     return tile.solid == false and 0 or (sensor or (sensor == nil and tile.sensor)) and 1 or 2
   end
   for at = #covered - 2, 1, -3 do
-    local col, row, cell = covered[at], covered[at + 1], covered[at + 2]
-    local number = cell % (core.limits.tile + 1)
+    local col, row, number, flip = covered[at], covered[at + 1], flips.split(covered[at + 2])
     if strength(number) > strength(grid:get(col, row)) then
-      if grid == original then
-        local left, top, width, height = original:bounds()
-        grid = core.grid_new(width, height, { col = left, row = top })
-        core.grid_paste(grid, original, 0, 0)
-      end
-      grid:set(col, row, number, (cell >= 2 ^ 31 and "h" or "") .. (cell % 2 ^ 31 >= 2 ^ 30 and "v" or ""))
+      grid = grid == original and core.grid_snapshot(original) or grid
+      grid:set(col, row, number, flip)
     end
   end
   sheet.grids = { grid }

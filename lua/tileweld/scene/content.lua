@@ -37,6 +37,8 @@ local each = require("tileweld.base.each")
 ---@class tileweld.map.Part
 ---@field name string
 ---@field path string
+---@field key? string The same for this layer in every level, and in each version of the file.
+---@field read? fun(path: string): string?, string? Opens its images.
 ---@field groups string[] The names of the groups around it.
 ---@field type "tiles"|"objects"|"image"
 ---@field kind "tiled"|"text"|"IntGrid"|"Tiles"|"AutoLayer"|"Entities"
@@ -68,7 +70,7 @@ local each = require("tileweld.base.each")
 ---@field properties tileweld.Properties
 ---@field parts tileweld.map.Part[]
 ---@field levels tileweld.Level[]
----@field backgrounds? tileweld.map.Part[] The images behind LDtk's levels.
+---@field backgrounds tileweld.map.Part[] The images behind LDtk's levels.
 
 local content = {}
 
@@ -76,7 +78,7 @@ local content = {}
 ---@return tileweld.map.Content
 function content.new(format)
   local result = { format = format, orientation = "orthogonal", tile_width = 1, tile_height = 1 }
-  result.properties, result.parts, result.levels = {}, {}, {}
+  result.properties, result.parts, result.levels, result.backgrounds = {}, {}, {}, {}
   return result
 end
 

@@ -2,8 +2,8 @@
 -- the user's choice of what is solid applied.
 local check = require("tileweld.base.check")
 local choose = require("tileweld.scene.choose")
+local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
-local each = require("tileweld.base.each")
 local markers = require("tileweld.scene.markers")
 
 ---@class tileweld.SceneSurface: tileweld.Surface
@@ -90,20 +90,11 @@ local markers = require("tileweld.scene.markers")
 
 local scene = {}
 
----The classes, other than Grid, whose objects can describe themselves with `_scene`. A map's adds itself.
----@type table<table|false, true>
+---The classes of sources other than grids, each with the function that describes one. A map's adds itself.
+---@type table<table|false, fun(source: any, settings: tileweld.Settings): tileweld.Scene>
 scene.classes = {}
 
----@generic T: table
----@param original T
----@return T
-function scene.copy(original)
-  local copy = {}
-  for key, value in each(original) do
-    copy[key] = value
-  end
-  return copy
-end
+scene.copy = content.merge
 
 local function nothing_known()
   return {}
@@ -143,15 +134,11 @@ end
 ---@return tileweld.Scene? scene
 ---@return string? message
 function scene.try(source, settings)
-  local described
-  if core.is_grid(source) then
-    described = describe_grid(source)
-  elseif scene.classes[getmetatable(source) or false] then
-    described = source:_scene(settings, (settings.pick or settings.only or settings.tiles[1]) ~= nil)
-    described.tile_size = { source.tile_width, source.tile_height }
-  else
+  local describe = core.is_grid(source) and describe_grid or scene.classes[getmetatable(source) or false]
+  if not describe then
     check.refuse("source", "a Grid, or a map from tileweld.load", source)
   end
+  local described = describe(source, settings)
   if settings.markers[1] then
     markers.remove(described, settings)
   end

@@ -54,6 +54,14 @@ function Atlas:open(path, read)
   return self.files[path]
 end
 
+---@param read tileweld.view.Read
+---@return tileweld.map.Measure
+function Atlas:measurer(read)
+  return function(path)
+    return self:open(path, read):getDimensions()
+  end
+end
+
 ---@param image tileweld.Image
 ---@return string
 local function name_of(image)

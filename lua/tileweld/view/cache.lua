@@ -16,7 +16,7 @@ function Cache.new()
   return setmetatable({ draws = 0, entries = {}, limit = GROWTH }, Cache)
 end
 
----The chunk under a key of a strip's table, new if there is none.
+---The chunk under a key of a section's table, new if there is none.
 ---@param home table<number, tileweld.view.Chunk>
 ---@param key number
 ---@return tileweld.view.Chunk

@@ -1,36 +1,44 @@
--- What one layer of one level holds now: the terrain's cells if it has them and the file's if not, and over those the
--- art that view:set has added. Coordinates are the terrain's, and a cell is a tile with its flip bits.
+-- What one layer of one level holds now: the terrain's cells if it has them and the file's if not, and over those what
+-- view:set has added. Coordinates are the terrain's, and a cell is a tile with its flip bits.
 local core = require("tileweld.core")
+local flips = require("tileweld.scene.flips")
 
 ---The cells that view:set has given to one layer.
----@class tileweld.view.Art
+---@class tileweld.view.Overlay
 ---@field cells table<number, { cell: number, under?: number }> `under` is what the terrain had there at the time.
 ---@field version integer
----@field bounds? integer[] Its first and last column and row.
+---@field bounds integer[] Its first and last column and row; empty until it has a cell.
 
 ---What the levels of one layer share.
----@class tileweld.view.Ground
----@field art tileweld.view.Art
----@field native? tileweld.NativeTerrain
+---@class tileweld.view.SharedCells
+---@field overlay tileweld.view.Overlay
+---@field native? tileweld.NativeTerrain If a terrain holds the layer.
 ---@field layer? integer Its id in there.
----@field under fun(col: integer, row: integer): number? What the terrain holds on this layer.
----@field strays integer[] The sheets that belong to no level: grids added as rooms, and edits outside any one room.
+---@field other_sheets integer[] Those that belong to no level: grids added as rooms, and edits outside any one room.
 ---@field rooms integer[][] The levels that have a `room`.
 
 ---@class tileweld.view.Cells
----@field ground tileweld.view.Ground
+---@field shared tileweld.view.SharedCells
 ---@field grids tileweld.Grid[] The file's.
 ---@field cols integer Added to their coordinates.
 ---@field rows integer
----@field sheets? integer[] The terrain's, which stand in for the grids.
----@field room? integer[] The col, row, width and height of a level that has to keep within them.
+---@field sheet? integer The terrain's, which stands in for the grids.
+---@field room? integer[]
 local Cells = {}
 Cells.__index = Cells
 
----@param self table With all the fields.
+---@param shared tileweld.view.SharedCells
+---@param grids tileweld.Grid[]
+---@param at { cols: integer, rows: integer, sheet?: integer, room?: integer[] }
 ---@return tileweld.view.Cells
-function Cells.new(self)
+function Cells.new(shared, grids, at)
+  local self = { shared = shared, grids = grids, cols = at.cols, rows = at.rows, sheet = at.sheet, room = at.room }
   return setmetatable(self, Cells)
+end
+
+---@return tileweld.view.Overlay
+function Cells.new_overlay()
+  return { cells = {}, version = 0, bounds = {} }
 end
 
 ---@param col integer
@@ -40,49 +48,59 @@ function Cells.key(col, row)
   return row * 2 ^ 26 + col
 end
 
----@return number stamp Changes whenever the cells may have.
-function Cells:stamp()
-  local ground = self.ground
-  return ground.art.version + (ground.layer and core.revision(ground.native) or 0)
+---@return number revision Grows whenever any cell may have changed.
+function Cells:revision()
+  local shared = self.shared
+  return shared.overlay.version + (shared.native and core.revision(shared.native) or 0)
 end
 
+---@param col integer
+---@param row integer
+---@param side integer
+---@return number revision Grows whenever a cell of this square may have changed.
+function Cells:revision_at(col, row, side)
+  local shared = self.shared
+  if shared.other_sheets[1] or not self.sheet then
+    return self:revision()
+  end
+  return shared.overlay.version + (core.cells_revision(shared.native, self.sheet, col, row, side, side) or 0)
+end
+
+---Widens a first and last column and row, or an empty list, to take in a rectangle.
 ---@param bounds integer[]
 ---@param col integer
 ---@param row integer
 ---@param width integer
 ---@param height integer
-local function include(bounds, col, row, width, height)
+function Cells.include(bounds, col, row, width, height)
   if width > 0 and height > 0 then
     bounds[1], bounds[2] = math.min(bounds[1] or col, col), math.min(bounds[2] or row, row)
     bounds[3], bounds[4] = math.max(bounds[3] or col, col + width - 1), math.max(bounds[4] or row, row + height - 1)
   end
 end
 
-local found = {}
-
----@return integer? first_col
----@return integer first_row
----@return integer last_col
----@return integer last_row
-function Cells:bounds()
-  local ground, room = self.ground, self.room
-  found[1], found[2], found[3], found[4] = nil, nil, nil, nil
-  if room then
-    include(found, room[1], room[2], room[3], room[4])
-    return found[1], found[2], found[3], found[4]
-  end
+---@param bounds integer[] Widened to take in all the cells.
+function Cells:add_bounds(bounds)
+  local shared, set = self.shared, self.shared.overlay.bounds
   for _, grid in ipairs(self.grids) do
     local col, row, width, height = grid:bounds()
-    include(found, col + self.cols, row + self.rows, width, height)
+    Cells.include(bounds, col + self.cols, row + self.rows, width, height)
   end
-  if ground.layer then
-    include(found, ground.native:bounds(ground.layer))
+  if shared.native then
+    Cells.include(bounds, shared.native:bounds(shared.layer))
   end
-  local art = ground.art.bounds
-  if art then
-    include(found, art[1], art[2], art[3] - art[1] + 1, art[4] - art[2] + 1)
+  if set[1] then
+    Cells.include(bounds, set[1], set[2], set[3] - set[1] + 1, set[4] - set[2] + 1)
   end
-  return found[1], found[2], found[3], found[4]
+end
+
+---@param list number[]
+---@param skip integer
+---@param side integer
+local function clear(list, skip, side)
+  for index = skip + 1, skip + side * side do
+    list[index] = 0
+  end
 end
 
 ---Sets `side` x `side` entries of a list, after the first `skip`, to the file's cells from (col, row) on.
@@ -92,9 +110,7 @@ end
 ---@param list number[]
 ---@param skip integer
 function Cells:read_file(col, row, side, list, skip)
-  for index = skip + 1, skip + side * side do
-    list[index] = 0
-  end
+  clear(list, skip, side)
   for _, grid in ipairs(self.grids) do
     core.read_cells(grid, 0, col - self.cols, row - self.rows, side, list, skip)
   end
@@ -109,35 +125,54 @@ local function meets(room, col, row, side)
   return col < room[1] + room[3] and col + side > room[1] and row < room[2] + room[4] and row + side > room[2]
 end
 
-local strays, near, NO_SHEETS = {}, {}, {}
+---@param shared tileweld.view.SharedCells
+---@param col integer
+---@param row integer
+---@return number? cell What the terrain holds there on this layer.
+local function terrain_cell(shared, col, row)
+  local native = shared.native
+  return native and flips.join(native:get(shared.layer, col, row), native:flip(shared.layer, col, row))
+end
 
 ---What belongs to no level is drawn by the level whose room it lies in, or else by the one that has no room.
 ---@private
-function Cells:read_strays(col, row, side, list, skip)
-  local ground, count = self.ground, 0
-  for index = 1, side * side do
-    strays[index] = 0
+---@param rooms integer[][] Those that may hold the cell.
+---@param col integer
+---@param row integer
+---@return boolean
+function Cells:draws(rooms, col, row)
+  if self.room then
+    return meets(self.room, col, row, 1)
   end
-  for _, sheet in ipairs(ground.strays) do
-    core.read_cells(ground.native, sheet, col, row, side, strays, 0)
-  end
-  for _, room in ipairs(self.room and NO_SHEETS or ground.rooms) do
-    if meets(room, col, row, side) then
-      count, near[count + 1] = count + 1, room
+  for _, room in ipairs(rooms) do
+    if meets(room, col, row, 1) then
+      return false
     end
+  end
+  return true
+end
+
+local others = {}
+
+---Adds the overlay and the other sheets to a square.
+---@private
+function Cells:read_others(col, row, side, list, skip)
+  local shared, overlay, near = self.shared, self.shared.overlay, {}
+  clear(others, 0, side)
+  for _, sheet in ipairs(shared.other_sheets) do
+    core.read_cells(shared.native, sheet, col, row, side, others, 0)
+  end
+  for _, room in ipairs(shared.rooms) do
+    near[#near + 1] = meets(room, col, row, side) and room or nil
   end
   for index = 1, side * side do
     local c, r = col + (index - 1) % side, row + math.floor((index - 1) / side)
-    local art = ground.art.bounds and ground.art.cells[Cells.key(c, r)]
-    if art and art.under and art.under ~= ground.under(c, r) then
-      art, ground.art.cells[Cells.key(c, r)] = nil, nil -- the terrain has changed there since
+    local set = overlay.bounds[1] and overlay.cells[Cells.key(c, r)]
+    if set and set.under and set.under ~= terrain_cell(shared, c, r) then
+      set, overlay.cells[Cells.key(c, r)] = nil, nil -- the terrain has changed there since
     end
-    local is_ours = (art or strays[index] ~= 0) and (not self.room or meets(self.room, c, r, 1))
-    for at = 1, is_ours and count or 0 do
-      is_ours = is_ours and not meets(near[at], c, r, 1)
-    end
-    if is_ours or (art and art.cell == 0) then
-      list[skip + index] = art and art.cell or strays[index]
+    if (set and set.cell == 0) or ((set or others[index] ~= 0) and self:draws(near, c, r)) then
+      list[skip + index] = set and set.cell or others[index]
     end
   end
 end
@@ -149,31 +184,27 @@ end
 ---@param list number[]
 ---@param skip integer
 function Cells:read(col, row, side, list, skip)
-  local ground = self.ground
-  if self.sheets then
-    for index = skip + 1, skip + side * side do
-      list[index] = 0
-    end
-    for _, sheet in ipairs(self.sheets) do
-      core.read_cells(ground.native, sheet, col, row, side, list, skip)
-    end
+  local shared = self.shared
+  if self.sheet then
+    clear(list, skip, side)
+    core.read_cells(shared.native, self.sheet, col, row, side, list, skip)
   else
     self:read_file(col, row, side, list, skip)
   end
-  if ground.strays[1] or ground.art.bounds then
-    self:read_strays(col, row, side, list, skip)
+  if shared.other_sheets[1] or shared.overlay.bounds[1] then
+    self:read_others(col, row, side, list, skip)
   end
 end
 
----@param art tileweld.view.Art
+---@param shared tileweld.view.SharedCells
 ---@param col integer
 ---@param row integer
 ---@param cell number
----@param under? number
-function Cells.set_art(art, col, row, cell, under)
-  art.cells[Cells.key(col, row)], art.version, art.bounds =
-    { cell = cell, under = under }, art.version + 1, art.bounds or {}
-  include(art.bounds, col, row, 1, 1)
+---@param follows_terrain boolean Whether it goes once the terrain changes that cell.
+function Cells.set(shared, col, row, cell, follows_terrain)
+  local overlay, under = shared.overlay, follows_terrain and terrain_cell(shared, col, row) or nil
+  overlay.cells[Cells.key(col, row)], overlay.version = { cell = cell, under = under }, overlay.version + 1
+  Cells.include(overlay.bounds, col, row, 1, 1)
 end
 
 return Cells

@@ -14,7 +14,8 @@ local each = require("tileweld.base.each")
 
 ---@class tileweld.view.Chunk
 ---@field cells number[] What it was painted from.
----@field stamp? number The painter's, when the cells were last compared.
+---@field revision? number Of those cells.
+---@field compared_at? number The revision of all its section's cells, when its own was last looked at.
 ---@field version integer Counts its paintings.
 ---@field seen integer The last draw that it was near the screen in.
 ---@field spills boolean Whether its pictures may overlap those of another chunk.
@@ -102,17 +103,17 @@ TURNS.d, TURNS.hd, TURNS.vd, TURNS.hvd = { 1, 1, -1 }, { 1, 1, 1 }, { 1, -1, -1 
 ---@private
 ---@param index integer Of the picture.
 ---@param sprite tileweld.view.Sprite
----@param strip tileweld.view.Strip
+---@param section tileweld.view.Section
 ---@return table batch
 ---@return integer position In that batch.
-function Chunk:put(index, sprite, strip)
+function Chunk:put(index, sprite, section)
   local batch = self.batches[sprite.texture] or love.graphics.newSpriteBatch(sprite.texture, count, "static")
   self.batches[sprite.texture] = batch
-  local picture, box = pictures[index], self.box
+  local picture, box, scale = pictures[index], self.box, section.at.scale
   local color, turn = picture.color or WHITE, TURNS[picture.flip]
-  local width, height = picture.width * strip.scale_x, picture.height * strip.scale_y
-  local x = (picture.x + xs[index]) * strip.scale_x + width / 2
-  local y = (picture.y + ys[index]) * strip.scale_y + height / 2
+  local width, height = picture.width * scale[1], picture.height * scale[2]
+  local x = (picture.x + xs[index]) * scale[1] + width / 2
+  local y = (picture.y + ys[index]) * scale[2] + height / 2
   local across, down = math.abs(width / 2), math.abs(height / 2)
   if picture.angle ~= 0 then
     across, down = across + down, across + down
@@ -128,9 +129,9 @@ function Chunk:put(index, sprite, strip)
 end
 
 ---Makes the batches from the pictures that were added.
----@param strip tileweld.view.Strip
+---@param section tileweld.view.Section
 ---@param time number
-function Chunk:finish(strip, time)
+function Chunk:finish(section, time)
   local box, run = self.box, nil
   box[1], box[2], box[3], box[4] = math.huge, math.huge, -math.huge, -math.huge
   self.version, self.run_count, self.expires = self.version + 1, 0, -math.huge -- until nothing can fail any more
@@ -145,9 +146,9 @@ function Chunk:finish(strip, time)
     if pictures[index].frames then
       image, ends = frame_at(pictures[index].frames, time)
     end
-    local sprite = strip.atlas:sprite(image, strip.read)
+    local sprite = section.atlas:sprite(image, section.part.read)
     if sprite then
-      local batch, position = self:put(index, sprite, strip)
+      local batch, position = self:put(index, sprite, section)
       if not run or run.batch ~= batch or run.line ~= lines[index] then
         self.run_count = self.run_count + 1
         run = self.runs[self.run_count] or {}

@@ -1,8 +1,8 @@
 -- Draws a level in LÖVE, and keeps the picture true to its terrain.
 --
---   stage    a terrain's source and rooms, or one of its moving parts, as layers
+--   stack    the layers of a terrain's source and rooms, or of one of its moving parts
 --   layer    one layer through all levels: finds the levels near the screen, and applies tint and parallax
---   strip    one layer of one level: finds the chunks on the screen, and repaints those whose cells have changed
+--   section  one layer of one level: finds the chunks on the screen, and repaints those whose cells have changed
 --   painter  says which pictures a chunk has (painters/)
 --   chunk    holds them as sprite batches, cut from the atlas
 local Atlas = require("tileweld.view.atlas")
@@ -10,15 +10,15 @@ local Cache = require("tileweld.view.cache")
 local Cells = require("tileweld.view.cells")
 local Legend = require("tileweld.view.legend")
 local Map = require("tileweld.map.map")
-local Stage = require("tileweld.view.stage")
-local Terrain = require("tileweld.terrain.class")
+local Stack = require("tileweld.view.stack")
 local art = require("tileweld.map.art")
-local cells = require("tileweld.map.read.cells")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
 local disk = require("tileweld.map.read.disk")
 local each = require("tileweld.base.each")
-local placements = require("tileweld.terrain.placements")
+local flips = require("tileweld.scene.flips")
+local parts = require("tileweld.map.parts")
+local read = require("tileweld.terrain.read")
 local screen = require("tileweld.view.screen")
 
 ---@class tileweld.ViewOptions
@@ -33,13 +33,13 @@ local screen = require("tileweld.view.screen")
 ---@field package _source tileweld.Map|tileweld.Grid
 ---@field package _terrain? tileweld.Terrain
 ---@field package _options tileweld.ViewOptions
----@field package _kit tileweld.view.Kit
+---@field package _assets tileweld.view.Assets
 ---@field package _cache tileweld.view.Cache
 ---@field package _time number
----@field package _level tileweld.view.Stage
----@field package _bodies table<tileweld.Terrain, tileweld.view.Stage> Of its platforms and pieces.
+---@field package _level tileweld.view.Stack
+---@field package _bodies table<tileweld.Terrain, tileweld.view.Stack> Of its platforms and pieces.
 ---@field package _pieces? tileweld.Terrain[] The terrain's list, as it was at the last draw.
----@field package _cameras table[] A tileweld.view.Camera and its `stage`, for each stage of the current draw.
+---@field package _cameras table[] A tileweld.view.Camera and its `stack`, for each stack of the current draw.
 ---@field package _color number[]
 local View = {}
 View.__index = View
@@ -61,56 +61,38 @@ local function has_own_art(source)
   return not core.is_grid(source) and (source.format == "tiled" or source.format == "ldtk")
 end
 
----Starts from the source's files, so that a reload shows changed images too.
+---Starts from the source's files, so that a reload shows changed images too. It opens the images that are to be
+---shown, so that a missing one is found before the level is played.
 ---@param self tileweld.View
 ---@param source any
----@return tileweld.view.Kit
-local function new_kit(self, source)
+---@return tileweld.view.Assets
+local function new_assets(self, source)
   local options, atlas = self._options, Atlas.new(self._options.filter --[[@as string]])
-  local kit = { atlas = atlas, art = self._kit and self._kit.art or {} }
-  kit.legend = Legend.new(options, atlas, not core.is_grid(source) and source._read or disk.read)
+  local assets = { atlas = atlas, overlays = self._assets and self._assets.overlays or {} }
+  assets.object_pictures = setmetatable({}, { __mode = "k" })
+  assets.legend = Legend.new(options, atlas, Map.is_map(source) and Map.reader(source) or disk.read)
+  assets.tile_size = options.tile_size or self._terrain and read.tile_size(self._terrain) or { 1, 1 }
   if has_own_art(source) then
-    kit.tile_size = { source.tile_width, source.tile_height }
-  else
-    kit.tile_size = options.tile_size --[[@as number[] ]]
-      or self._terrain and self._terrain._model.tile_size
-      or { 1, 1 }
+    assets.tile_size = { source.tile_width, source.tile_height }
+    art.open_images(source, atlas:measurer(Map.reader(source)))
   end
-  return kit
+  return assets
 end
 
----Makes the stage anew if the terrain's rooms, objects or source have changed.
+---Makes the stack anew if the terrain's rooms, objects or source have changed.
 ---@param self tileweld.View
 local function refresh(self)
   local terrain = self._terrain
-  if self._level and not (terrain and terrain._alive and terrain._revision ~= self._level.revision) then
+  if self._level and (not terrain or terrain:is_destroyed() or read.revision(terrain) == self._level.revision) then
     return
   end
-  local source = terrain and terrain._placements[1].source or self._source
-  local kit = source == self._source and self._kit or new_kit(self, source)
-  self._level = Stage.of_level(kit, source, terrain)
-  if kit ~= self._kit then
-    self._source, self._kit, self._bodies = source, kit, {}
+  local source = terrain and read.source(terrain) or self._source
+  local assets = source == self._source and self._assets or new_assets(self, source)
+  self._level = Stack.of_level(assets, source, terrain)
+  if assets ~= self._assets then
+    self._source, self._assets, self._bodies = source, assets, {}
   end
   self._cache:sweep(math.huge)
-end
-
----Opens the images that are to be shown, so that a missing one is found before the level is played.
----@param self tileweld.View
-local function open_images(self)
-  local source, atlas = self._source, self._kit.atlas
-  if not has_own_art(source) then
-    return
-  end
-  ---@cast source tileweld.Map
-  local function measure(path)
-    return atlas:open(path, source._read):getDimensions()
-  end
-  for _, part in ipairs(art.parts(source)) do
-    for _, path in ipairs(art.is_shown(part) and art.images(part, measure) or NONE) do
-      measure(path)
-    end
-  end
 end
 
 ---@param source any
@@ -119,11 +101,11 @@ local function check_match(source, options)
   local terrain = options.terrain
   if has_own_art(source) and (options.tile_size or options.sheet or options.tiles) then
     check.fail("view: tile_size, sheet and tiles are for text, CSV and grids; %s brings its own art", source.path)
-  elseif terrain ~= nil and getmetatable(terrain) ~= Terrain then
+  elseif terrain ~= nil and not read.is_terrain(terrain) then
     check.refuse("terrain", "a terrain", terrain)
   elseif terrain then
-    Terrain._check(terrain)
-    local own = terrain._placements[1].source --[[@as any]]
+    read.check(terrain)
+    local own = read.source(terrain) --[[@as any]]
     if has_own_art(own) ~= has_own_art(source) or (has_own_art(own) and own.path ~= source.path) then
       check.fail("view: the terrain was made from another source, %s", core.is_grid(own) and "a grid" or own.path)
     end
@@ -144,10 +126,10 @@ local function new(source, options)
   if not (love.graphics and love.image) then
     check.fail("view needs love.graphics and love.image")
   end
-  local self = { _source = placements.snapshot(source), _terrain = options.terrain, _options = options, _time = 0 }
+  source = core.is_grid(source) and core.grid_snapshot(source) or source
+  local self = { _source = source, _terrain = options.terrain, _options = options, _time = 0 }
   self._cache, self._cameras, self._color = Cache.new(), {}, {}
   refresh(setmetatable(self, View))
-  open_images(self)
   return self
 end
 
@@ -159,14 +141,13 @@ function View:update(dt)
 end
 
 ---@param self tileweld.View
----@param name any
----@param what string
-local function refuse_layer(self, name, what)
-  local parts = {}
-  for _, layer in ipairs(self._level.layers) do
-    parts[#parts + 1] = (what == "layer" or layer.part.type == "tiles") and layer.part or nil
+---@return tileweld.map.Part[] parts One for each layer.
+local function parts_of(self)
+  local list = {}
+  for index, layer in ipairs(self._level.layers) do
+    list[index] = layer.part
   end
-  art.refuse_name(parts, name, what)
+  return list
 end
 
 ---Shows a tile in a cell, without changing what collides.
@@ -182,24 +163,11 @@ function View:set(col, row, tile, layer, flip)
     check.integer(col, "col", -most, most), check.integer(row, "row", -most, most), core.tile(tile, "tile")
   if flip ~= nil and (type(flip) ~= "string" or flip:find("[^hvdr]")) then
     check.refuse("flip", 'a string of the letters "h", "v", "d" and "r"', flip)
-  elseif layer ~= nil then
-    check.type(layer, "layer", "string")
   end
   refresh(self)
-  local found
-  for _, candidate in ipairs(self._level.layers) do
-    if candidate.part.type == "tiles" and (layer == nil or candidate:called(layer) == "layer") then
-      if found and layer == nil then
-        check.fail("layer: name one of the tile layers, such as %s", check.show(found.part.path))
-      end
-      found = candidate
-    end
-  end
-  if not found then
-    refuse_layer(self, layer, "tile layer")
-  end
-  local under = self._terrain and self._terrain._alive and found.ground.under(col, row) or nil
-  Cells.set_art(found.ground.art, col, row, tile == 0 and 0 or cells.join(tile, flip or ""), under)
+  local found = parts.tile_layer(parts_of(self), layer)
+  local shared, terrain = self._level.by_key[found[#found].key].shared, self._terrain
+  Cells.set(shared, col, row, tile == 0 and 0 or flips.join(tile, flip or ""), terrain and not terrain:is_destroyed())
 end
 
 ---Checks the options of `draw`, and makes no garbage.
@@ -223,25 +191,25 @@ local function names_in(self, options)
       is_known = is_known or layer:called(name) ~= false
     end
     if not is_known then
-      refuse_layer(self, name, "layer")
+      parts.find(parts_of(self), name)
     end
   end
   return names
 end
 
----Adds a stage to the current draw.
+---Adds a stack to the current draw.
 ---@param self tileweld.View
 ---@param count integer The cameras so far.
----@param stage tileweld.view.Stage
+---@param stack tileweld.view.Stack
 ---@param terrain? tileweld.Terrain
 ---@return integer count
-local function aim(self, count, stage, terrain)
+local function add_camera(self, count, stack, terrain)
   local camera = self._cameras[count + 1] or { box = {}, color = self._color, cache = self._cache }
   self._cameras[count + 1] = camera
-  camera.stage, camera.time, camera.x, camera.y, camera.angle = stage, self._time, 0, 0, 0
+  camera.stack, camera.time, camera.x, camera.y, camera.angle = stack, self._time, 0, 0, 0
   if terrain then
-    local x, y, angle = terrain:_frame()
-    local size, cell, up = self._kit.tile_size, terrain._model.tile_size, terrain._y_up and -1 or 1
+    local x, y, angle = read.frame(terrain)
+    local size, cell, up = self._assets.tile_size, read.tile_size(terrain), read.settings(terrain).y_up and -1 or 1
     camera.x, camera.y, camera.angle = x * size[1] / cell[1], y * up * size[2] / cell[2], angle * up
   end
   screen.box(camera.x, camera.y, camera.angle, camera.box)
@@ -252,36 +220,36 @@ end
 ---@param count integer
 ---@param body tileweld.Terrain A platform or a piece.
 ---@return integer count
-local function aim_at_body(self, count, body)
+local function add_body_camera(self, count, body)
   if body:is_destroyed() then
     return count
-  elseif not self._bodies[body] or self._bodies[body].revision ~= body._revision then
-    self._bodies[body] = Stage.of_body(self._kit, body)
+  elseif not self._bodies[body] or self._bodies[body].revision ~= read.revision(body) then
+    self._bodies[body] = Stack.of_body(self._assets, body)
   end
-  return aim(self, count, self._bodies[body], body)
+  return add_camera(self, count, self._bodies[body], body)
 end
 
 ---@param self tileweld.View
 ---@param terrain tileweld.Terrain
 ---@return integer count The cameras of the terrain, its platforms and its pieces.
-local function aim_at_all(self, terrain)
-  if terrain._pieces ~= self._pieces then
-    self._pieces = terrain._pieces
+local function add_all_cameras(self, terrain)
+  if read.pieces(terrain) ~= self._pieces then
+    self._pieces = read.pieces(terrain)
     for body in each(self._bodies) do
-      self._bodies[body] = body._alive and self._bodies[body] or nil
+      self._bodies[body] = not body:is_destroyed() and self._bodies[body] or nil
     end
   end
   local count = 0
-  if Stage.is_part(terrain) then
-    count = aim_at_body(self, count, terrain)
+  if read.kind(terrain) ~= "level" then
+    count = add_body_camera(self, count, terrain)
   elseif not terrain:is_destroyed() then
-    count = aim(self, count, self._level, terrain)
+    count = add_camera(self, count, self._level, terrain)
   end
-  for _, platform in ipairs(terrain._platforms) do
-    count = aim_at_body(self, count, platform)
+  for _, platform in ipairs(read.platforms(terrain)) do
+    count = add_body_camera(self, count, platform)
   end
-  for _, piece in ipairs(terrain._pieces) do
-    count = aim_at_body(self, count, piece)
+  for _, piece in ipairs(self._pieces) do
+    count = add_body_camera(self, count, piece)
   end
   return count
 end
@@ -297,15 +265,15 @@ function View:draw(options)
   end
   self._cache:begin_draw()
   color[1], color[2], color[3], color[4] = love.graphics.getColor()
-  local count = terrain and aim_at_all(self, terrain) or aim(self, 0, self._level)
+  local count = terrain and add_all_cameras(self, terrain) or add_camera(self, 0, self._level)
   for _, layer in ipairs(self._level.layers) do
     local what = not names and "group"
     for _, name in ipairs(names or NONE) do
       what = what ~= "layer" and layer:called(name) or what
     end
-    for index = 1, what and count or 0 do
+    for index = 1, count do
       local camera = self._cameras[index]
-      local own = camera.stage.by_key[layer.key]
+      local own = what and camera.stack.by_key[layer.part.key]
       if own then
         own:draw(camera, what == "layer")
       end

@@ -1,85 +1,73 @@
--- One layer through all the levels and rooms of a stage.
+-- One layer through all the levels and rooms of a stack.
 local art = require("tileweld.map.art")
-local cells = require("tileweld.map.read.cells")
 local layout = require("tileweld.scene.layout")
 local look = require("tileweld.map.art.look")
+local parts = require("tileweld.map.parts")
+local rotation = require("tileweld.base.rotation")
 
----Where a stage is, and what it sees of the screen.
+---Where a stack is, and what it sees of the screen.
 ---@class tileweld.view.Camera
----@field x number Of the stage's origin, in the view's pixels.
+---@field x number Of the stack's origin, in the view's pixels.
 ---@field y number
 ---@field angle number
----@field box number[] Around the screen, in the stage's own frame.
+---@field box number[] Around the screen, in the stack's own frame.
 ---@field color number[] The game's, which tints all that is drawn.
 ---@field cache tileweld.view.Cache
 ---@field time number
 
 ---@class tileweld.view.Layer
----@field key string
 ---@field part tileweld.map.Part The first that it was seen in.
----@field ground tileweld.view.Ground
----@field open? tileweld.view.Cells Those that are not confined to a room.
----@field template? { part: tileweld.map.Part, spot: tileweld.view.Spot } How it looks outside all rooms.
----@field strips (tileweld.view.Strip|tileweld.view.Backdrop)[]
+---@field shared tileweld.view.SharedCells
+---@field unbounded? tileweld.view.Cells Those that are not confined to a room.
+---@field outside_look? { part: tileweld.map.Part, at: tileweld.view.CellLocation } How it is drawn outside all rooms.
+---@field sections (tileweld.view.Section|tileweld.view.ImageSection)[]
 ---@field private names table<string, string|false> What each name that it was asked about stands for.
----@field private near (tileweld.view.Strip|tileweld.view.Backdrop)[] The strips that meet `region`.
+---@field private near (tileweld.view.Section|tileweld.view.ImageSection)[] The sections that meet `region`.
 ---@field private region number[] A box around the screen, with room for it to move.
 local Layer = {}
 Layer.__index = Layer
 
-local function nothing() end
-
----@param key string
 ---@param part tileweld.map.Part
----@param added tileweld.view.Art
+---@param overlay tileweld.view.Overlay
 ---@return tileweld.view.Layer
-function Layer.new(key, part, added)
-  local self = { key = key, part = part, strips = {}, names = {}, near = {}, region = { 0, 0, -1, -1 } }
-  self.ground = { art = added, strays = {}, rooms = {}, under = nothing }
+function Layer.new(part, overlay)
+  local self = { part = part, sections = {}, names = {}, near = {}, region = { 0, 0, -1, -1 } }
+  self.shared = { overlay = overlay, other_sheets = {}, rooms = {} }
   return setmetatable(self, Layer)
 end
 
----Notes that a terrain has the layer's cells.
----@param terrain tileweld.Terrain
----@param name string Its name there.
-function Layer:hold(terrain, name)
-  local native, id = terrain._native, terrain._model.named[name].id
-  self.ground.native, self.ground.layer = native, id
-  function self.ground.under(col, row)
-    return cells.join(native:get(id, col, row), native:flip(id, col, row))
-  end
-end
-
----@param strip tileweld.view.Strip
+---@param section tileweld.view.Section
 ---@param room integer[]
 ---@return number[] box Around all that it can draw.
-local function box_of(strip, room)
-  local plane, x1, y1, x2, y2 = strip.painter.plane, math.huge, math.huge, -math.huge, -math.huge
+local function box_of(section, room)
+  local plane, x1, y1, x2, y2 = section.painter.plane, math.huge, math.huge, -math.huge, -math.huge
   -- LDtk draws no tiles outside a level.
-  local reach = (strip.part.paint and 0 or strip.painter:reach()) + math.max(plane.width, plane.height)
+  local reach = (section.part.paint and 0 or section.painter:reach()) + math.max(plane.width, plane.height)
   for corner = 0, 3 do
     local x, y = layout.corner(plane, room[1] + corner % 2 * room[3], room[2] + math.floor(corner / 2) * room[4])
     x1, y1, x2, y2 = math.min(x1, x - reach), math.min(y1, y - reach), math.max(x2, x + reach), math.max(y2, y + reach)
   end
-  return { x1 * strip.scale_x, y1 * strip.scale_y, x2 * strip.scale_x, y2 * strip.scale_y }
+  local scale = section.at.scale
+  return { x1 * scale[1], y1 * scale[2], x2 * scale[1], y2 * scale[2] }
 end
 
----@param strip tileweld.view.Strip|tileweld.view.Backdrop
----@param room? integer[] The cells that it keeps within.
-function Layer:add(strip, room)
+---@param section tileweld.view.Section|tileweld.view.ImageSection
+function Layer:add(section)
+  local room = section.room
   if room then
-    table.insert(self.ground.rooms, room)
-    strip.box = not (strip.part.look or look.PLAIN).parallax and box_of(strip --[[@as tileweld.view.Strip]], room)
+    table.insert(self.shared.rooms, room)
+    section.box = not (section.part.look or look.PLAIN).parallax
+        and box_of(section --[[@as tileweld.view.Section]], room)
       or nil
   end
-  self.strips[#self.strips + 1] = strip
+  self.sections[#self.sections + 1] = section
 end
 
 ---@param name string
 ---@return string|false what "layer" if that is its name or path, and "group" if it is that of a group around it.
 function Layer:called(name)
   if self.names[name] == nil then
-    self.names[name] = art.called(self.part, name) or false
+    self.names[name] = parts.called(self.part, name)
   end
   return self.names[name]
 end
@@ -98,31 +86,32 @@ function Layer:find_near(box)
   for index = #near, 1, -1 do
     near[index] = nil
   end
-  for _, strip in ipairs(self.strips) do
-    local own = strip.box or region
+  for _, section in ipairs(self.sections) do
+    local own = section.box or region
     if own[1] <= region[3] and own[3] >= region[1] and own[2] <= region[4] and own[4] >= region[2] then
-      near[#near + 1] = strip
+      near[#near + 1] = section
     end
   end
 end
 
----@param strip tileweld.view.Strip|tileweld.view.Backdrop
+---@param section tileweld.view.Section|tileweld.view.ImageSection
 ---@param camera tileweld.view.Camera
-local function draw_strip(strip, camera)
-  local box, own, x, y, scale = camera.box, strip.part.look or look.PLAIN, 0, 0, 1
+local function draw_section(section, camera)
+  local box, own, x, y, scale = camera.box, section.part.look or look.PLAIN, 0, 0, 1
   local parallax = own.parallax
   if parallax then
-    local origin_x = (parallax.origin_x + strip.shift_x) * strip.scale_x
-    local origin_y = (parallax.origin_y + strip.shift_y) * strip.scale_y
+    local origin_x = (parallax.origin_x + section.at.shift[1]) * section.at.scale[1]
+    local origin_y = (parallax.origin_y + section.at.shift[2]) * section.at.scale[2]
     scale = parallax.scale
     x = ((box[1] + box[3]) / 2 - origin_x) * (1 - parallax.x) + origin_x * (1 - scale)
     y = ((box[2] + box[4]) / 2 - origin_y) * (1 - parallax.y) + origin_y * (1 - scale)
   end
   local x1, y1, x2, y2 = (box[1] - x) / scale, (box[2] - y) / scale, (box[3] - x) / scale, (box[4] - y) / scale
-  if strip:prepare(x1, y1, x2, y2, camera.cache, camera.time) then
-    local color, tint, cos, sin = camera.color, own.color, math.cos(camera.angle), math.sin(camera.angle)
+  if section:prepare(x1, y1, x2, y2, camera.cache, camera.time) then
+    local color, tint = camera.color, own.color
+    x, y = rotation.to_world(camera.x, camera.y, camera.angle, x, y)
     love.graphics.setColor(color[1] * tint[1], color[2] * tint[2], color[3] * tint[3], color[4] * tint[4])
-    strip:draw(camera.x + x * cos - y * sin, camera.y + x * sin + y * cos, camera.angle, scale)
+    section:draw(x, y, camera.angle, scale)
     love.graphics.setColor(color[1], color[2], color[3], color[4])
   end
 end
@@ -131,9 +120,9 @@ end
 ---@param even_hidden boolean
 function Layer:draw(camera, even_hidden)
   self:find_near(camera.box)
-  for _, strip in ipairs(self.near) do
-    if even_hidden or art.is_shown(strip.part) then
-      draw_strip(strip, camera)
+  for _, section in ipairs(self.near) do
+    if even_hidden or art.is_shown(section.part) then
+      draw_section(section, camera)
     end
   end
 end

@@ -1,11 +1,10 @@
 -- The art of text, CSV and grids, whose tiles are plain numbers: the view's options `sheet` and `tiles`.
-local cells = require("tileweld.map.read.cells")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
+local flips = require("tileweld.scene.flips")
 local tiled = require("tileweld.map.art.tiled")
 
-local FLIP_UNIT = 2 ^ 28
 local GREY = { 0.6, 0.6, 0.6 }
 
 ---@class tileweld.view.Legend
@@ -13,7 +12,7 @@ local GREY = { 0.6, 0.6, 0.6 }
 ---@field private entries? table<integer, any> By tile.
 ---@field private sheet? tileweld.map.Sheet
 ---@field private count integer The cells of the sheet.
----@field private known table<any, table<integer, tileweld.Picture>> By entry and flips.
+---@field private known table<any, table<string, tileweld.Picture>> By entry and flip.
 local Legend = {}
 Legend.__index = Legend
 
@@ -82,11 +81,13 @@ function Legend.new(options, atlas, read)
   if options.sheet ~= nil then
     self:open_sheet(options.sheet, atlas, read)
   end
-  self.entries = options.tiles ~= nil and {} or nil
-  for key, entry in each(options.tiles ~= nil and check.type(options.tiles, "tiles", "table") or {}) do
-    local name = ("tiles[%s]"):format(check.show(key))
-    self.looks_around = self.looks_around or type(entry) == "function"
-    self.entries[core.tile(key, name)] = type(entry) == "function" and entry or self:check_entry(entry, name)
+  if options.tiles ~= nil then
+    self.entries = {}
+    for key, entry in each(check.type(options.tiles, "tiles", "table")) do
+      local name = ("tiles[%s]"):format(check.show(key))
+      self.looks_around = self.looks_around or type(entry) == "function"
+      self.entries[core.tile(key, name)] = type(entry) == "function" and entry or self:check_entry(entry, name)
+    end
   end
   return self
 end
@@ -99,7 +100,7 @@ local list, centre, side
 ---@return integer tile
 local function around(cols, rows)
   cols, rows = check.integer(cols, "around: cols", -1, 1), check.integer(rows, "around: rows", -1, 1)
-  return list[centre + rows * side + cols] % FLIP_UNIT
+  return (flips.split(list[centre + rows * side + cols]))
 end
 
 ---@param square number[] Cells, row by row.
@@ -109,7 +110,7 @@ end
 ---@param row integer
 ---@return tileweld.Picture?
 function Legend:picture(square, at, width, col, row)
-  local tile, flips = square[at] % FLIP_UNIT, math.floor(square[at] / FLIP_UNIT)
+  local tile, flip = flips.split(square[at])
   local entry = self.sheet and tile <= self.count and tile or not self.sheet and GREY ---@type any
   if self.entries then
     entry = self.entries[tile]
@@ -118,16 +119,15 @@ function Legend:picture(square, at, width, col, row)
     list, centre, side = square, at, width
     entry = entry(col, row, around)
   end
-  if entry and not (self.known[entry] and self.known[entry][flips]) then
+  if entry and not (self.known[entry] and self.known[entry][flip]) then
     local checked = self:check_entry(entry, ("the picture of cell (%d, %d)"):format(col, row))
-    local picture = { x = 0, y = 0, width = 1, height = 1, angle = 0 }
-    picture.flip = select(2, cells.split(square[at])):gsub("r", "")
+    local picture = { x = 0, y = 0, width = 1, height = 1, angle = 0, flip = (flip:gsub("r", "")) }
     picture.color = type(checked) == "table" and checked or nil
     picture.image = type(checked) == "number" and tiled.cut(self.sheet, checked - 1) or nil
     self.known[entry] = self.known[entry] or {}
-    self.known[entry][flips] = picture
+    self.known[entry][flip] = picture
   end
-  return entry and self.known[entry][flips] or nil
+  return entry and self.known[entry][flip] or nil
 end
 
 return Legend

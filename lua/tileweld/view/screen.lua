@@ -1,4 +1,6 @@
 -- Where the screen lies under LÖVE's current transform.
+local rotation = require("tileweld.base.rotation")
+
 local screen = {}
 
 local xs, ys = {}, {}
@@ -40,10 +42,9 @@ end
 ---@param angle number
 ---@param box number[]
 function screen.box(x, y, angle, box)
-  local cos, sin, x1, y1, x2, y2 = math.cos(angle), math.sin(angle), math.huge, math.huge, -math.huge, -math.huge
+  local x1, y1, x2, y2 = math.huge, math.huge, -math.huge, -math.huge
   for corner = 0, 3 do
-    local dx, dy = xs[corner] - x, ys[corner] - y
-    local u, v = dx * cos + dy * sin, dy * cos - dx * sin
+    local u, v = rotation.to_local(x, y, angle, xs[corner], ys[corner])
     x1, y1, x2, y2 = math.min(x1, u), math.min(y1, v), math.max(x2, u), math.max(y2, v)
   end
   box[1], box[2], box[3], box[4] = x1, y1, x2, y2

@@ -1,14 +1,12 @@
 -- The pictures of a map's layers, as plain data. The view draws the same ones, a chunk at a time.
-local cells = require("tileweld.map.read.cells")
-local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
+local flips = require("tileweld.scene.flips")
 local layout = require("tileweld.scene.layout")
 local entities = require("tileweld.map.art.entities")
 local ldtk = require("tileweld.map.art.ldtk")
 local look = require("tileweld.map.art.look")
 local points = require("tileweld.scene.points")
-local problem = require("tileweld.map.read.problem")
-local rule = require("tileweld.map.solid.rule")
+local parts = require("tileweld.map.parts")
 local tiled = require("tileweld.map.art.tiled")
 
 local art = {}
@@ -20,11 +18,7 @@ art.STRIDE = 7
 ---@param map tileweld.Map
 ---@return tileweld.map.Part[]
 function art.parts(map)
-  local parts = content.merge(map._backgrounds)
-  for _, part in ipairs(map._parts) do
-    parts[#parts + 1] = part
-  end
-  return parts
+  return map._drawn_parts
 end
 
 ---Whether a layer is drawn without being asked for by name. LDtk's entities are the game's to draw.
@@ -34,41 +28,19 @@ function art.is_shown(part)
   return part.visible and part.kind ~= "Entities"
 end
 
----@param part tileweld.map.Part
----@param name string
----@return "layer"|"group"|nil what Whether that is the layer's name or path, or that of a group around it.
-function art.called(part, name)
-  if part.name == name or part.path == name then
-    return "layer"
-  elseif part.groups[1] and ("/" .. table.concat(part.groups, "/") .. "/"):find("/" .. name .. "/", 1, true) then
-    return "group"
-  end
-end
-
----@param parts tileweld.map.Part[]
----@param name string
----@param what string
-function art.refuse_name(parts, name, what)
-  local names, seen = {}, {}
-  for _, part in ipairs(parts) do
-    names[#names + 1], seen[part.path] = not seen[part.path] and part.path or nil, true
-  end
-  check.fail("there is no %s %s (%ss: %s)", what, check.show(name), what, problem.listing(names))
-end
-
 ---The picture of what a cell holds, from the cell's origin. An IntGrid with a tileset has only its rules.
 ---@param part tileweld.map.Part
 ---@param cell integer A tile with its flip bits.
 ---@param measure? tileweld.map.Measure
 ---@return tileweld.Picture?
 function art.in_cell(part, cell, measure)
-  local tile, flip = cells.split(cell)
+  local tile, flip = flips.split(cell)
   if part.kind == "tiled" then
     return tiled.in_cell(part, tile, flip, measure)
   elseif part.kind == "IntGrid" then
     return part.paint.colors and ldtk.square(part, tile)
   elseif part.paint then
-    return ldtk.tile(part, tile - 1, (flip:find("h") and 1 or 0) + (flip:find("v") and 2 or 0))
+    return ldtk.tile(part, tile - 1, (flip:gsub("[dr]", "")))
   end
 end
 
@@ -83,25 +55,35 @@ function art.loose(part, measure)
   return part.kind == "Entities" and entities.pictures(part) or tiled.of_objects(part, measure)
 end
 
----The files that a layer's pictures come from.
 ---@param part tileweld.map.Part
 ---@param measure tileweld.map.Measure
----@return string[]
-function art.images(part, measure)
-  local pictures, paths = part.type ~= "tiles" and art.loose(part) or {}, {}
-  if part.paint then
-    pictures[1] = part.art.count > 0 and ldtk.tile(part, 0, 0) or nil
-  elseif part.type == "tiles" then
-    for _, tile in ipairs(rule.tiles_in(part)) do
-      pictures[#pictures + 1] = art.in_cell(part, tile, measure)
+---@return tileweld.Picture[] pictures Enough of a layer's to name all its images.
+local function sample(part, measure)
+  if part.type ~= "tiles" then
+    return art.loose(part)
+  elseif part.paint then
+    return { part.art.count > 0 and ldtk.tile(part, 0, "") or nil }
+  end
+  local pictures = {}
+  for _, tile in ipairs(parts.tiles_in(part)) do
+    pictures[#pictures + 1] = art.in_cell(part, tile, measure)
+  end
+  return pictures
+end
+
+---Measures the files that the visible layers show.
+---@param map tileweld.Map
+---@param measure tileweld.map.Measure
+function art.open_images(map, measure)
+  for _, part in ipairs(art.parts(map)) do
+    if art.is_shown(part) then
+      for _, picture in ipairs(sample(part, measure)) do
+        for _, frame in ipairs(picture.frames or { picture }) do
+          measure(frame.image.path)
+        end
+      end
     end
   end
-  for _, picture in ipairs(pictures) do
-    for _, frame in ipairs(picture.frames or { picture }) do
-      paths[#paths + 1] = frame.image.path
-    end
-  end
-  return paths
 end
 
 ---@param picture tileweld.Picture
@@ -125,7 +107,7 @@ local function of_cells(part)
       local col, row = left + index % width, top + math.floor(index / width)
       local tile = grid:get(col, row)
       if tile ~= 0 then
-        local cell = cells.join(tile, grid:flip(col, row))
+        local cell = flips.join(tile, grid:flip(col, row))
         known[cell] = known[cell] or art.in_cell(part, cell)
         if known[cell] then
           local picture = moved(known[cell], layout.corner(plane, col + part.cols, row + part.rows))
@@ -149,7 +131,7 @@ local function of_ldtk_tiles(part)
   local list, pictures, size, clip = part.art:list(), {}, part.plane.width, ldtk.clip(part.level)
   local left, top = layout.corner(part.plane --[[@as tileweld.SceneSheet]], part.cols, part.rows)
   for at = 1, #list, art.STRIDE do
-    local x, y, template = list[at], list[at + 1], ldtk.tile(part, list[at + 2], list[at + 3])
+    local x, y, template = list[at], list[at + 1], ldtk.tile(part, list[at + 2], flips.OF_LDTK[list[at + 3]])
     if template then
       local picture = moved(template, left + x, top + y)
       picture.col, picture.row = math.floor(x / size) + part.cols, math.floor(y / size) + part.rows
@@ -181,16 +163,11 @@ end
 ---@param name? string Of a layer or a group; without it, all that is shown.
 ---@return tileweld.Picture[]
 function art.pictures(map, name)
-  local parts, result, is_known = art.parts(map), {}, name == nil
-  for _, part in ipairs(parts) do
-    local what = name and art.called(part, name)
-    is_known = is_known or what ~= nil
-    if what == "layer" or (what or not name) and art.is_shown(part) then
+  local result = {}
+  for _, part in ipairs(name and parts.find(art.parts(map), name) or art.parts(map)) do
+    if art.is_shown(part) or (name and parts.called(part, name) == "layer") then
       add_pictures(part, result)
     end
-  end
-  if not is_known then
-    art.refuse_name(parts, name or "", "layer")
   end
   return result
 end

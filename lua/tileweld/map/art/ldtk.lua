@@ -23,7 +23,6 @@ local ldtk = {}
 
 -- The name by which a level's image is drawn. No layer has it, since LDtk allows no spaces.
 local BACKGROUND = "level background"
-local FLIPS = { [0] = "", "h", "v", "hv" }
 
 -- ---- Reading
 
@@ -101,7 +100,7 @@ end
 ---@param uid any
 ---@return { value: any }?
 local function find_field(node, uid)
-  for _, field in ipairs(uid and look.list(node, "fieldInstances") or {}) do
+  for _, field in ipairs(look.list(node, "fieldInstances")) do
     if field:get("defUid") == uid then
       return { value = field:get("__value") }
     end
@@ -163,9 +162,9 @@ function ldtk.level(node, level, loaded, defs)
       table.insert(source.paint.followers, part)
     end
     local eraser = by_uid[def:get("autoTilesKilledByOtherLayerUid")]
-    paint.eraser, paint.biome = eraser and eraser.grids and eraser or nil, find_field(node, def:get("biomeFieldUid"))
+    paint.eraser = eraser and eraser.grids and eraser or nil
+    paint.biome = def:get("biomeFieldUid") and find_field(node, def:get("biomeFieldUid"))
   end
-  loaded.backgrounds = loaded.backgrounds or {}
   loaded.backgrounds[#loaded.backgrounds + 1] = read_background(node, level, defs.root.file)
 end
 
@@ -181,17 +180,17 @@ end
 ---The picture of a tile whose position in the file is (0, 0).
 ---@param part tileweld.map.Part
 ---@param id integer LDtk's, which is one less than ours.
----@param flips integer LDtk's two bits.
+---@param flip string
 ---@return tileweld.Picture?
-function ldtk.tile(part, id, flips)
+function ldtk.tile(part, id, flip)
   local paint, size = assert(part.paint), part.plane.width
   local image = paint.palette and paint.palette.get(id + 1).image
   if not image then
     return nil
   end
-  local picture = { image = image, width = image.width, height = image.height, flip = FLIPS[flips % 4], angle = 0 }
-  picture.x = points.tidy((size - image.width) * (flips % 2 == 1 and 1 - paint.pivot[1] or paint.pivot[1]))
-  picture.y = points.tidy((size - image.height) * (flips % 4 >= 2 and 1 - paint.pivot[2] or paint.pivot[2]))
+  local picture = { image = image, width = image.width, height = image.height, flip = flip, angle = 0 }
+  picture.x = points.tidy((size - image.width) * (flip:find("h") and 1 - paint.pivot[1] or paint.pivot[1]))
+  picture.y = points.tidy((size - image.height) * (flip:find("v") and 1 - paint.pivot[2] or paint.pivot[2]))
   return picture
 end
 

@@ -1,4 +1,4 @@
--- Reads the rules with which LDtk paints an auto-layer. view/autotiles.lua runs them.
+-- Reads the rules with which LDtk paints an auto-layer. view/painters/ldtk_rules.lua runs them.
 local look = require("tileweld.map.art.look")
 
 ---One cell of a rule's pattern.

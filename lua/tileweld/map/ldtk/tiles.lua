@@ -1,8 +1,8 @@
 -- The tiles of an LDtk layer. The JSON parser packs them where it can, and they stay so until someone wants them all.
 local cells = require("tileweld.map.read.cells")
 local core = require("tileweld.core")
+local flips = require("tileweld.scene.flips")
 
-local FLIPS = { [0] = 0, cells.FLIP_H, cells.FLIP_V, cells.FLIP_H + cells.FLIP_V }
 local FIELDS, PACKED_BYTES = 7, 32
 
 ---@class tileweld.map.LdtkTiles
@@ -78,8 +78,8 @@ function Tiles:grid(rect, size)
       if tops[index] then
         covered[count + 1], covered[count + 2], covered[count + 3] = col, row, tops[index]
       end
-      tops[index] = math.floor(list[at + 2]) + 1 + FLIPS[list[at + 3]]
-      cells.put(grid, col, row, tops[index])
+      tops[index] = flips.join(math.floor(list[at + 2]) + 1, flips.OF_LDTK[list[at + 3]])
+      grid:set(col, row, flips.split(tops[index]))
     end
   end
   return grid, covered

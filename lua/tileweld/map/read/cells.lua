@@ -11,7 +11,7 @@ local cells = {}
 cells.MAX_COORD = core.limits.coordinate
 cells.MAX_TILE = core.limits.tile
 cells.MAX_CELL = 4294967295
-cells.FLIP_H, cells.FLIP_V = 2147483648, 1073741824
+cells.LEAST_SIGNED = -2147483648 -- some programs write a flipped cell as a negative number
 -- Grids are stored in square pages, so a thinner one costs as much as one of this width.
 cells.THINNEST = 16
 
@@ -49,47 +49,10 @@ function cells.reserve(node, col, row, width, height)
   return { col = col, row = row, width = width, height = height }
 end
 
----@param cell integer
----@return integer tile
----@return string flip
-function cells.split(cell)
-  local flip, bit = "", cells.FLIP_H
-  for letter in ("hvdr"):gmatch(".") do
-    if cell >= bit then
-      flip, cell = flip .. letter, cell - bit
-    end
-    bit = math.floor(bit / 2)
-  end
-  return cell, flip
-end
-
----@param tile integer
----@param flip string
----@return integer cell
-function cells.join(tile, flip)
-  local bit = cells.FLIP_H
-  for letter in ("hvdr"):gmatch(".") do
-    tile, bit = tile + (flip:find(letter) and bit or 0), math.floor(bit / 2)
-  end
-  return tile
-end
-
 ---@param rect tileweld.map.Rect
 ---@return tileweld.Grid
 function cells.blank(rect)
   return core.grid_new(rect.width, rect.height, { col = rect.col, row = rect.row })
-end
-
----@param grid tileweld.Grid
----@param col integer
----@param row integer
----@param cell integer A tile with its flip bits.
-function cells.put(grid, col, row, cell)
-  if cell > cells.MAX_TILE then
-    grid:set(col, row, cells.split(cell))
-  else
-    grid:set(col, row, cell)
-  end
 end
 
 ---@param node tileweld.map.Node
@@ -196,20 +159,23 @@ function cells.from_base64(node, rect, text, compression)
   return core.grid_from_words(rect.width, rect.height, bytes, rect.col, rect.row)
 end
 
----The rectangle around another and a moved grid.
----@param rect tileweld.map.Rect?
----@param grid tileweld.Grid
+---The rectangle around some grids once they are moved, and around another rectangle.
+---@param grids tileweld.Grid[]
 ---@param cols integer
 ---@param rows integer
----@return tileweld.map.Rect
-function cells.enclose(rect, grid, cols, rows)
-  local col, row, width, height = grid:bounds()
-  local left, top, right, bottom = col + cols, row + rows, col + cols + width, row + rows + height
-  if rect then
-    left, top = math.min(left, rect.col), math.min(top, rect.row)
-    right, bottom = math.max(right, rect.col + rect.width), math.max(bottom, rect.row + rect.height)
+---@param rect? tileweld.map.Rect
+---@return tileweld.map.Rect rect nil if there is nothing to go around.
+function cells.enclose(grids, cols, rows, rect)
+  for _, grid in ipairs(grids) do
+    local col, row, width, height = grid:bounds()
+    local left, top, right, bottom = col + cols, row + rows, col + cols + width, row + rows + height
+    if rect then
+      left, top = math.min(left, rect.col), math.min(top, rect.row)
+      right, bottom = math.max(right, rect.col + rect.width), math.max(bottom, rect.row + rect.height)
+    end
+    rect = { col = left, row = top, width = right - left, height = bottom - top }
   end
-  return { col = left, row = top, width = right - left, height = bottom - top }
+  return rect --[[@as tileweld.map.Rect]]
 end
 
 ---One grid with the cells of them all, later ones on top.
@@ -218,9 +184,7 @@ end
 function cells.unite(pieces)
   local rect
   for _, piece in ipairs(pieces) do
-    for _, grid in ipairs(piece.grids) do
-      rect = cells.enclose(rect, grid, piece.cols, piece.rows)
-    end
+    rect = cells.enclose(piece.grids, piece.cols, piece.rows, rect)
   end
   rect = rect or { col = 0, row = 0, width = 0, height = 0 }
   if (rect.width + 2 * PAGE) * (rect.height + 2 * PAGE) > LARGEST_GRID then
@@ -257,10 +221,10 @@ function cells.place(node, part, grids, own, in_world)
   cells.weigh(node, part, part.palette.weight or #part.palette.defined)
   local level = part.level
   part.plane, part.cols, part.rows = plane.placed(own, level and level.x or 0, level and level.y or 0)
-  local room, area = nil, 0
+  local room, area = cells.enclose(grids, part.cols, part.rows), 0
   for _, grid in ipairs(grids) do
     local _, _, width, height = grid:bounds()
-    room, area = cells.enclose(room, grid, part.cols, part.rows), area + width * height
+    area = area + width * height
   end
   if room then
     cells.check_range(node, room.col, room.row, room.width, room.height)

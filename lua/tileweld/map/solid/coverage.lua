@@ -1,5 +1,6 @@
 -- Estimates, from a few points, how much of one layer lies on others.
 local layout = require("tileweld.scene.layout")
+local parts = require("tileweld.map.parts")
 local rule = require("tileweld.map.solid.rule")
 
 local coverage = {}
@@ -33,7 +34,7 @@ function coverage.sample(part, only)
       all[#all + 1] = { object.x + object.width / 2, object.y + object.height / 2 }
     end
   end
-  for _, grid in ipairs(rule.tiles_in(part)[1] and part.grids or {}) do
+  for _, grid in ipairs(parts.tiles_in(part)[1] and part.grids or {}) do
     sample_grid(part, grid, function(col, row)
       local tile = grid:get(col, row)
       if tile ~= 0 and (not only or only[tile]) then

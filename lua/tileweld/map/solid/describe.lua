@@ -8,6 +8,7 @@ local material = require("tileweld.map.solid.material")
 local plane = require("tileweld.scene.plane")
 local points = require("tileweld.scene.points")
 local repair = require("tileweld.map.solid.repair")
+local parts = require("tileweld.map.parts")
 local rule = require("tileweld.map.solid.rule")
 
 ---@alias tileweld.map.Warn fun(message: string)
@@ -178,7 +179,7 @@ function Builder:catalogue(choice, inherited)
     defined = palette.defined,
     about = palette.get,
     used = function()
-      return rule.tiles_in(part)
+      return parts.tiles_in(part)
     end,
     as_solid = function(tile)
       local entry = self:tile(choice, inherited, palette.get(tile), self:warner(palette.label(tile)), true)
@@ -195,7 +196,7 @@ end
 function Builder:fill_sheet(sheet, choice, inherited)
   local part, used = choice.part, {}
   local palette = assert(part.palette)
-  for _, tile in ipairs(palette.defined[1] and rule.tiles_in(part) or {}) do
+  for _, tile in ipairs(palette.defined[1] and parts.tiles_in(part) or {}) do
     used[tile] = true
   end
   sheet.default = self:tile(choice, inherited, {}, ignore)
@@ -310,21 +311,22 @@ function Builder:add_layer(choice, is_idle)
 end
 
 ---@param map tileweld.Map
----@param parts tileweld.map.Part[]
----@param settings { layers?: any, solid?: any }
----@param with_idle? boolean Describes the layers that are not solid too, with nothing on them colliding.
----@return table scene
-return function(map, parts, settings, with_idle)
-  local choices, chosen = rule.choose(parts, settings.layers, settings.solid), {}
+---@param settings tileweld.Settings
+---@return tileweld.Scene
+return function(map, settings)
+  -- The options can turn on what the rule leaves out, so then all layers are described, the others as idle.
+  local list, with_idle = map._parts, settings.pick or settings.only or settings.tiles[1]
+  local choices, chosen = rule.choose(list, settings.layers, settings.solid), {}
   local scene = { characters = map.format == "text" or map.format == "csv", sheets = {}, objects = {} }
   scene.warnings, scene.verdicts = content.merge(map.warnings), choices
-  scene.doubts = settings.layers == nil and choices[1] and layer_doubts.of(parts, choices, map.format == "csv") or {}
-  scene.nothing_solid = not choices[1] and ("%s: %s"):format(map.path, layer_doubts.nothing_solid(parts)) or nil
+  scene.tile_size = { map.tile_width, map.tile_height }
+  scene.doubts = settings.layers == nil and choices[1] and layer_doubts.of(list, choices, map.format == "csv") or {}
+  scene.nothing_solid = not choices[1] and ("%s: %s"):format(map.path, layer_doubts.nothing_solid(list)) or nil
   local builder = setmetatable({ scene = scene, said = {}, budget = { pairs = MAX_EDGE_PAIRS } }, Builder)
   for _, choice in ipairs(choices) do
     chosen[choice.part] = choice
   end
-  for _, part in ipairs(parts) do
+  for _, part in ipairs(list) do
     if chosen[part] or (with_idle and part.type ~= "image") then
       builder:add_layer(chosen[part] or rule.forced(part, settings.solid), not chosen[part])
     end

@@ -5,6 +5,7 @@ local coverage = require("tileweld.map.solid.coverage")
 local doubts = require("tileweld.map.solid.doubts")
 local each = require("tileweld.base.each")
 local material = require("tileweld.map.solid.material")
+local parts = require("tileweld.map.parts")
 local rule = require("tileweld.map.solid.rule")
 local words = require("tileweld.map.solid.words")
 
@@ -76,7 +77,7 @@ local function find_own_mark(part)
     first = first or condition or nil
     marked[key] = condition and condition == first or nil
   end
-  for _, tile in ipairs(part.palette and part.palette.defined[1] and rule.tiles_in(part) or {}) do
+  for _, tile in ipairs(part.palette and part.palette.defined[1] and parts.tiles_in(part) or {}) do
     try(tile, part.palette.get(tile))
   end
   for _, thing in ipairs(part.things or {}) do
@@ -204,10 +205,10 @@ end
 ---@return boolean
 local function is_coded(choice)
   local part = choice.part
-  if choice.solid ~= "mixed" or #rule.tiles_in(part) < 3 then
+  if choice.solid ~= "mixed" or #parts.tiles_in(part) < 3 then
     return false
   end
-  for _, tile in ipairs(rule.tiles_in(part)) do
+  for _, tile in ipairs(parts.tiles_in(part)) do
     local info = part.palette.get(tile)
     local is_seen = part.visible and not words.find(part.palette.label(tile), MARKERS)
     if is_seen or info.shapes or next(material.read(info.properties)) then
@@ -245,7 +246,7 @@ local function taken(survey, choice)
   elseif is_coded(choice) then
     local message = "its %d kinds of tile are all plain blocks. If some stand for slopes or one-way "
       .. "platforms, say so with the option pick"
-    return message:format(#rule.tiles_in(part))
+    return message:format(#parts.tiles_in(part))
   elseif material.is_marked(fields) or fields.body or choice.marked_only then
     return nil
   elseif words.find(name, MOVING) then
@@ -255,11 +256,11 @@ local function taken(survey, choice)
   end
 end
 
----@param parts tileweld.map.Part[]
+---@param list tileweld.map.Part[]
 ---@param choices tileweld.map.Choice[] The rule's.
 ---@param is_csv boolean
 ---@return { layer: string, text: string }[]
-function layer_doubts.of(parts, choices, is_csv)
+function layer_doubts.of(list, choices, is_csv)
   local survey, chosen, found, done =
     { paths = {}, partly = {}, beside = {}, samples_left = MOST_SAMPLED_LAYERS }, {}, {}, {}
   for _, choice in ipairs(choices) do
@@ -273,16 +274,16 @@ function layer_doubts.of(parts, choices, is_csv)
       or choice.marked_only
       or choice.by_name
   end
-  for _, part in ipairs(parts) do
+  for _, part in ipairs(list) do
     local choice = chosen[part]
     if not done[part.path] and rule.can_collide(part) then
       local is_whole = choice and choice.solid ~= "tiles" and not choice.marked_only
       local doubt = choice and taken(survey, choice)
         or not is_whole and not layer_doubts.is_backdrop(part) and left_out(survey, part, choice ~= nil)
-      if is_csv and #rule.tiles_in(part) > MOST_CSV_TILES then
+      if is_csv and #parts.tiles_in(part) > MOST_CSV_TILES then
         local message =
           "all %d kinds of tile in it are solid. If some are only pictures, list the others in the option only"
-        doubt = message:format(#rule.tiles_in(part))
+        doubt = message:format(#parts.tiles_in(part))
       end
       done[part.path] = doubt
       found[#found + 1] = doubt and { layer = part.name, text = ("layer %s: %s"):format(check.show(part.path), doubt) }
@@ -293,11 +294,11 @@ function layer_doubts.of(parts, choices, is_csv)
 end
 
 ---The likeliest options for a map in which the rule finds nothing, as Lua source.
----@param parts tileweld.map.Part[]
+---@param list tileweld.map.Part[]
 ---@return string
-local function suggestion(parts)
+local function suggestion(list)
   local best, best_score = "name", -1
-  for _, part in ipairs(parts) do
+  for _, part in ipairs(list) do
     local is_backdrop = part.type == "image" or layer_doubts.is_backdrop(part)
     local condition = (not is_backdrop or part.kind == "IntGrid") and find_own_mark(part)
     if condition then
@@ -310,7 +311,7 @@ local function suggestion(parts)
     local fullness = rule.fullness(part)
     local score = is_backdrop and 0
       or sounds_solid(part) and 4
-      or rule.tiles_in(part)[1] and (fullness < FLOOR_FULLNESS and 3 + fullness or 2)
+      or parts.tiles_in(part)[1] and (fullness < FLOOR_FULLNESS and 3 + fullness or 2)
       or 1
     if score > best_score and part.type ~= "image" then
       best, best_score = part.path, score
@@ -319,12 +320,12 @@ local function suggestion(parts)
   return ("layers = { %s }"):format(doubts.quote(best))
 end
 
----@param parts tileweld.map.Part[]
+---@param list tileweld.map.Part[]
 ---@return string message
-function layer_doubts.nothing_solid(parts)
+function layer_doubts.nothing_solid(list)
   local message = "nothing is solid (layers: %s). Choose with the option %s, or in the editor: name a layer "
     .. '"Collision", give a layer, tile or object the property collidable, or draw collision shapes on tiles'
-  return message:format(rule.list_layers(parts), suggestion(parts))
+  return message:format(parts.listing(parts.of_type(list)), suggestion(list))
 end
 
 return layer_doubts

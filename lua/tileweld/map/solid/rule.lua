@@ -1,10 +1,8 @@
 -- Decides which layers of a map are solid, and which of their contents. docs/maps.md states the rule.
-local cells = require("tileweld.map.read.cells")
 local check = require("tileweld.base.check")
-local core = require("tileweld.core")
 local each = require("tileweld.base.each")
 local material = require("tileweld.map.solid.material")
-local problem = require("tileweld.map.read.problem")
+local parts = require("tileweld.map.parts")
 local words = require("tileweld.map.solid.words")
 
 local rule = {}
@@ -24,30 +22,6 @@ local COLLISION, SCENERY, NOT_SOLID, has_word = words.COLLISION, words.SCENERY, 
 -- A smaller layer may well be one solid block.
 local SMALLEST_FLOOR = 8
 
----The tiles that a layer holds, in order.
----@param part tileweld.map.Part
----@return integer[]
-function rule.tiles_in(part)
-  if not part.census then
-    local seen, tiles, covered = {}, {}, part.covered or {}
-    part.filled = 0
-    for _, grid in ipairs(part.grids or {}) do
-      for tile, count in each(core.grid_census(grid)) do
-        seen[tile], part.filled = true, part.filled + count
-      end
-    end
-    for index = 3, #covered, 3 do
-      seen[covered[index] % (cells.MAX_TILE + 1)] = true
-    end
-    for tile in each(seen) do
-      tiles[#tiles + 1] = tile
-    end
-    table.sort(tiles)
-    part.census = tiles
-  end
-  return part.census
-end
-
 ---The share of a Tiled layer's cells that hold a tile; 0 for other layers, and for one too small to be a floor.
 ---@param part tileweld.map.Part
 ---@return number
@@ -55,7 +29,7 @@ function rule.fullness(part)
   if part.kind ~= "tiled" or part.type ~= "tiles" or #part.grids ~= 1 then
     return 0
   end
-  rule.tiles_in(part)
+  parts.tiles_in(part)
   local _, _, width, height = part.grids[1]:bounds()
   return math.min(width, height) >= SMALLEST_FLOOR and part.filled / (width * height) or 0
 end
@@ -75,14 +49,14 @@ function rule.can_collide(part)
       return true
     end
   end
-  return part.kind == "IntGrid" or rule.tiles_in(part)[1] ~= nil
+  return part.kind == "IntGrid" or parts.tiles_in(part)[1] ~= nil
 end
 
 ---@param part tileweld.map.Part
 ---@param test fun(info: tileweld.map.TileInfo): any
 ---@return boolean
 local function any_tile(part, test)
-  for _, tile in ipairs(rule.tiles_in(part)) do
+  for _, tile in ipairs(parts.tiles_in(part)) do
     if test(part.palette.get(tile)) then
       return true
     end
@@ -179,11 +153,11 @@ local function scope(part)
   return part.kind == "tiled" and part.level or "all"
 end
 
----@param parts tileweld.map.Part[]
+---@param list tileweld.map.Part[]
 ---@return tileweld.map.Choice[]
-local function by_default(parts)
+local function by_default(list)
   local candidates, best = {}, {}
-  for _, part in ipairs(parts) do
+  for _, part in ipairs(list) do
     if part.type ~= "image" and material.read(part.properties).collidable ~= false then
       local reason, rank = as_a_whole(part)
       candidates[#candidates + 1] = { part = part, reason = reason, rank = rank }
@@ -207,44 +181,10 @@ local function by_default(parts)
   return choices
 end
 
----@param parts tileweld.map.Part[]
----@param type? string
----@return string
-function rule.list_layers(parts, type)
-  local names, seen = {}, {}
-  for _, part in ipairs(parts) do
-    if not seen[part.path] and part.type == (type or part.type) and part.type ~= "image" then
-      names[#names + 1], seen[part.path] = part.path, true
-    end
-  end
-  return problem.listing(names)
-end
-
----The layers with this name or path, or failing that those inside a group of that name or path.
----@param parts tileweld.map.Part[]
----@param name string
----@param type? string
----@return tileweld.map.Part[]
-function rule.find(parts, name, type)
-  local named, inside = {}, {}
-  for _, part in ipairs(parts) do
-    if part.type == (type or part.type) and part.type ~= "image" then
-      named[#named + 1] = (part.name == name or part.path == name) and part or nil
-      local groups = "/" .. table.concat(part.groups, "/") .. "/"
-      inside[#inside + 1] = part.groups[1] and groups:find("/" .. name .. "/", 1, true) and part or nil
-    end
-  end
-  if not (named[1] or inside[1]) then
-    local what = type and "tile layer" or "layer"
-    check.fail("there is no %s %s (%ss: %s)", what, check.show(name), what, rule.list_layers(parts, type))
-  end
-  return named[1] and named or inside
-end
-
----@param parts tileweld.map.Part[]
+---@param list tileweld.map.Part[]
 ---@param layers any
 ---@return tileweld.map.Choice[]
-local function by_names(parts, layers)
+local function by_names(list, layers)
   if type(layers) ~= "table" or rawget(layers, 1) == nil then
     check.refuse("layers", "a list of layer names", layers)
   end
@@ -254,25 +194,25 @@ local function by_names(parts, layers)
     check.type(name, "layers[" .. key .. "]", "string")
   end
   for _, name in ipairs(layers) do
-    for _, part in ipairs(rule.find(parts, name)) do
+    for _, part in ipairs(parts.find(parts.of_type(list), name)) do
       wanted[part] = true
     end
   end
-  for _, part in ipairs(parts) do
+  for _, part in ipairs(list) do
     choices[#choices + 1] = wanted[part] and whole(part, "it is named in layers") or nil
   end
   return choices
 end
 
----@param parts tileweld.map.Part[]
+---@param list tileweld.map.Part[]
 ---@param layers any
 ---@param solid any
 ---@return tileweld.map.Choice[] choices Bottom first; none if nothing is solid.
-function rule.choose(parts, layers, solid)
+function rule.choose(list, layers, solid)
   solid = check.choice(solid, "solid", { "mixed", "shapes", "cells" })
-  local choices = layers == nil and by_default(parts) or by_names(parts, layers)
+  local choices = layers == nil and by_default(list) or by_names(list, layers)
   if solid == "cells" and not choices[1] then
-    for _, part in ipairs(parts) do
+    for _, part in ipairs(list) do
       choices[#choices + 1] = part.type == "tiles" and whole(part, 'solid is "cells"') or nil
     end
   end

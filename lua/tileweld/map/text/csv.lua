@@ -3,6 +3,7 @@ local Node = require("tileweld.map.read.node")
 local cells = require("tileweld.map.read.cells")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local flips = require("tileweld.scene.flips")
 local limits = require("tileweld.map.limits")
 local problem = require("tileweld.map.read.problem")
 local text = require("tileweld.map.text.characters")
@@ -84,7 +85,7 @@ local function parse(field)
   local might_be_thousands = digits:find("^%-?[1-9]%d?%d?%.%d%d%d$")
   local number = not might_be_thousands and Node.to_number(digits)
   if number and number % 1 == 0 then
-    local is_flipped = number < -1 and number >= -cells.FLIP_H and number % (cells.MAX_TILE + 1) <= MAX_FLIPPED_ID
+    local is_flipped = number < -1 and number >= cells.LEAST_SIGNED and number % (cells.MAX_TILE + 1) <= MAX_FLIPPED_ID
     return (is_flipped or (number >= -1 and number <= cells.MAX_CELL)) and math.floor(number) or nil
   end
   return field ~= "" and field ~= "." and (field:match("^[^\128-\191][\128-\191]*$") or nil)
@@ -145,7 +146,7 @@ function csv.read(root, source, empty)
     for col, value in ipairs(values) do
       if value then
         local cell = type(value) == "number" and (value + shift) % (cells.MAX_CELL + 1) or core.tile(value)
-        cells.put(grid, col - 1, row - 1, cell)
+        grid:set(col - 1, row - 1, flips.split(cell))
       end
     end
   end

@@ -3,6 +3,7 @@ local Gids = require("tileweld.map.tiled.gids")
 local Tileset = require("tileweld.map.tiled.tileset")
 local cells = require("tileweld.map.read.cells")
 local content = require("tileweld.scene.content")
+local flips = require("tileweld.scene.flips")
 local points = require("tileweld.scene.points")
 local properties = require("tileweld.map.tiled.properties")
 local read_fields = require("tileweld.map.tiled.template")
@@ -21,7 +22,7 @@ local tidy = points.tidy
 ---@param gids tileweld.map.Gids The map's.
 ---@return tileweld.map.ObjectTile
 local function find_tile(node, fields, gids)
-  local gid, flip = cells.split(fields.cell)
+  local gid, flip = flips.split(fields.cell)
   local source = fields.source
   if source then
     local cache = node.files.cache

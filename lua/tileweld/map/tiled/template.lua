@@ -22,8 +22,7 @@ local NO_TEMPLATE = { figure = {} }
 local function read_fields(node, base)
   local name = node:string("name", "")
   local gid, own = node:get("gid"), properties.read(node)
-  -- Some versions write a flipped gid as a negative number.
-  local cell = gid == nil and 0 or node:integer("gid", -cells.FLIP_H, cells.MAX_CELL, 0) % (cells.MAX_CELL + 1)
+  local cell = gid == nil and 0 or node:integer("gid", cells.LEAST_SIGNED, cells.MAX_CELL, 0) % (cells.MAX_CELL + 1)
   -- A Lua export gives gid 0 to a template's tile whose tileset the map lacks. It still hangs as a tile does.
   local is_lost_tile = gid == 0 and node:get("shape") == "rectangle"
   return {

@@ -2,68 +2,45 @@
 -- the rules run again.
 local Chunk = require("tileweld.view.chunk")
 local art = require("tileweld.map.art")
-local autotiles = require("tileweld.view.autotiles")
+local ldtk_rules = require("tileweld.view.painters.ldtk_rules")
 local content = require("tileweld.scene.content")
+local flips = require("tileweld.scene.flips")
 local layout = require("tileweld.scene.layout")
 local ldtk = require("tileweld.map.art.ldtk")
-local survey_of = require("tileweld.view.painters.survey")
+local index_of = require("tileweld.view.painters.ldtk_index")
 
-local SIDE, FLIP_UNIT = Chunk.SIDE, 2 ^ 28
+local SIDE = Chunk.SIDE
 local TOP = 2 ^ 60 -- the line of a tile that was set by the game
 
 ---@class tileweld.view.LdtkPainter: tileweld.view.Painter
 ---@field part tileweld.map.Part
 ---@field cells? tileweld.view.Cells Its own; none for an auto-layer that only follows a piece.
 ---@field source? tileweld.view.Cells The values that its rules look at.
----@field adrift boolean Whether its cells are outside their level, as those of a piece are.
----@field private survey? tileweld.view.Survey
+---@field is_outside boolean Whether its cells are outside their level, as those of a piece are.
+---@field index tileweld.view.LdtkIndex
 local Ldtk = {}
 Ldtk.__index = Ldtk
 
----@param self table With `plane` and the public fields.
+---@param part tileweld.map.Part
+---@param plane tileweld.SceneSheet
+---@param cells? tileweld.view.Cells
+---@param source? tileweld.view.Cells
+---@param is_outside boolean
 ---@return tileweld.view.LdtkPainter
-function Ldtk.new(self)
+function Ldtk.new(part, plane, cells, source, is_outside)
+  local self = { part = part, plane = plane, cells = cells, source = source, is_outside = is_outside }
+  self.inputs = { source or cells, source and cells ~= source and cells or nil }
   return setmetatable(self, Ldtk)
 end
 
+---Making the index of a level waits until it is near the screen.
+function Ldtk:prepare()
+  self.index = index_of(self.part)
+  self.margin = self.index.margin
+end
+
 function Ldtk:reach()
-  self.survey = self.survey or survey_of(self.part)
-  return self.survey.reach
-end
-
-function Ldtk:stamp()
-  return (self.cells and self.cells:stamp() or 0) + (self.source and self.source:stamp() or 0)
-end
-
-function Ldtk:bounds()
-  self.survey = self.survey or survey_of(self.part)
-  local left, top, right, bottom = (self.cells or self.source):bounds()
-  local grow = 0
-  if self.source then -- rules also paint the empty cells around a value
-    local col1, row1, col2, row2 = self.source:bounds()
-    if col1 then
-      left, top = math.min(left or col1, col1), math.min(top or row1, row1)
-      right, bottom, grow = math.max(right or col2, col2), math.max(bottom or row2, row2), self.survey.radius
-    end
-  end
-  if left then
-    return left - grow, top - grow, right + grow, bottom + grow
-  end
-end
-
----The list holds a square of the source's values, and then one of the layer's own cells.
-function Ldtk:read(col, row, list)
-  local margin = self.survey.margin
-  local side, count = SIDE + 2 * margin, 0
-  if self.source then
-    self.source:read(col - margin, row - margin, side, list, 0)
-    count = side * side
-  end
-  if self.cells and self.cells ~= self.source then
-    self.cells:read(col - margin, row - margin, side, list, count)
-    count = count + side * side
-  end
-  return count
+  return self.index.reach
 end
 
 ---The part of an upright picture that lies in a box.
@@ -94,9 +71,9 @@ end
 
 ---The painting of one chunk. Its squares of cells have a margin around the chunk, and its `col` and `row` are counted
 ---from the level's corner, as the file's are.
----@class tileweld.view.Job
+---@class tileweld.view.Painting
 ---@field painter tileweld.view.LdtkPainter
----@field survey tileweld.view.Survey
+---@field index tileweld.view.LdtkIndex
 ---@field chunk tileweld.view.Chunk
 ---@field side integer
 ---@field col integer Of the first cell in the squares.
@@ -108,17 +85,17 @@ end
 ---@field inside number[] The source's values, with -1 outside the level.
 ---@field before number[] The same in the file.
 ---@field plain number[] Its values inside and outside the level.
-local Job = {}
-Job.__index = Job
+local Painting = {}
+Painting.__index = Painting
 
 ---@param at integer
 ---@return integer col
 ---@return integer row
 ---@return boolean is_in_level
-function Job:cell(at)
+function Painting:cell(at)
   local col, row = self.col + (at - 1) % self.side, self.row + math.floor((at - 1) / self.side)
-  local survey = self.survey
-  return col, row, not self.painter.adrift and col >= 0 and row >= 0 and col < survey.width and row < survey.height
+  local index = self.index
+  return col, row, not self.painter.is_outside and col >= 0 and row >= 0 and col < index.width and row < index.height
 end
 
 ---@param line number
@@ -128,8 +105,8 @@ end
 ---@param y number
 ---@param alpha number
 ---@param is_clipped boolean
-function Job:add(line, place, picture, x, y, alpha, is_clipped)
-  local clip = self.survey.clip
+function Painting:add(line, place, picture, x, y, alpha, is_clipped)
+  local clip = self.index.clip
   if picture and is_clipped then
     picture = cropped(picture, clip[1] - x, clip[2] - y, clip[3] - x, clip[4] - y)
   end
@@ -144,25 +121,35 @@ end
 ---@param x number
 ---@param y number
 ---@param id integer
----@param flips integer
+---@param bits integer LDtk's flips.
 ---@param alpha number
 ---@param is_clipped boolean
-function Job:add_tile(line, place, x, y, id, flips, alpha, is_clipped)
-  local survey, size = self.survey, self.painter.plane.width
+function Painting:add_tile(line, place, x, y, id, bits, alpha, is_clipped)
+  local index, size = self.index, self.painter.plane.width
   local col, row = math.floor(x / size) - self.col, math.floor(y / size) - self.row
   if col < 0 or col >= self.side or not self.edited[row * self.side + col + 1] then
-    survey.pictures[id * 4 + flips] = survey.pictures[id * 4 + flips] or ldtk.tile(self.painter.part, id, flips)
-    self:add(line, place, survey.pictures[id * 4 + flips], x, y, alpha, is_clipped)
+    local key = id * 4 + bits
+    index.pictures[key] = index.pictures[key] or ldtk.tile(self.painter.part, id, flips.OF_LDTK[bits])
+    self:add(line, place, index.pictures[key], x, y, alpha, is_clipped)
   end
 end
 
 ---@param col integer
 ---@param row integer
-function Job:add_file_tiles(col, row)
-  local survey, list = self.survey, self.survey.list
-  for _, at in ipairs(survey:tiles_of(col, row)) do
-    local line = survey:line(list[at + 5], row) or at
-    self:add_tile(line, col, list[at], list[at + 1], list[at + 2], list[at + 3], list[at + 4], not self.painter.adrift)
+function Painting:add_file_tiles(col, row)
+  local index, list = self.index, self.index.list
+  for _, at in ipairs(index:tiles_of(col, row)) do
+    local line = index:line(list[at + 5], row) or at
+    self:add_tile(
+      line,
+      col,
+      list[at],
+      list[at + 1],
+      list[at + 2],
+      list[at + 3],
+      list[at + 4],
+      not self.painter.is_outside
+    )
   end
 end
 
@@ -171,12 +158,12 @@ local function ignore() end
 ---The file does not hold LDtk's noise, but it shows the outcome wherever a rule with noise was tried.
 ---@param window tileweld.view.Window On the file's values.
 ---@return table<tileweld.map.Rule, boolean>
-function Job:noise_in_file(window)
-  local survey, painted, outcomes = self.survey, {}, {}
-  for _, at in ipairs(survey:tiles_of(window.col, window.row)) do
-    painted[survey.list[at + 5]] = true
+function Painting:noise_in_file(window)
+  local index, painted, outcomes = self.index, {}, {}
+  for _, at in ipairs(index:tiles_of(window.col, window.row)) do
+    painted[index.list[at + 5]] = true
   end
-  autotiles.run(survey.rules, self.painter.part.paint, window, function(rule)
+  ldtk_rules.run(index.rules, self.painter.part.paint, window, function(rule)
     outcomes[rule] = painted[rule.uid] or false
     return outcomes[rule]
   end, ignore)
@@ -185,8 +172,8 @@ end
 
 ---Outside its level, a value gets only the art that belongs to it, and none of the backgrounds that rules put anywhere.
 ---@param at integer
-function Job:run_rules(at)
-  local painter, survey, size = self.painter, self.survey, self.painter.plane.width
+function Painting:run_rules(at)
+  local painter, index, size = self.painter, self.index, self.painter.plane.width
   local col, row, is_in_level = self:cell(at)
   local paint = assert(painter.part.paint)
   if is_in_level and paint.eraser and paint.eraser.grids[1]:get(col, row) ~= 0 then
@@ -195,35 +182,43 @@ function Job:run_rules(at)
     return
   end
   local window = { values = self.before, side = self.side, at = at, col = col, row = row }
-  local outcomes = is_in_level and survey.has_noise and self:noise_in_file(window) or {}
+  local outcomes = is_in_level and index.has_noise and self:noise_in_file(window) or {}
   window.values = is_in_level and self.inside or self.plain
-  autotiles.run(is_in_level and survey.rules or survey.rules_of_values, paint, window, function(rule)
+  ldtk_rules.run(is_in_level and index.rules or index.rules_of_values, paint, window, function(rule)
     return outcomes[rule]
-  end, function(rule, x, y, id, flips)
-    local line = assert(survey:line(rule.uid, row))
-    self:add_tile(line, col, col * size + x, row * size + y, id, flips, rule.alpha, is_in_level)
+  end, function(rule, x, y, id, bits)
+    local line = assert(index:line(rule.uid, row))
+    self:add_tile(line, col, col * size + x, row * size + y, id, bits, rule.alpha, is_in_level)
   end)
+end
+
+---@param at integer
+---@param is_in_level boolean
+function Painting:mark_stale_around(at, is_in_level)
+  local side, radius, col = self.side, self.index.radius, (at - 1) % self.side
+  for down = -radius, radius do
+    for across = math.max(-radius, -col), math.min(radius, side - 1 - col) do
+      if select(3, self:cell(at + down * side + across)) == is_in_level then
+        self.stale[at + down * side + across] = true
+      end
+    end
+  end
 end
 
 ---@param source tileweld.view.Cells
 ---@param left integer The terrain's cell that the squares start at.
 ---@param top integer
-function Job:find_stale(source, left, top)
-  local side, radius, cells = self.side, self.survey.radius, self.chunk.cells
+function Painting:find_stale(source, left, top)
+  local side, cells = self.side, self.chunk.cells
   source:read_file(left, top, side, self.before, 0)
   for at = 1, side * side do
     local _, _, is_in_level = self:cell(at)
-    local value = cells[at] % FLIP_UNIT
-    local differs = value ~= (is_in_level and self.before[at] or 0)
+    local value = flips.split(cells[at])
+    if value ~= (is_in_level and self.before[at] or 0) then
+      self:mark_stale_around(at, is_in_level)
+    end
     self.plain[at], self.inside[at] = value, is_in_level and value or -1
     self.before[at] = is_in_level and self.before[at] or -1
-    for index = 0, differs and (2 * radius + 1) ^ 2 - 1 or -1 do
-      local col = (at - 1) % side + index % (2 * radius + 1) - radius
-      local near = (math.floor((at - 1) / side) + math.floor(index / (2 * radius + 1)) - radius) * side + col + 1
-      if col >= 0 and col < side and select(3, self:cell(near)) == is_in_level then
-        self.stale[near] = true
-      end
-    end
   end
 end
 
@@ -232,47 +227,48 @@ end
 ---@param left integer
 ---@param top integer
 ---@param skip integer Where the layer's own square starts in the chunk's cells.
-function Job:find_edited(cells, left, top, skip)
+function Painting:find_edited(cells, left, top, skip)
   local file = {}
   cells:read_file(left, top, self.side, file, 0)
   for at = 1, self.side * self.side do
     local cell = self.chunk.cells[skip + at]
     if cell ~= file[at] then
       local col, row = self:cell(at)
-      self.edited[at] = not (cells.grids[1] and self.survey:is_stacked(col, row, cell)) or nil
+      self.edited[at] = not (cells.grids[1] and self.index:is_stacked(col, row, cell)) or nil
     end
   end
 end
 
 function Ldtk:paint(chunk, left, top)
-  local survey, cells, source, size = assert(self.survey), self.cells, self.source, self.plane.width
-  local margin, any = survey.margin, assert(cells or source)
+  local index, cells, source, size = self.index, self.cells, self.source, self.plane.width
+  local margin, any = index.margin, assert(cells or source)
   local side = SIDE + 2 * margin
-  local job = { painter = self, survey = survey, chunk = chunk, side = side, edited = {}, stale = {} }
-  job.col, job.row, job.inside, job.before, job.plain = left - margin - any.cols, top - margin - any.rows, {}, {}, {}
-  job.x, job.y = layout.corner(self.plane, any.cols, any.rows)
-  setmetatable(job, Job)
+  local painting = { painter = self, index = index, chunk = chunk, side = side, edited = {}, stale = {} }
+  painting.col, painting.row, painting.inside, painting.before, painting.plain =
+    left - margin - any.cols, top - margin - any.rows, {}, {}, {}
+  painting.x, painting.y = layout.corner(self.plane, any.cols, any.rows)
+  setmetatable(painting, Painting)
   local is_colored, skip = self.part.paint.colors ~= nil, source and source ~= cells and side * side or 0
   if source and not is_colored then
-    job:find_stale(source, left - margin, top - margin)
+    painting:find_stale(source, left - margin, top - margin)
   end
   if cells and cells ~= source then
-    job:find_edited(cells, left - margin, top - margin, skip)
+    painting:find_edited(cells, left - margin, top - margin, skip)
   end
-  for index = 0, SIDE * SIDE - 1 do
-    local at = (math.floor(index / SIDE) + margin) * side + index % SIDE + margin + 1
-    local col, row, is_in_level = job:cell(at)
+  for count = 0, SIDE * SIDE - 1 do
+    local at = (math.floor(count / SIDE) + margin) * side + count % SIDE + margin + 1
+    local col, row, is_in_level = painting:cell(at)
     local own = cells and chunk.cells[skip + at] or 0
-    if own ~= 0 and (is_colored or job.edited[at]) then
-      job:add(TOP, 0, art.in_cell(self.part, own), col * size, row * size, 1, is_in_level)
+    if own ~= 0 and (is_colored or painting.edited[at]) then
+      painting:add(TOP, 0, art.in_cell(self.part, own), col * size, row * size, 1, is_in_level)
     end
-    if job.stale[at] then
-      job:run_rules(at)
-    elseif is_in_level or (self.adrift and own ~= 0 and any.grids[1]) then
-      job:add_file_tiles(col, row)
+    if painting.stale[at] then
+      painting:run_rules(at)
+    elseif is_in_level or (self.is_outside and own ~= 0 and any.grids[1]) then
+      painting:add_file_tiles(col, row)
     end
   end
-  chunk.spills = survey.reach > 0
+  chunk.spills = index.reach > 0
 end
 
 return Ldtk

@@ -8,7 +8,6 @@ local CELL = 32 -- pixels
 ---@class tileweld.view.ObjectPainter: tileweld.view.Painter
 ---@field private pictures tileweld.Picture[]
 ---@field private filed table<number, integer[]> By the first cell of a chunk.
----@field private range integer[]
 ---@field private radius number Of the largest picture.
 local Objects = {}
 Objects.__index = Objects
@@ -17,7 +16,8 @@ Objects.__index = Objects
 ---@param gone table<tileweld.Object, true> Those to leave out.
 ---@param x number Added to their positions.
 ---@param y number
----@return tileweld.view.ObjectPainter
+---@return tileweld.view.ObjectPainter painter
+---@return integer[]? room Around its cells, if it has any.
 function Objects.new(pictures, gone, x, y)
   local filed, range, radius, span = {}, {}, 0, CELL * Chunk.SIDE
   for index, picture in ipairs(pictures) do
@@ -27,31 +27,18 @@ function Objects.new(pictures, gone, x, y)
       local key = Cells.key(col, row)
       filed[key] = filed[key] or {}
       table.insert(filed[key], index)
-      range[1], range[2] = math.min(range[1] or col, col), math.min(range[2] or row, row)
-      col, row = col + Chunk.SIDE - 1, row + Chunk.SIDE - 1
-      range[3], range[4] = math.max(range[3] or col, col), math.max(range[4] or row, row)
+      Cells.include(range, col, row, Chunk.SIDE, Chunk.SIDE)
       radius = math.max(radius, math.sqrt(picture.width ^ 2 + picture.height ^ 2) / 2)
     end
   end
-  local self = { pictures = pictures, filed = filed, range = range, radius = radius }
+  local self = { pictures = pictures, filed = filed, radius = radius, inputs = {}, margin = 0 }
   self.plane = plane.moved(plane.orthogonal(CELL, CELL), x, y)
-  return setmetatable(self, Objects)
+  local room = range[1] and { range[1], range[2], range[3] - range[1] + 1, range[4] - range[2] + 1 }
+  return setmetatable(self, Objects), room
 end
 
 function Objects:reach()
   return self.radius
-end
-
-function Objects.stamp()
-  return 0
-end
-
-function Objects:bounds()
-  return self.range[1], self.range[2], self.range[3], self.range[4]
-end
-
-function Objects.read()
-  return 0
 end
 
 ---Tiled moves a picture that lies halfway between two pixels to the later one, and a graphics card may pick either.

@@ -8,39 +8,30 @@ local SIDE = Chunk.SIDE
 
 ---@class tileweld.view.TilePainter: tileweld.view.Painter
 ---@field part tileweld.map.Part
----@field cells tileweld.view.Cells
 ---@field measure tileweld.map.Measure
 ---@field legend? tileweld.view.Legend For a layer whose file has no art.
----@field private margin integer How far around a cell its picture depends on.
 ---@field private order fun(col: integer, row: integer): integer, integer
 ---@field private known table<number, tileweld.Picture|false> By cell.
 local Tiles = {}
 Tiles.__index = Tiles
 
----@param self table With `plane` and the public fields.
+---@param part tileweld.map.Part
+---@param plane tileweld.SceneSheet
+---@param cells tileweld.view.Cells
+---@param measure tileweld.map.Measure
+---@param legend tileweld.view.Legend
 ---@return tileweld.view.TilePainter
-function Tiles.new(self)
-  self.margin, self.known = self.legend and self.legend.looks_around and 1 or 0, {}
-  self.order = tiled.order(self.part, self.plane)
+function Tiles.new(part, plane, cells, measure, legend)
+  local self = { part = part, plane = plane, inputs = { cells }, margin = 0, measure = measure, known = {} }
+  self.order = tiled.order(part, plane)
+  if part.kind == "text" then
+    self.legend, self.margin = legend, legend.looks_around and 1 or 0
+  end
   return setmetatable(self, Tiles)
 end
 
 function Tiles:reach()
   return self.legend and 0 or tiled.reach(self.part)
-end
-
-function Tiles:stamp()
-  return self.cells:stamp()
-end
-
-function Tiles:bounds()
-  return self.cells:bounds()
-end
-
-function Tiles:read(col, row, list)
-  local side = SIDE + 2 * self.margin
-  self.cells:read(col - self.margin, row - self.margin, side, list, 0)
-  return side * side
 end
 
 ---Whether a picture can overlap one that a chunk further up or left draws after it.

@@ -1,8 +1,20 @@
 -- Runs LDtk's rules on one cell. Their random choices depend only on the layer's seed and the cell, so they come out
 -- as in the editor. Its Perlin noise is the exception: see `patchy`.
-local bit = require("bit")
+local ldtk_rules = {}
 
-local autotiles = {}
+---The number, as 32 bits with a sign, xor itself shifted right.
+---@param number number
+---@param shift integer
+---@return number
+local function mix(number, shift)
+  number = number % 2 ^ 32
+  local a = number < 2 ^ 31 and number or 2 ^ 32 - 1 - number -- the ones of a negative number cancel out
+  local b, place, result = math.floor(a / 2 ^ shift), 1, 0
+  while b > 0 do
+    result, a, b, place = result + (a + b) % 2 * place, math.floor(a / 2), math.floor(b / 2), place * 2
+  end
+  return result + a * place
+end
 
 ---LDtk's hash of a cell, in JavaScript's arithmetic: the product is rounded to a double before it is cut to 32 bits.
 ---@param seed number
@@ -11,9 +23,7 @@ local autotiles = {}
 ---@param count integer
 ---@return integer number From 0 to count - 1.
 local function random(seed, col, row, count)
-  local hash = bit.tobit((seed + col * 374761393 + row * 668265263) % 2 ^ 32)
-  hash = bit.tobit(bit.bxor(hash, bit.arshift(hash, 13)) * 1274126177 % 2 ^ 32)
-  return bit.bxor(hash, bit.arshift(hash, 16)) % count
+  return count > 1 and mix(mix(seed + col * 374761393 + row * 668265263, 13) * 1274126177, 16) % count or 0
 end
 
 ---Whether a rule that is limited to patches applies to a cell, for cells where the file cannot tell. The patches have
@@ -97,7 +107,7 @@ end
 ---@param window tileweld.view.Window
 ---@param in_patch fun(rule: tileweld.map.Rule): boolean? Asked of a rule with noise that matches; nil if it is unknown.
 ---@param put tileweld.view.Put
-function autotiles.run(rules, paint, window, in_patch, put)
+function ldtk_rules.run(rules, paint, window, in_patch, put)
   local col, row = window.col, window.row
   local function is_lucky(rule)
     if rule.chance < 1 and random(paint.seed + rule.uid, col, row, 100) >= rule.chance * 100 then
@@ -107,9 +117,9 @@ function autotiles.run(rules, paint, window, in_patch, put)
     return known or (known == nil and patchy(rule, paint.seed, col, row))
   end
   for _, rule in ipairs(rules) do
-    local covers = false
-    for flips = 0, is_on_lattice(rule, col, row) and 3 or -1 do
-      local is_tried = (flips % 2 == 0 or rule.flip_x) and (flips < 2 or rule.flip_y)
+    local covers, applies = false, is_on_lattice(rule, col, row)
+    for flips = 0, 3 do
+      local is_tried = applies and (flips % 2 == 0 or rule.flip_x) and (flips < 2 or rule.flip_y)
       if is_tried and matches(rule, window, flips) and is_lucky(rule) then
         covers = place(rule, paint, window, flips, put) or covers
         if rule.breaks then
@@ -123,4 +133,4 @@ function autotiles.run(rules, paint, window, in_patch, put)
   end
 end
 
-return autotiles
+return ldtk_rules

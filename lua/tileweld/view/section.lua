@@ -1,7 +1,8 @@
 -- One layer of one level, drawn from the chunks that meet the screen.
 --
--- Nothing tells a strip what was edited. When its painter's stamp changes, each chunk near the screen reads its cells
--- again, and is repainted if they differ. So the picture is true whoever changed the cells, and however.
+-- Nothing tells a section what was edited. A chunk near the screen whose revision has changed reads its cells again,
+-- and is repainted if they differ. So the picture is true whoever changed the cells, and however.
+local Cells = require("tileweld.view.cells")
 local Chunk = require("tileweld.view.chunk")
 local check = require("tileweld.base.check")
 
@@ -11,39 +12,40 @@ local MOST_CHUNKS = 65536 -- of one layer on the screen at once; full ones would
 ---Says which pictures a chunk has. Cells are the terrain's, and lengths are those of the layer's own map.
 ---@class tileweld.view.Painter
 ---@field plane tileweld.SceneSheet Where its cells lie.
+---@field inputs tileweld.view.Cells[] What a chunk depends on: a square of each, one after the other in `chunk.cells`.
+---@field margin integer How many cells those squares reach beyond the chunk.
+---@field prepare? fun(self) Sets what is dear to work out, before it is first used.
 ---@field reach fun(self): number How far a picture can lie outside its cell.
----@field stamp fun(self): number Changes whenever its cells may have.
----@field bounds fun(self): integer?, integer, integer, integer The first and the last column and row that it may fill.
----@field read fun(self, col: integer, row: integer, cells: number[]): integer All that a chunk depends on; the count.
----@field paint fun(self, chunk: tileweld.view.Chunk, col: integer, row: integer) Adds its pictures, from `chunk.cells`.
+---@field paint fun(self, chunk: tileweld.view.Chunk, col: integer, row: integer) Adds its pictures.
 
----@class tileweld.view.Strip
+---@class tileweld.view.Section
 ---@field painter tileweld.view.Painter
 ---@field part tileweld.map.Part
 ---@field atlas tileweld.view.Atlas
----@field read tileweld.view.Read
----@field scale_x number The view's pixels in one of its map's.
----@field scale_y number
----@field shift_x number Where its map lies, in that map's pixels.
----@field shift_y number
+---@field at tileweld.view.Location
+---@field room? integer[] The cells that it keeps within.
 ---@field box? number[] Around all that it can draw, if that is known.
 ---@field private chunks table<number, tileweld.view.Chunk>
----@field private stamp? number
+---@field private revision? number
 ---@field private range integer[] Its bounds in chunks; empty if it has no cells.
 ---@field private shown tileweld.view.Chunk[] Those on the screen at the last draw,
 ---@field private versions integer[] as they were then.
 ---@field private shown_count integer
 ---@field private plan any[] Batch, first and count of each draw call.
 ---@field private plan_length integer
-local Strip = {}
-Strip.__index = Strip
+local Section = {}
+Section.__index = Section
 
----@param self table With the public fields.
----@return tileweld.view.Strip
-function Strip.new(self)
+---@param part tileweld.map.Part
+---@param at tileweld.view.Location
+---@param atlas tileweld.view.Atlas
+---@param painter tileweld.view.Painter
+---@param room? integer[]
+---@return tileweld.view.Section
+function Section.new(part, at, atlas, painter, room)
+  local self = { part = part, at = at, atlas = atlas, painter = painter, room = room, shown_count = 0, plan_length = 0 }
   self.chunks, self.range, self.shown, self.versions, self.plan = {}, {}, {}, {}, {}
-  self.shown_count, self.plan_length = 0, 0
-  return setmetatable(self, Strip)
+  return setmetatable(self, Section)
 end
 
 local fresh, runs = {}, {}
@@ -52,22 +54,23 @@ local fresh, runs = {}, {}
 ---@param chunk tileweld.view.Chunk
 ---@param col integer Of its first cell.
 ---@param row integer
----@param time number
-function Strip:freshen(chunk, col, row, time)
-  if chunk.stamp ~= self.stamp then
-    local cells = chunk.cells
-    for index = 1, self.painter:read(col, row, fresh) do
+function Section:compare(chunk, col, row)
+  local inputs, margin, cells = self.painter.inputs, self.painter.margin, chunk.cells
+  local side, revision = SIDE + 2 * margin, 0
+  for _, input in ipairs(inputs) do
+    revision = revision + input:revision_at(col - margin, row - margin, side)
+  end
+  if revision ~= chunk.revision then
+    for index, input in ipairs(inputs) do
+      input:read(col - margin, row - margin, side, fresh, (index - 1) * side * side)
+    end
+    for index = 1, #inputs * side * side do
       if cells[index] ~= fresh[index] then
         cells[index], chunk.expires = fresh[index], -math.huge
       end
     end
-    chunk.stamp = self.stamp
   end
-  if time >= chunk.expires then
-    chunk:begin()
-    self.painter:paint(chunk, col, row)
-    chunk:finish(self, time)
-  end
+  chunk.revision, chunk.compared_at = revision, self.revision
 end
 
 ---The chunks whose pictures can reach into a box of the view.
@@ -76,12 +79,12 @@ end
 ---@return integer first_row
 ---@return integer last_col
 ---@return integer last_row
-function Strip:chunks_in(x1, y1, x2, y2)
+function Section:chunks_in(x1, y1, x2, y2)
   local plane, reach, range = self.painter.plane, self.painter:reach(), self.range
-  local across, down = plane.col_step, plane.row_step
+  local across, down, scale = plane.col_step, plane.row_step, self.at.scale
   local before = reach + (plane.stagger and plane.stagger.shift or 0)
-  x1, y1 = x1 / self.scale_x - plane.x - plane.width - before, y1 / self.scale_y - plane.y - plane.height - before
-  x2, y2 = x2 / self.scale_x - plane.x + reach, y2 / self.scale_y - plane.y + reach
+  x1, y1 = x1 / scale[1] - plane.x - plane.width - before, y1 / scale[2] - plane.y - plane.height - before
+  x2, y2 = x2 / scale[1] - plane.x + reach, y2 / scale[2] - plane.y + reach
   local x, y, half_width, half_height = (x1 + x2) / 2, (y1 + y2) / 2, (x2 - x1) / 2, (y2 - y1) / 2
   local area = across[1] * down[2] - across[2] * down[1]
   local col, row = (x * down[2] - y * down[1]) / area, (y * across[1] - x * across[2]) / area
@@ -105,7 +108,7 @@ end
 
 ---Chunks that keep to themselves take one draw call each, and the others one for each line.
 ---@private
-function Strip:make_plan()
+function Section:make_plan()
   local count, spills, plan, length = 0, false, self.plan, 0
   for index = 1, self.shown_count do
     local chunk = self.shown[index]
@@ -131,11 +134,18 @@ function Strip:make_plan()
 end
 
 ---@private
-function Strip:measure()
-  local range, left, top, right, bottom = self.range, self.painter:bounds()
-  range[1] = left and math.floor(left / SIDE)
-  if left then
-    range[2], range[3], range[4] = math.floor(top / SIDE), math.floor(right / SIDE), math.floor(bottom / SIDE)
+function Section:measure()
+  local range, room, margin = self.range, self.room, self.painter.margin
+  range[1], range[2], range[3], range[4] = nil, nil, nil, nil
+  if room then
+    Cells.include(range, room[1], room[2], room[3], room[4])
+  else
+    for _, input in ipairs(self.painter.inputs) do
+      input:add_bounds(range)
+    end
+  end
+  for index, edge in ipairs(range) do
+    range[index] = math.floor((edge + (index < 3 and -margin or margin)) / SIDE)
   end
 end
 
@@ -147,11 +157,17 @@ end
 ---@param cache tileweld.view.Cache
 ---@param time number
 ---@return boolean any Whether there is something to draw.
-function Strip:prepare(x1, y1, x2, y2, cache, time)
-  local stamp = self.painter:stamp()
-  if stamp ~= self.stamp then
+function Section:prepare(x1, y1, x2, y2, cache, time)
+  local revision = 0
+  for _, input in ipairs(self.painter.inputs) do
+    revision = revision + input:revision()
+  end
+  if revision ~= self.revision then
+    if self.painter.prepare then
+      self.painter:prepare()
+    end
     self:measure()
-    self.stamp = stamp
+    self.revision = revision
   end
   if not self.range[1] then
     return false
@@ -165,8 +181,15 @@ function Strip:prepare(x1, y1, x2, y2, cache, time)
   self.shown_count = -1 -- if a chunk raises, the next draw makes a new plan
   for row = top, bottom do
     for col = left, right do
-      local chunk = cache:get(self.chunks, row * 2 ^ 26 + col)
-      self:freshen(chunk, col * SIDE, row * SIDE, time)
+      local chunk = cache:get(self.chunks, Cells.key(col, row))
+      if chunk.compared_at ~= revision then
+        self:compare(chunk, col * SIDE, row * SIDE)
+      end
+      if time >= chunk.expires then
+        chunk:begin()
+        self.painter:paint(chunk, col * SIDE, row * SIDE)
+        chunk:finish(self, time)
+      end
       local box = chunk.box
       if box[1] < x2 and box[3] > x1 and box[2] < y2 and box[4] > y1 then
         count = count + 1
@@ -188,7 +211,7 @@ end
 ---@param y number
 ---@param angle number
 ---@param scale number
-function Strip:draw(x, y, angle, scale)
+function Section:draw(x, y, angle, scale)
   local plan = self.plan
   for at = 1, self.plan_length, 3 do
     plan[at]:setDrawRange(plan[at + 1], plan[at + 2])
@@ -196,4 +219,4 @@ function Strip:draw(x, y, angle, scale)
   end
 end
 
-return Strip
+return Section

@@ -1,15 +1,14 @@
 -- What the view works out once about a tile layer of LDtk: its rules, and its tiles by the cell that made them.
 local art = require("tileweld.map.art")
-local cells = require("tileweld.map.read.cells")
+local flips = require("tileweld.scene.flips")
 local layout = require("tileweld.scene.layout")
 local ldtk = require("tileweld.map.art.ldtk")
 local rules = require("tileweld.map.art.rules")
 
 local WIDEST_MARGIN = 8 -- cells
-local FLIP_BITS = { [0] = 0, cells.FLIP_H, cells.FLIP_V, cells.FLIP_H + cells.FLIP_V }
 local NONE = {}
 
----@class tileweld.view.Survey
+---@class tileweld.view.LdtkIndex
 ---@field width integer Of the layer, in cells.
 ---@field height integer
 ---@field clip number[] The level's box, from the layer's cell (0, 0).
@@ -24,13 +23,13 @@ local NONE = {}
 ---@field private by_cell table<integer, integer[]> Places in the list.
 ---@field private stacks table<integer, table<number, true>> What the cells hold under their top tile.
 ---@field private ranks table<integer, { line: number, by_row: boolean }> By the uid of a rule.
-local Survey = {}
-Survey.__index = Survey
+local LdtkIndex = {}
+LdtkIndex.__index = LdtkIndex
 
 ---@param col integer
 ---@param row integer
 ---@return integer[] places
-function Survey:tiles_of(col, row)
+function LdtkIndex:tiles_of(col, row)
   return col >= 0 and col < self.width and self.by_cell[row * self.width + col] or NONE
 end
 
@@ -39,7 +38,7 @@ end
 ---@param row integer
 ---@param cell number
 ---@return boolean
-function Survey:is_stacked(col, row, cell)
+function LdtkIndex:is_stacked(col, row, cell)
   return col >= 0 and col < self.width and (self.stacks[row * self.width + col] or NONE)[cell] ~= nil
 end
 
@@ -47,14 +46,14 @@ end
 ---@param uid integer
 ---@param row integer
 ---@return number? line Nil if the layer has no such rule.
-function Survey:line(uid, row)
+function LdtkIndex:line(uid, row)
   local rank = self.ranks[uid]
   return rank and rank.line + (rank.by_row and row or 0)
 end
 
 ---@param part tileweld.map.Part
 ---@param overhang number
-function Survey:add_rules(part, overhang)
+function LdtkIndex:add_rules(part, overhang)
   local paint = assert(part.paint)
   self.rules = paint.source and rules.select(paint.groups, paint.chosen, paint.biome) or {}
   for index, rule in ipairs(self.rules) do
@@ -68,15 +67,15 @@ end
 ---@param size number Of a cell.
 ---@param overhang number
 ---@param has_stacks boolean
-function Survey:add_tiles(size, overhang, has_stacks)
+function LdtkIndex:add_tiles(size, overhang, has_stacks)
   local list, width, height = self.list, self.width, self.height
-  for at = 1, width * height > 0 and #list or 0, art.STRIDE do
+  for at = 1, #list, art.STRIDE do
     local x, y, made_by = list[at], list[at + 1], list[at + 6]
     local col, row = math.floor(x / size), math.floor(y / size)
     local cell = math.max(0, math.min(row, height - 1)) * width + math.max(0, math.min(col, width - 1))
     if has_stacks and cell == row * width + col then
       self.stacks[cell] = self.stacks[cell] or {}
-      self.stacks[cell][list[at + 2] + 1 + FLIP_BITS[list[at + 3]]] = true
+      self.stacks[cell][flips.join(list[at + 2] + 1, flips.OF_LDTK[list[at + 3]])] = true
     end
     if self.ranks[list[at + 5]] and made_by >= 0 and made_by < width * height and made_by % 1 == 0 then
       cell = made_by
@@ -91,15 +90,15 @@ end
 local known = setmetatable({}, { __mode = "k" })
 
 ---@param part tileweld.map.Part
----@return tileweld.view.Survey
+---@return tileweld.view.LdtkIndex
 return function(part)
   if not known[part] then
-    local size, sample = part.plane.width, ldtk.tile(part, 0, 0)
+    local size, sample = part.plane.width, ldtk.tile(part, 0, "")
     local overhang = sample and math.max(sample.width - size, 0) or 0
     local self = { rules_of_values = {}, ranks = {}, by_cell = {}, stacks = {}, pictures = {}, has_noise = false }
-    self.list, self.radius, self.reach = sample and part.art:list() or {}, 0, overhang
     self.width, self.height = select(3, part.grids[1]:bounds())
-    setmetatable(self, Survey):add_rules(part, overhang)
+    self.list, self.radius, self.reach = sample and self.width * self.height > 0 and part.art:list() or {}, 0, overhang
+    setmetatable(self, LdtkIndex):add_rules(part, overhang)
     self:add_tiles(size, overhang, part.kind ~= "IntGrid")
     local clip, x, y =
       ldtk.clip(part.level), layout.corner(part.plane --[[@as tileweld.SceneSheet]], part.cols, part.rows)
