@@ -78,7 +78,7 @@ static twb_part read_part(lua_State *L, int table) {
   part.one_way = twb_flag_field(L, table, "one_way");
   part.y_up = twb_flag_field(L, table, "y_up");
   double speed = twb_number_field(L, table, "surface_speed", -TWB_MAX_FACTOR, TWB_MAX_FACTOR);
-  part.belt_speed = (float)(part.y_up ? speed : -speed);
+  part.belt_speed = (float)tw_belt_speed(speed, part.y_up);
   return part;
 }
 

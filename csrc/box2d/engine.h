@@ -9,6 +9,7 @@
 #define TWB_ENGINE_H
 
 #include "../core/base/table.h"
+#include "../core/contact/pairs.h"
 #include "../lua/args.h"
 #include "../lua/contacts.h"
 #include "backend.h"
@@ -17,7 +18,6 @@
 #define TWB_STATIC_REACH 49500.0 /* and on a shape 100 km across */
 #define TWB_MOVING_REACH 2000.0
 #define TWB_MAX_FACTOR 1e7 /* gravity and its scale, damping, friction, speeds */
-#define TWB_MAX_BELT 400.0
 #define TWB_MAX_RESTITUTION 100.0
 
 typedef struct twb_shape {
@@ -44,6 +44,7 @@ typedef struct twb_piece {
 /* A terrain's share of the engine. */
 typedef struct twb_ground {
   uint64_t id, serials;
+  size_t slot; /* in the engine's list */
   bool y_up;
   twb_body *body;      /* of a tile body, which all its chunks share */
   tw_terrain *terrain; /* only during a step that is tracked */
@@ -71,7 +72,7 @@ typedef struct twb_engine {
   tw_allocator allocator;
   double meter;
   double dt; /* of the last step */
-  tw_table bodies, shapes, joints;
+  tw_table bodies, shapes, joints, grounds_by_id;
   twb_bodies dynamic, kinematic, still;
   TW_ARRAY(twb_ground *) grounds;
   TW_ARRAY(twb_vec) points; /* of the shape being added */

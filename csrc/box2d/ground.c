@@ -17,10 +17,6 @@ static float bounded(double value, double limit) {
   return (float)fmin(fmax(value, 0), limit);
 }
 
-static float belt_speed(double speed, bool y_up) {
-  return (float)fmin(fmax(y_up ? speed : -speed, -TWB_MAX_BELT), TWB_MAX_BELT);
-}
-
 static tw_status find_part(twb_engine *engine, twb_ground *ground, const tw_terrain *terrain, uint32_t id,
                            twb_part **part) {
   if (!COVER(&engine->allocator, ground->parts, id)) return TW_NO_MEMORY;
@@ -30,18 +26,19 @@ static tw_status find_part(twb_engine *engine, twb_ground *ground, const tw_terr
   if (!material) return TW_BAD_ARGUMENT;
   *part = ground->parts.items[id] = tw_alloc(&engine->allocator, 1, sizeof **part);
   if (!*part) return TW_NO_MEMORY;
-  **part = (twb_part){.friction = bounded(material->friction, TWB_MAX_FACTOR),
-                      .restitution = bounded(material->restitution, TWB_MAX_RESTITUTION),
-                      .category = (uint16_t)material->category,
-                      .mask = (uint16_t)material->mask,
-                      .sensor = material->role == TW_SENSOR,
-                      .one_way = material->role == TW_ONE_WAY,
-                      .y_up = ground->y_up,
-                      .belt_speed = belt_speed(material->surface_speed / engine->meter, ground->y_up),
-                      .id = ground->id,
-                      .body = ground->body,
-                      .ground = ground,
-                      .material = id};
+  **part =
+      (twb_part){.friction = bounded(material->friction, TWB_MAX_FACTOR),
+                 .restitution = bounded(material->restitution, TWB_MAX_RESTITUTION),
+                 .category = (uint16_t)material->category,
+                 .mask = (uint16_t)material->mask,
+                 .sensor = material->role == TW_SENSOR,
+                 .one_way = material->role == TW_ONE_WAY,
+                 .y_up = ground->y_up,
+                 .belt_speed = (float)tw_belt_speed(material->surface_speed / engine->meter, ground->y_up),
+                 .id = ground->id,
+                 .body = ground->body,
+                 .ground = ground,
+                 .material = id};
   engine->sensors += (*part)->sensor;
   return TW_OK;
 }
@@ -146,30 +143,25 @@ static tw_status take_change(void *context, const tw_change *change) {
   return TW_OK;
 }
 
-/* Gives the count for an unknown id. */
-static size_t ground_index(const twb_engine *engine, uint64_t id) {
-  size_t index = 0;
-  while (index < engine->grounds.count && engine->grounds.items[index]->id != id) index++;
-  return index;
-}
-
 static int apply(lua_State *L) {
   twb_engine *engine = twb_check_engine(L);
   uint64_t id = twl_check_id(L, 2);
   tw_terrain *terrain = twl_check_terrain(L, 3);
-  size_t index = ground_index(engine, id);
-  if (index == engine->grounds.count) {
+  twb_ground *ground = tw_table_get(&engine->grounds_by_id, id);
+  if (!ground) {
     twb_body *body = lua_isnoneornil(L, 6) ? NULL : tw_table_get(&engine->bodies, twl_check_id(L, 6));
     if (!lua_isnoneornil(L, 6) && (!body || body->ground))
       twl_refuse(L, 6, "id", "that of a live body without terrain");
     twb_check_memory(L, TW_RESERVE(&engine->allocator, engine->grounds, 1));
-    twb_ground *ground = tw_alloc(&engine->allocator, 1, sizeof *ground);
+    twb_check_memory(L, tw_table_reserve(&engine->allocator, &engine->grounds_by_id, 1));
+    ground = tw_alloc(&engine->allocator, 1, sizeof *ground);
     twb_check_memory(L, ground != NULL);
     *ground = (twb_ground){.id = id, .y_up = lua_toboolean(L, 4), .body = body};
     if (body) body->ground = ground;
-    engine->grounds.items[engine->grounds.count++] = ground;
+    engine->grounds.items[ground->slot = engine->grounds.count++] = ground;
+    tw_table_put(&engine->grounds_by_id, id, ground);
   }
-  twl_drain(L, 3, take_change, &(delivery){engine, engine->grounds.items[index], terrain});
+  twl_drain(L, 3, take_change, &(delivery){engine, ground, terrain});
   return 0;
 }
 
@@ -185,17 +177,17 @@ static void free_ground(twb_engine *engine, twb_ground *ground) {
 }
 
 void twb_forget_ground(twb_engine *engine, twb_ground *ground) {
-  size_t index = ground_index(engine, ground->id);
+  twb_ground *last = engine->grounds.items[--engine->grounds.count];
+  engine->grounds.items[last->slot = ground->slot] = last;
+  tw_table_remove(&engine->grounds_by_id, ground->id);
   if (ground->body) ground->body->ground = NULL;
   free_ground(engine, ground);
-  engine->grounds.items[index] = engine->grounds.items[--engine->grounds.count];
 }
 
 static int remove_terrain(lua_State *L) {
   twb_engine *engine = twb_check_engine(L);
-  size_t index = ground_index(engine, twl_check_id(L, 2));
-  if (index == engine->grounds.count) return 0;
-  twb_ground *ground = engine->grounds.items[index];
+  twb_ground *ground = tw_table_get(&engine->grounds_by_id, twl_check_id(L, 2));
+  if (!ground) return 0;
   for (uint32_t piece = 0; ground->body && piece < ground->pieces.count; piece++) remove_piece(ground, piece);
   for (uint32_t chunk = 0; chunk < ground->chunks.count; chunk++) remove_chunk(engine, ground, chunk);
   twb_forget_ground(engine, ground);
@@ -205,6 +197,7 @@ static int remove_terrain(lua_State *L) {
 void twb_free_grounds(twb_engine *engine) {
   for (size_t i = 0; i < engine->grounds.count; i++) free_ground(engine, engine->grounds.items[i]);
   tw_free(&engine->allocator, (void *)engine->grounds.items);
+  tw_table_free(&engine->allocator, &engine->grounds_by_id);
 }
 
 const luaL_Reg twb_ground_methods[] = {{"apply", apply}, {"remove_terrain", remove_terrain}, {NULL, NULL}};

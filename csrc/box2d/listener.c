@@ -11,11 +11,10 @@ static bool is_dynamic(const twb_part *part) {
   return part->body && part->body->type == TWB_DYNAMIC;
 }
 
-/* A tile body's chains are for what slides on it, and its hull for the ground. Under a one-way tile the hull
- * must let the game's bodies through. */
 bool twb_stands_aside(const twb_part *part, bool chain, const twb_part *other) {
-  if (!part->ground || !part->body) return false;
-  return chain ? !is_dynamic(other) : part->one_way && is_dynamic(other) && !other->ground;
+  return part->ground && part->body &&
+         tw_stands_aside((tw_party){true, is_dynamic(part), chain, part->one_way},
+                         (tw_party){.terrain = other->ground != NULL, .dynamic = is_dynamic(other)}, false);
 }
 
 bool twb_holds(const twb_part *platform, const twb_part *visitor, tw_face face, tw_point normal) {
@@ -25,22 +24,16 @@ bool twb_holds(const twb_part *platform, const twb_part *visitor, tw_face face, 
                                platform->y_up);
 }
 
-static bool convex_holds(const twb_part *platform, const twb_part *visitor, tw_point normal, double depth) {
-  if (platform->outline_count == 0 || !is_dynamic(visitor)) return true;
-  if (normal.x == 0 && normal.y == 0) normal.y = platform->y_up ? 1 : -1;
-  tw_face face =
-      tw_face_towards(platform->outline, platform->outline_count, twb_pose(platform->body->handle), normal);
-  bool holds = twb_holds(platform, visitor, face, normal);
-  if (holds) tw_one_way_sink(&visitor->body->one_way, face, normal, depth, platform->y_up);
-  return holds;
+static tw_convex_party party_of(const twb_part *part) {
+  if (!part->body) return (tw_convex_party){0};
+  return (tw_convex_party){&part->body->one_way, twb_pose(part->body->handle),
+                           part->outline,        part->outline_count,
+                           is_dynamic(part),     part->y_up};
 }
 
-/* Of two dynamic platforms, either may be the one on top. */
 bool twb_convex_holds(const twb_part *a, const twb_part *b, tw_point normal, double depth) {
-  bool first = convex_holds(a, b, normal, depth),
-       second = convex_holds(b, a, (tw_point){-normal.x, -normal.y}, depth);
-  return a->outline_count && b->outline_count && is_dynamic(a) && is_dynamic(b) ? first || second
-                                                                                : first && second;
+  tw_convex_party first = party_of(a), second = party_of(b);
+  return tw_convex_pair_holds(&first, &second, normal, depth);
 }
 
 bool twb_holds_sunk(const twb_part *ground, const twb_part *visitor, tw_point reached, tw_face face,

@@ -1,6 +1,7 @@
 #include "contacts.h"
 
 #include "../core/base/polygon.h"
+#include "../core/contact/pairs.h"
 #include "args.h"
 #include "heap.h"
 #include "terrain.h"
@@ -121,16 +122,49 @@ static int rule_accepts(lua_State *L) {
   return 1;
 }
 
+static rule *check_other_rule(lua_State *L, int index) {
+  rule *other = twl_test_userdata(L, index, ONE_WAY);
+  if (!other) twl_refuse(L, index, "platform", "a one-way rule");
+  return other;
+}
+
 static int rule_accepts_on(lua_State *L) {
-  rule *self = check_rule(L), *platform = twl_test_userdata(L, 2, ONE_WAY),
-       *convex = twl_test_userdata(L, 9, ONE_WAY);
-  if (!platform) twl_refuse(L, 2, "platform", "a one-way rule");
+  rule *self = check_rule(L), *platform = check_other_rule(L, 2);
   tw_pose at = check_pose(L, self, 3);
-  tw_point normal = check_point(L, 6);
-  tw_face face = convex ? tw_face_towards(convex->state.outline, convex->state.count, at, normal)
-                        : (tw_face){check_metres(L, self, 9), check_metres(L, self, 11)};
-  lua_pushboolean(
-      L, tw_one_way_accepts_on(&self->state, &platform->state, at, face, normal, lua_toboolean(L, 8)));
+  tw_face face = {check_metres(L, self, 9), check_metres(L, self, 11)};
+  lua_pushboolean(L, tw_one_way_accepts_on(&self->state, &platform->state, at, face, check_point(L, 6),
+                                           lua_toboolean(L, 8)));
+  return 1;
+}
+
+/* ---- The rules for pairs ---- */
+
+static tw_convex_party check_convex_party(lua_State *L, int index) {
+  rule *body = check_other_rule(L, index);
+  const rule *shape = twl_test_userdata(L, index + 1, ONE_WAY);
+  return (tw_convex_party){&body->state,
+                           check_pose(L, body, index + 4),
+                           shape ? shape->state.outline : NULL,
+                           shape ? shape->state.count : 0,
+                           lua_toboolean(L, index + 2),
+                           lua_toboolean(L, index + 3)};
+}
+
+static int convex_pair_holds(lua_State *L) {
+  tw_convex_party a = check_convex_party(L, 3), b = check_convex_party(L, 10);
+  lua_pushboolean(L, tw_convex_pair_holds(&a, &b, check_point(L, 1), 0));
+  return 1;
+}
+
+static int stands_aside(lua_State *L) {
+  tw_party own = {true, true, lua_toboolean(L, 1), lua_toboolean(L, 2)};
+  tw_party other = {.terrain = lua_toboolean(L, 3), .dynamic = lua_toboolean(L, 4)};
+  lua_pushboolean(L, tw_stands_aside(own, other, true));
+  return 1;
+}
+
+static int belt_speed(lua_State *L) {
+  lua_pushnumber(L, tw_belt_speed(twl_check_within(L, 1, "speed", -HUGE_VAL, HUGE_VAL), lua_toboolean(L, 2)));
   return 1;
 }
 
@@ -259,6 +293,9 @@ void twl_open_contacts(lua_State *L) {
                                        {"touches", touches_new},
                                        {"fit_polygon", fit_polygon},
                                        {"touch_side", touch_side},
+                                       {"convex_pair_holds", convex_pair_holds},
+                                       {"stands_aside", stands_aside},
+                                       {"belt_speed", belt_speed},
                                        {NULL, NULL}};
   twl_define_sealed(L, ONE_WAY, rule_collect);
   twl_set_functions(L, rule_methods);

@@ -190,24 +190,6 @@ bool tw_one_way_accepts_on(tw_one_way *body, const tw_one_way *platform, tw_pose
   return holds;
 }
 
-tw_face tw_face_towards(const tw_disc *outline, size_t count, tw_pose at, tw_point normal) {
-  double height = -INFINITY, first = INFINITY, last = -INFINITY;
-  for (int pass = 0; pass < 2; pass++) {
-    for (size_t i = 0; i < count; i++) {
-      tw_point centre = tw_move_out_of(at, (tw_point){outline[i].x, outline[i].y});
-      double top = centre.x * normal.x + centre.y * normal.y + outline[i].radius;
-      double along = centre.y * normal.x - centre.x * normal.y;
-      height = fmax(height, top);
-      if (pass == 0 || top < height - SAME_LINE) continue;
-      first = fmin(first, along - SAME_LINE);
-      last = fmax(last, along + SAME_LINE);
-    }
-  }
-  tw_pose side = {0, 0, normal.x, normal.y};
-  return (tw_face){tw_move_out_of(side, (tw_point){height, first}),
-                   tw_move_out_of(side, (tw_point){height, last})};
-}
-
 void tw_one_way_sink(tw_one_way *body, tw_face face, tw_point normal, double depth, bool y_up) {
   if ((y_up ? normal.y : -normal.y) <= UPWARD) return;
   if (!body->stood || depth > body->sunk_now) body->stood_on = face;

@@ -53,14 +53,12 @@ void tw_one_way_drop(tw_one_way *body);
 /* Whether a contact holds. The face is in the world, and `normal` points from it towards the body. */
 bool tw_one_way_accepts(tw_one_way *body, tw_face face, tw_point normal, bool y_up);
 
-/* ---- For platforms that move, or that are not chains ---- */
+/* ---- For platforms that move ---- */
 
 /* The same for a face of another body, whose `platform` has been given its poses too. The face is given as it
  * lies when that body is at `at`. */
 bool tw_one_way_accepts_on(tw_one_way *body, const tw_one_way *platform, tw_pose at, tw_face face,
                            tw_point normal, bool y_up);
-/* The side of a convex outline that lies furthest along `normal`, in the world. */
-tw_face tw_face_towards(const tw_disc *outline, size_t count, tw_pose at, tw_point normal);
 
 /* ---- For an engine that lets a landing sink in by more than the margin ---- */
 

@@ -4,6 +4,10 @@
 ---@field one_way fun(meter: number): tileweld.OneWay
 ---@field touches fun(meter: number): tileweld.Touches
 ---@field touch_side fun(nx: number, ny: number): integer Floor, ceiling, left or right, or a sensor's for 0, 0.
+---@field belt_speed fun(surface_speed: number, y_up: boolean): number This and the next two are from contact/pairs.h.
+---@field stands_aside fun(chain: boolean, one_way: boolean, on_terrain: boolean, on_dynamic: boolean): boolean
+---@field convex_pair_holds fun(nx: number, ny: number, ...: any): boolean For each shape: its body's rule, a rule with
+---its outline if it is one-way, whether it is dynamic, `y_up`, and its body's x, y and angle.
 
 ---The one-way rule's memory of one dynamic body, from `core.one_way(meter)`. `meter` is the units per metre of
 ---the lengths given to it.
@@ -46,7 +50,7 @@ function OneWay:accepts(x1, y1, x2, y2, nx, ny, y_up) end
 ---@param nx number
 ---@param ny number
 ---@param y_up boolean
----@param ... number|tileweld.OneWay The segment, or a rule whose outline is the platform's convex shape.
+---@param ... number The segment.
 ---@return boolean
 function OneWay:accepts_on(platform, x, y, angle, nx, ny, y_up, ...) end
 

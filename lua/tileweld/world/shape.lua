@@ -70,7 +70,7 @@ local space = require("tileweld.world.space")
 local Shape = {}
 local check_shape = handles.class(Shape, "Shape")
 
-local shapes = {}
+local shapes = { Shape = Shape }
 
 ---@param name string
 ---@param low number

@@ -1,8 +1,8 @@
 -- The world API's driver on love.physics. LÖVE divides every length by its global meter, which belongs to the
 -- game and may change at any time, so each call multiplies by it first.
-local Burials = require("tileweld.engines.love.burials")
 local Pieces = require("tileweld.engines.love.pieces")
 local Reporter = require("tileweld.engines.love.reporter")
+local RockCheck = require("tileweld.engines.love.rock_check")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
@@ -43,7 +43,7 @@ local SKIN = 0.01 -- around a polygon, in metres
 ---@field has_sensors boolean
 ---@field teleported boolean Whether a body has been put elsewhere since the last step.
 ---@field reporter tileweld.love.Reporter
----@field burials tileweld.love.Burials
+---@field rock_check tileweld.love.RockCheck
 local Driver = {}
 Driver.__index = Driver
 
@@ -80,7 +80,7 @@ function Driver.new(gravity_x, gravity_y, meter)
     has_sensors = false,
     teleported = false,
     reporter = Reporter.new(world, shape_of, surface_of),
-    burials = Burials.new(),
+    rock_check = RockCheck.new(),
   }, Driver)
 end
 
@@ -105,7 +105,7 @@ function Driver:add_body(id, def)
   local body = physics.newBody(self.world, def.x * scale, def.y * scale, def.type)
   body:setAngle(def.angle)
   self.bodies[id] = { id = id, body = body, shapes = {}, type = def.type, rule = core.one_way(1) }
-  self.burials:add(self.bodies[id])
+  self.rock_check:add(self.bodies[id])
 end
 
 function Driver:remove_body(id)
@@ -173,7 +173,7 @@ function Driver:add_shape(id, body, def)
   end
   self.shapes[id], record.shapes[id] = shape, shape
   self.has_sensors, self.has_one_way = self.has_sensors or def.sensor, self.has_one_way or def.one_way
-  self.burials:suspect(record)
+  self.rock_check:suspect(record)
   if def.sensor or def.kind == "chain" or def.one_way or def.surface_speed ~= 0 then
     self.reporter:watch()
   end
@@ -255,7 +255,7 @@ function Driver:set_pose(id, x, y, angle)
   local record, scale = self.bodies[id], physics.getMeter()
   record.body:setTransform(x * scale, y * scale, angle)
   self.teleported = true
-  self.burials:suspect(record)
+  self.rock_check:suspect(record)
   record.rule:reset()
 end
 
@@ -318,7 +318,7 @@ function Driver:apply(id, native, y_up, materials, body)
   pieces:apply(native, materials, physics.getMeter() / self.meter)
   self.has_one_way = self.has_one_way or pieces.roles.one_way or false
   self.has_sensors = self.has_sensors or pieces.roles.sensor or false
-  self.burials.everyone = true
+  self.rock_check.everyone = true
   if self.has_one_way or self.has_sensors or pieces.roles.belt then
     self.reporter:watch()
   end
@@ -361,7 +361,7 @@ function Driver:step(dt, _, natives)
       end
     end
   end
-  self.reporter:step(dt, self.burials:any(natives, self.meter, self.reporter.watching))
+  self.reporter:step(dt, self.rock_check:any(natives, self.meter, self.reporter.watching))
   if self.has_sensors then
     self.reporter:sense()
   end

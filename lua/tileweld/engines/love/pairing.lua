@@ -1,7 +1,5 @@
 -- Which of a tile body's fixtures meet what, as a love.physics contact filter.
---
--- Its chains are for the game's bodies to slide on, and its hull is for everything else. LÖVE 11's chains collide on
--- both sides, so two dynamic tile bodies that met with them would lock together after a hard landing.
+local core = require("tileweld.core")
 
 ---@class tileweld.love.Pairing
 ---@field world table
@@ -24,15 +22,11 @@ local MOST_CALLS = 30000
 ---@param other table
 ---@return boolean
 local function stands_aside(surface, fixture, other_surface, other)
-  local kind, one_way = surface and surface.moves, surface and surface.material.role == "one_way"
-  if kind ~= "dynamic" then
+  if not (surface and surface.moves == "dynamic") then
     return false
   end
-  local is_visitor = not other_surface and other:getBody():getType() == "dynamic"
-  if fixture:getType() ~= "chain" then
-    return one_way and is_visitor or false -- the hull under a one-way tile lets the game's bodies through
-  end
-  return not (is_visitor or one_way and other_surface and other_surface.moves == "dynamic")
+  local chain, one_way = fixture:getType() == "chain", surface.material.role == "one_way"
+  return core.stands_aside(chain, one_way, other_surface ~= nil, other:getBody():getType() == "dynamic")
 end
 
 ---@param a table

@@ -4,8 +4,8 @@
 -- needs a ruling (see `watch`) or the game asks for events (see `listen`).
 local Pairing = require("tileweld.engines.love.pairing")
 local Pieces = require("tileweld.engines.love.pieces")
+local core = require("tileweld.core")
 local geometry = require("tileweld.engines.love.geometry")
-local limits = require("tileweld.base.limits")
 local versions = require("tileweld.engines.love.versions")
 
 ---A touching contact between `shape`, which is the game's, and another shape or a terrain's surface.
@@ -17,7 +17,7 @@ local versions = require("tileweld.engines.love.versions")
 ---@field fixture table Of `other` or `surface`.
 ---@field child? integer If that is a chain.
 ---@field sign number What makes LÖVE's normal point towards `shape`.
----@field mirror? tileweld.love.Surface Of `shape`, where two dynamic hulls meet and each visits the other.
+---@field own_surface? tileweld.love.Surface Of `shape`, where two dynamic hulls meet and each visits the other.
 ---@field turned? tileweld.love.Meeting With a hull as the visitor, where `shape` is a chain or one-way and meets one.
 ---@field sensor boolean
 ---@field slipped boolean Whether it should not have been made.
@@ -80,11 +80,10 @@ end
 ---@param surface? tileweld.love.Surface
 ---@return number
 local function belt_speed(shape, surface)
-  local speed = surface and surface.material.surface_speed / surface.owner.meter
-    or shape and shape.def.surface_speed
-    or 0
-  speed = math.max(-limits.speed, math.min(speed, limits.speed))
-  return (surface and surface.owner.y_up or shape and shape.def.y_up) and speed or -speed
+  if surface then
+    return core.belt_speed(surface.material.surface_speed / surface.owner.meter, surface.owner.y_up)
+  end
+  return shape and core.belt_speed(shape.def.surface_speed, shape.def.y_up) or 0
 end
 
 ---Box2D puts a chain first in its contacts, and so does this with any piece of terrain. Of two terrains, the second is
@@ -103,7 +102,7 @@ function Reporter:begin(a, b, contact)
     fixture = a,
     child = a:getType() == "chain" and contact:getChildren() or nil,
     sign = sign,
-    mirror = self.surface_of[b] and self.surface_of[a] and self:visitor(a) and self.surface_of[b],
+    own_surface = self.surface_of[b] and self.surface_of[a] and self:visitor(a) and self.surface_of[b],
     sensor = a:isSensor() or b:isSensor(),
     slipped = self.pairing ~= nil and self.pairing:slipped(a, b),
     holds = false,
@@ -139,24 +138,23 @@ function Reporter:is_behind(meeting, nx, ny)
   return ((x1 + x2) / 2 - meeting[1]) * out_x + ((y1 + y2) / 2 - meeting[2]) * out_y < 0
 end
 
----@private
----@param platform tileweld.love.Body
----@param visitor tileweld.love.Shape
----@param ... any The rest of the arguments of the rule's `accepts_on`.
----@return boolean
-function Reporter:holds_on(platform, visitor, ...)
-  local x, y, angle = platform.body:getTransform()
-  return visitor.body.rule:accepts_on(platform.rule, x / self.scale, y / self.scale, angle, ...)
+---@param body tileweld.love.Body
+---@param scale number
+---@return number x, number y, number angle
+local function pose_of(body, scale)
+  local x, y, angle = body.body:getTransform()
+  return x / scale, y / scale, angle
 end
 
----@private
----@param platform tileweld.love.Shape
----@param visitor tileweld.love.Shape
+---@param a tileweld.love.Shape
+---@param b tileweld.love.Shape
+---@param scale number
 ---@return boolean
-function Reporter:convex_holds(platform, visitor, nx, ny)
-  return not platform.convex
-    or visitor.body.type ~= "dynamic"
-    or self:holds_on(platform.body, visitor, nx, ny, platform.def.y_up, platform.convex)
+local function convex_pair_holds(a, b, nx, ny, scale)
+  local x, y, angle = pose_of(a.body, scale)
+  -- stylua: ignore
+  return core.convex_pair_holds(nx, ny, a.body.rule, a.convex, a.body.type == "dynamic", a.def.y_up, x, y, angle,
+    b.body.rule, b.convex, b.body.type == "dynamic", b.def.y_up, pose_of(b.body, scale))
 end
 
 ---@private
@@ -181,19 +179,25 @@ function Reporter:holds(meeting, nx, ny)
   end
   local shape, other = meeting.shape, meeting.other
   if not meeting.child then
-    if not (other and (other.convex or shape.convex)) then
-      return true
-    end
-    local first, second = self:convex_holds(other, shape, nx, ny), self:convex_holds(shape, other, -nx, -ny)
-    -- Of two dynamic platforms, either may be the one on top.
-    return first and second
-      or (first or second) and other.convex and shape.convex and other.body.type == shape.body.type
-      or false
+    return not (other and (other.convex or shape.convex)) or convex_pair_holds(other, shape, nx, ny, self.scale)
   elseif other and other.def.one_way or surface and surface.material.role == "one_way" then
     local platform, y_up =
       other and other.body or surface and surface.owner.body, (other and other.def or surface and surface.owner).y_up
     if platform then
-      return self:holds_on(platform, shape, nx, ny, y_up, meeting[1], meeting[2], meeting[3], meeting[4])
+      local x, y, angle = pose_of(platform, self.scale)
+      return shape.body.rule:accepts_on(
+        platform.rule,
+        x,
+        y,
+        angle,
+        nx,
+        ny,
+        y_up,
+        meeting[1],
+        meeting[2],
+        meeting[3],
+        meeting[4]
+      )
     end
     return shape.body.rule:accepts(meeting[1], meeting[2], meeting[3], meeting[4], nx, ny, y_up)
   end
@@ -233,21 +237,9 @@ function Reporter:report_solid(meeting, x1, y1, x2, y2, nx, ny, speed)
       ny,
       speed
     )
-    local mirror = meeting.mirror
-    if mirror then
-      self.touches:contact(
-        terrain,
-        mirror.owner.id,
-        self:native_of(mirror.owner),
-        mirror.id,
-        x1,
-        y1,
-        x2,
-        y2,
-        -nx,
-        -ny,
-        speed
-      )
+    local own = meeting.own_surface
+    if own then
+      self.touches:contact(terrain, own.owner.id, self:native_of(own.owner), own.id, x1, y1, x2, y2, -nx, -ny, speed)
     end
   else
     self.touches:pair(meeting.shape.id, meeting.other.id, (x1 + x2) / 2, (y1 + y2) / 2, nx, ny, speed)

@@ -6,26 +6,26 @@ local versions = require("tileweld.engines.love.versions")
 
 local ROUND = 64 -- steps in which every body is looked at once, since one can also be crushed into rock
 
----@class tileweld.love.Burials
+---@class tileweld.love.RockCheck
 ---@field suspects table<tileweld.love.Body, true> To look at before the next step. One that is buried stays here.
 ---@field all tileweld.love.Body[] The bodies, and destroyed ones until their turn comes.
 ---@field turn integer Where in `all` the round has got to.
 ---@field everyone boolean Whether the terrain has changed.
-local Burials = {}
-Burials.__index = Burials
+local RockCheck = {}
+RockCheck.__index = RockCheck
 
----@return tileweld.love.Burials
-function Burials.new()
-  return setmetatable({ suspects = {}, all = {}, turn = 0, everyone = false }, Burials)
+---@return tileweld.love.RockCheck
+function RockCheck.new()
+  return setmetatable({ suspects = {}, all = {}, turn = 0, everyone = false }, RockCheck)
 end
 
 ---@param record tileweld.love.Body
-function Burials:add(record)
+function RockCheck:add(record)
   self.all[#self.all + 1] = record
 end
 
 ---@param record tileweld.love.Body One that has been put somewhere, or given a shape.
-function Burials:suspect(record)
+function RockCheck:suspect(record)
   self.suspects[record] = true
 end
 
@@ -49,7 +49,7 @@ end
 ---@param record tileweld.love.Body
 ---@param natives? table<integer, any> Nil if the answer does not matter.
 ---@param meter number
-function Burials:look_at(record, natives, meter)
+function RockCheck:look_at(record, natives, meter)
   local body = record.body
   local buried = natives
     and not body:isDestroyed()
@@ -68,7 +68,7 @@ end
 ---@param meter number
 ---@param moot boolean Whether the back faces are being ruled on anyway.
 ---@return boolean
-function Burials:any(natives, meter, moot)
+function RockCheck:any(natives, meter, moot)
   local all, rock = self.all, versions.TWO_SIDED_CHAINS and not moot and natives or nil
   for record in each(self.suspects) do
     self:look_at(record, rock, meter)
@@ -85,4 +85,4 @@ function Burials:any(natives, meter, moot)
   return next(self.suspects) ~= nil
 end
 
-return Burials
+return RockCheck
