@@ -143,8 +143,8 @@ describe("a Tiled layer", function()
   it("tells where each tile's picture goes", function()
     local tileset = maps.tileset({}, 'tilewidth="24" tileheight="40"', '<tileoffset x="3" y="-5"/>')
     assert.same({
-      { col = 0, row = 0, tile = 1, flip = "", x = 3, y = -29, width = 24, height = 40 },
-      { col = 1, row = 0, tile = 2, flip = "d", x = 19, y = -13, width = 40, height = 24 },
+      { col = 0, row = 0, tile = 1, flip = "", x = 3, y = -29, width = 24, height = 40, properties = {} },
+      { col = 1, row = 0, tile = 2, flip = "d", x = 19, y = -13, width = 40, height = 24, properties = {} },
     }, maps.tiled(tileset .. maps.layer("a", "1," .. gid(2 + D))):tiles())
   end)
 end)

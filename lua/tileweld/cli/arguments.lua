@@ -31,7 +31,7 @@ local OPTIONS = {
     parse = solid.parse_material,
     help = "such as Ice:one_way,friction=0; may repeat",
   },
-  { name = "tiles", value = "FILE", help = "a Lua table of shapes and materials by tile" },
+  { name = "tiles", value = "FILE", repeats = true, help = "a Lua table of shapes and materials by tile; may repeat" },
   { name = "categories", value = "NAME,...", help = "names for the category bits 1, 2, 4..." },
   { name = "weld", value = "N", least = 0, help = "close gaps up to N units", heading = "Geometry" },
   { name = "tile-size", value = "N", least = 1e-6, help = "units a cell (the map's own)" },

@@ -2,6 +2,7 @@
 local Files = require("tileweld.map.read.files")
 local arguments = require("tileweld.cli.arguments")
 local bake = require("tileweld.cli.bake")
+local content = require("tileweld.scene.content")
 local disk = require("tileweld.map.read.disk")
 local geometry_of = require("tileweld.cli.geometry")
 local layers_of = require("tileweld.cli.layers")
@@ -24,13 +25,21 @@ local function or_fail(result, message)
   return result or error(message, 0)
 end
 
----@param path string
+---@param words string[] Paths, or tables written out.
 ---@param read function
 ---@return table
-local function read_tiles(path, read)
-  return or_fail(problem.catch(function()
-    return lua_data(path, Files.new({ read = read }):text(path))
-  end))
+local function read_tiles(words, read)
+  local tiles = {}
+  for _, word in ipairs(words) do
+    tiles = content.merge(
+      tiles,
+      or_fail(problem.catch(function()
+        return word:find("^{.*}$") and lua_data("--tiles", "return " .. word)
+          or lua_data(word, Files.new({ read = read }):text(word))
+      end))
+    )
+  end
+  return tiles
 end
 
 ---@param map table
@@ -46,9 +55,9 @@ end
 local function run(parsed)
   local inputs = {}
   local function read(path)
-    local content, message = disk.read(path)
-    inputs[#inputs + 1] = content and { path = path, content = content }
-    return content, message
+    local bytes, message = disk.read(path)
+    inputs[#inputs + 1] = bytes and { path = path, content = bytes }
+    return bytes, message
   end
 
   local map = or_fail(tileweld.load(parsed.map, {
@@ -61,7 +70,7 @@ local function run(parsed)
     list = disk.list,
   }))
   local options = {
-    layers = parsed.layer,
+    layers = solid.layers(parsed.layer, map),
     solid = parsed.solid,
     weld = parsed.weld,
     categories = solid.names(parsed.categories),

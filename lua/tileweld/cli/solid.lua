@@ -3,6 +3,7 @@ local Map = require("tileweld.map.map")
 local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local lua_data = require("tileweld.map.read.lua_data")
 local material = require("tileweld.map.solid.material")
 local parts = require("tileweld.map.parts")
@@ -118,20 +119,64 @@ function solid.check_materials(map, materials, layers)
   end
 end
 
----Rewrites the lists `layers` and `only` in a message, so that it can be pasted into a shell.
+local CHANGES = { ["true"] = true, ["false"] = false, one_way = "one_way" }
+
+---Reads NAME, NAME:true, NAME:false, NAME:one_way or NAME:MARK=VALUE. A layer's own name may have a colon.
+---@param words? string[]
+---@param map table
+---@return table? layers
+function solid.layers(words, map)
+  local layers, is_layer = {}, {}
+  for _, layer in ipairs(map.layers) do
+    is_layer[layer.name], is_layer[layer.path] = true, true
+  end
+  for _, word in ipairs(words or {}) do
+    local name, change = word:match("^(.*):(.*)$")
+    for colon in word:gmatch("():") do
+      if is_layer[word:sub(1, colon - 1)] then
+        name, change = word:sub(1, colon - 1), word:sub(colon + 1)
+      end
+    end
+    local mark, value = (change or ""):match("^(.-)=(.*)$")
+    if is_layer[word] or not (mark or CHANGES[change] ~= nil) then
+      layers[#layers + 1] = word
+    else
+      layers[name] = mark and { [mark] = value } or CHANGES[change]
+    end
+  end
+  return words and layers
+end
+
+---@param word string
+---@return string
+local function shell_word(word)
+  return word:find("^[%w_/:=]+$") and word or "'" .. word:gsub("'", [['\'']]) .. "'"
+end
+
+---@param source string The table of the option `layers`.
+---@return string?
+local function layer_flags(source)
+  local flags = {}
+  for key, value in each(problem.catch(lua_data, "", "return " .. source) or {}) do
+    if type(value) == "table" then
+      local mark, wanted = next(value)
+      value = ("%s=%s"):format(tostring(mark), tostring(wanted))
+    end
+    flags[#flags + 1] = "--layer " .. shell_word((type(key) == "string" and key .. ":" or "") .. tostring(value))
+  end
+  table.sort(flags)
+  return flags[1] and table.concat(flags, " ")
+end
+
+---Rewrites the hint in a message, so that it can be pasted into a shell.
 ---@param message string
 ---@return string
 function solid.as_flags(message)
-  local function rewrite(option, list)
-    local names, flags = problem.catch(lua_data, "", "return " .. list), {}
-    for index, name in ipairs(names or {}) do
-      local word = tostring(name):find("^[%w_/]+$") and name or "'" .. tostring(name):gsub("'", [['\'']]) .. "'"
-      flags[index] = (option == "only" and "--only " or "--layer ") .. word
-    end
-    return flags[1] and table.concat(flags, " ")
-  end
-  message = message:gsub("the option layers = {", "layers = {"):gsub("}, only = {", "} only = {")
-  return (message:gsub("(layers) = (%b{})", rewrite):gsub("(only) = (%b{})", rewrite))
+  message = message:gsub("the option layers = {", "layers = {"):gsub("the option only", "--only")
+  message = message:gsub(",? tiles = (%b{})$", function(source)
+    return " --tiles " .. shell_word(source)
+  end)
+  return (message:gsub("layers = (%b{})", layer_flags))
 end
 
 return solid

@@ -29,7 +29,7 @@ local Map = {}
 Map.__index = Map
 scene.classes[Map] = describe
 
-local solid_options = check.options("map:solid", { "layers", "solid", "only", "tiles", "pick" })
+local solid_options = check.options("map:solid", { "layers", "solid", "only", "tiles", "pick", "markers" })
 
 ---@param value any
 ---@return boolean
@@ -75,6 +75,7 @@ local function place(part, col, row, tile, flip)
   end
   local placed = { col = col, row = row, tile = tile, flip = flip, width = width, height = height }
   placed.x, placed.y = points.tidy(x + frame[1]), points.tidy(y + frame[2] + frame[4] - height)
+  info.properties = info.properties or {}
   placed.class, placed.properties, placed.image = info.class, info.properties, info.image
   return placed
 end
@@ -132,8 +133,19 @@ function Map:pictures(layer)
   return (art.pictures(self, layer ~= nil and check.type(layer, "layer", "string") or nil))
 end
 
+---@param sheet tileweld.SceneSheet
+---@return boolean
+local function has_collision(sheet)
+  for _, tile in ipairs(parts.tiles_in(assert(sheet.part))) do
+    if (sheet.tiles[tile] or sheet.default).solid ~= false then
+      return true
+    end
+  end
+  return false
+end
+
 ---Which layers a terrain takes as solid with these options, and why.
----@param options? tileweld.TerrainOptions Of them, `layers`, `solid`, `only`, `tiles` and `pick`.
+---@param options? tileweld.TerrainOptions Of them, `layers`, `solid`, `only`, `tiles`, `pick` and `markers`.
 ---@return tileweld.SolidLayer[]? layers nil if nothing is solid
 ---@return string[]|string warnings The map's own and those about what is solid; or the message.
 function Map:solid(options)
@@ -142,22 +154,23 @@ function Map:solid(options)
   if not described then
     return nil, message --[[@as string]]
   end
-  local verdicts, layers, seen = {}, {}, {} ---@type table<any, table>, table, table
-  for _, choice in ipairs(described.verdicts or {}) do
+  local verdicts, collides, layers, seen = {}, {}, {}, {}
+  for _, choice in ipairs(described.verdicts) do
     verdicts[choice.part] = choice
   end
-  for _, entries in ipairs({ described.sheets, described.objects }) do
-    for _, entry in ipairs(entries) do
-      local part = assert(entry.catalogue.part)
-      if not (verdicts[part] or entry.idle) then
-        verdicts[part] = { solid = part.type, reason = "the options choose some of its " .. part.type }
-      end
-    end
+  for _, entry in ipairs(described.objects) do
+    collides[entry.catalogue.part] = true
+  end
+  for _, sheet in ipairs(described.sheets) do
+    collides[sheet.part] = has_collision(sheet)
+  end
+  for _, platform in ipairs(described.platforms) do
+    collides[platform.scene.sheets[1].part] = true
   end
   for _, part in ipairs(self._parts) do
-    local verdict = verdicts[part]
-    local key = verdict and part.path .. "\n" .. verdict.solid
-    if key and not seen[key] then
+    local verdict = verdicts[part] or { solid = part.type, reason = "the options choose some of its " .. part.type }
+    local key, is_blank = part.path .. "\n" .. verdict.solid, not (parts.tiles_in(part)[1] or (part.things or {})[1])
+    if (collides[part] or (is_blank and verdicts[part])) and not seen[key] then
       layers[#layers + 1], seen[key] = { layer = part.path, solid = verdict.solid, reason = verdict.reason }, true
     end
   end

@@ -72,7 +72,7 @@
 ---@field width number
 ---@field height number
 ---@field class? string The tile's class in Tiled, or the name of an LDtk IntGrid value.
----@field properties? tileweld.Properties
+---@field properties tileweld.Properties
 ---@field image? tileweld.Image
 
 ---@class tileweld.SolidLayer

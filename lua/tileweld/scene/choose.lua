@@ -1,4 +1,4 @@
--- Applies the options `only`, `tiles` and `pick` to a scene, in that order, and keeps the doubts that they leave open.
+-- Applies the options `only`, `tiles` and `pick` to a scene, in that order.
 local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
@@ -7,7 +7,6 @@ local flips = require("tileweld.scene.flips")
 local keys = require("tileweld.scene.keys")
 local options = require("tileweld.scene.options")
 
-local MOST_DOUBTS = 50
 local NONE = {}
 
 ---@class tileweld.Chooser
@@ -16,18 +15,8 @@ local NONE = {}
 ---@field keys tileweld.SceneKeys
 ---@field answers table<any, table<integer, any>> What `pick` has said of each layer's tiles.
 ---@field picked table<string, true> The layers that `pick` has said anything of.
----@field said table<string, true>
----@field doubted integer
 local Chooser = {}
 Chooser.__index = Chooser
-
----@param warning? string
-function Chooser:warn(warning)
-  if warning and not self.said[warning] and self.doubted < MOST_DOUBTS then
-    self.said[warning], self.doubted = true, self.doubted + 1
-    table.insert(self.described.warnings, warning)
-  end
-end
 
 ---@param shapes { points: number[] }[] In fractions of the cell.
 ---@param sheet tileweld.SceneSheet
@@ -68,8 +57,10 @@ end
 ---@return tileweld.SceneKey? first
 local function match(by_key, number, name, class, is_used)
   local by_number, by_name, by_class = (by_key or NONE)[number], (by_key or NONE)[name], (by_key or NONE)[class]
-  for _, key in each(is_used and { by_number, by_name, by_class } or NONE) do
-    key.has_effect = true
+  if is_used and by_key then
+    for _, key in each({ by_number, by_name, by_class }) do
+      key.has_effect = true
+    end
   end
   return by_number or by_name or by_class
 end
@@ -160,9 +151,8 @@ function Chooser:tile(sheet, number, is_used)
     override(tile, answer.value --[[@as table]], answer.label or "", sheet)
   elseif answer.value == false then
     tile.solid = false
-  elseif answer.value == nil and tile.solid ~= false and not (key or listed) then
-    self:warn(tile.doubt)
   end
+  tile.is_settled = (answer.value or key or listed) ~= nil
   return tile
 end
 
@@ -250,15 +240,14 @@ function Chooser:object(entry, is_filtered)
     override(entry, answer.value --[[@as table]], answer.label or "")
   elseif answer.value == false then
     entry.solid = false
-  elseif answer.value == nil and entry.solid and not (key or listed) then
-    self:warn(entry.doubt)
   end
+  entry.is_settled = (answer.value or key or listed) ~= nil
 end
 
 ---`only` leaves a map's objects alone unless it names one, so that a list of tiles does not remove the walls.
 ---@return boolean
 function Chooser:only_names_objects()
-  for _, entry in ipairs(self.keys.only and self.described.objects or NONE) do
+  for _, entry in ipairs(self.described.objects) do
     if entry.solid and match(self.keys.only, nil, entry.name, entry.class, false) then
       return true
     end
@@ -284,23 +273,18 @@ end
 return function(described, settings)
   local resolved = keys.resolve(described, settings)
   local self = setmetatable({ described = described, settings = settings, keys = resolved }, Chooser)
-  self.answers, self.picked, self.said, self.doubted = {}, {}, {}, 0
+  self.answers, self.picked = {}, described.settled or {}
   for _, sheet in ipairs(described.sheets) do
     self:sheet(sheet)
   end
-  local is_filtered, has_options = self:only_names_objects(), settings.pick or resolved.list[1]
-  for _, entry in ipairs(described.objects) do
-    if has_options or entry.doubt then
+  if settings.pick or resolved.list[1] then
+    local is_filtered = resolved.only ~= nil and self:only_names_objects()
+    for _, entry in ipairs(described.objects) do
       self:object(entry, is_filtered)
     end
   end
-  for _, doubt in ipairs(not settings.only and described.doubts or NONE) do
-    self:warn(not self.picked[doubt.layer] and doubt.text or nil)
-  end
   if described.verdicts then
-    keys.warn_of_unused(described, resolved, function(warning)
-      self:warn(warning)
-    end)
+    keys.warn_of_unused(described, resolved)
   end
   local live = filter(described.sheets, function(sheet)
     return not sheet.idle
@@ -310,8 +294,10 @@ return function(described, settings)
     return entry.solid
   end)
   local is_empty = described.nothing_solid and not (live[1] or described.objects[1])
-  self:warn(is_empty and "pick: nothing collides, since it has chosen no tile or object" or nil)
-  local remainder = { warnings = {}, nothing_solid = described.nothing_solid } ---@type any
+  if is_empty then
+    table.insert(described.warnings, "pick: nothing collides, since it has chosen no tile or object")
+  end
+  local remainder = { nothing_solid = described.nothing_solid } ---@type any
   self.described = remainder -- all that `late` needs, so that it does not keep the scene alive
   return not is_empty or settings.pick ~= nil
 end

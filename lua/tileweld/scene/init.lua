@@ -24,7 +24,7 @@ local markers = require("tileweld.scene.markers")
 ---@field name? string
 ---@field override? tileweld.SceneSurface What the user said, which comes before all else.
 ---@field label? string How messages name the user's polygons.
----@field doubt? string A warning, due if it stays solid and no option speaks of it.
+---@field is_settled? boolean Whether an option speaks of it, which leaves no room for doubt.
 
 ---@class tileweld.SceneObject: tileweld.SceneTile
 ---@field layer string
@@ -76,7 +76,8 @@ local markers = require("tileweld.scene.markers")
 ---@field objects tileweld.SceneObject[]
 ---@field warnings string[]
 ---@field platforms? tileweld.ScenePlatform[] The layers that move, which `sheets` leaves out.
----@field doubts? { layer: string, text: string }[] Warnings, each due unless an option speaks of its layer.
+---@field review? fun(source: any, scene: tileweld.Scene, settings: tileweld.Settings) Adds warnings, after the options.
+---@field settled? table<any, true> The parts, and the names of the layers, that an option speaks of.
 ---@field verdicts? tileweld.map.Choice[] The layers that the rule or the option `layers` takes.
 ---@field nothing_solid? string The error, due unless another option makes something solid.
 ---@field tile_size number[] In the scene's own lengths.
@@ -144,6 +145,8 @@ function scene.try(source, settings)
   end
   if not choose(described, settings) then
     return nil, described.nothing_solid
+  elseif described.review then
+    described.review(source, described, settings)
   end
   local kind = (settings --[[@as table]]).type
   split_platforms(described, kind == "kinematic" or kind == "dynamic")

@@ -18,6 +18,8 @@ local each = require("tileweld.base.each")
 
 local keys = {}
 
+local MOST_WARNINGS = 50
+
 ---The tiles that a grid holds, in order.
 ---@param grid tileweld.Grid
 ---@return integer[]
@@ -98,9 +100,12 @@ end
 ---A level need not use every character of a game, nor every class of its tileset, so those draw no warning.
 ---@param described tileweld.Scene A map's, still with its idle layers and objects.
 ---@param resolved tileweld.SceneKeys
----@param warn fun(warning: string)
-function keys.warn_of_unused(described, resolved, warn)
-  local layers, missing = nil, { tiles = {}, only = {} }
+function keys.warn_of_unused(described, resolved)
+  local layers, missing, warnings = nil, { tiles = {}, only = {} }, described.warnings
+  local most = #warnings + MOST_WARNINGS
+  local function warn(warning)
+    warnings[#warnings + 1] = #warnings < most and warning or nil
+  end
   for _, entry in ipairs(resolved.list) do
     local is_spare = entry.option == "tiles" and described.characters and type(entry.given) == "string"
     if not (entry.has_effect or is_spare) then

@@ -49,7 +49,7 @@ local limits = require("tileweld.base.limits")
 ---@field markers? string[] Characters, and classes or names of objects, that are left out: the game spawns them.
 ---@field type? "static"|"kinematic"|"dynamic" The last two make a tile body.
 ---@field collapse? boolean|tileweld.Collapse Groups that an edit cuts loose fall.
----@field layers? string[] The layers of a map that collide.
+---@field layers? table The layers of a map that collide. An entry by name changes the choice for that layer alone.
 ---@field solid? "cells"|"shapes" How the tiles of a map collide.
 ---@field stream? number[][] Only the chunks that meet these boxes are built, as with terrain:stream.
 ---@field fixture? fun(fixture: table, material: table) On a game's own love.physics World, gets each new fixture.
@@ -263,6 +263,34 @@ local function copy_list(list, name)
   return copy
 end
 
+---@param given any
+---@return string[]? names
+---@return table[] changes
+local function check_layers(given)
+  local names, changes = {}, {}
+  if given ~= nil and (type(given) ~= "table" or next(given) == nil) then
+    check.refuse("layers", "a list of layer names", given)
+  end
+  for key, value in each(given or {}) do
+    local label = ("layers[%s]"):format(check.show(key))
+    if type(key) ~= "string" then
+      names[key] = check.type(value, label, "string")
+    elseif
+      type(value) == "boolean"
+      or value == "one_way"
+      or (type(value) == "table" and type(next(value)) == "string")
+    then
+      changes[#changes + 1] = { name = key, value = type(value) == "table" and content.merge(value) or value }
+    else
+      check.refuse(label, 'true, false, "one_way", or marks such as { blocked = true }', value)
+    end
+  end
+  table.sort(changes, function(a, b)
+    return a.name < b.name
+  end)
+  return list_length(names, "layers") > 0 and names or nil, changes
+end
+
 local check_collapse = check.options("collapse", { "anchors", "max_cells" })
 
 ---@param settings table
@@ -294,7 +322,8 @@ end
 ---@field markers string[]
 ---@field platform? string The key of a platform, which its pieces inherit. Not an option.
 ---@field categories tileweld.Categories
----@field layers? any[]
+---@field layers? string[]
+---@field layer_changes { name: string, value: boolean|string|table }[] In the order of their names.
 ---@field solid? any
 ---@field stream? number[][]
 ---@field fixture? function
@@ -327,9 +356,7 @@ function options.check(given)
   if settings.pick ~= nil then
     check.type(settings.pick, "pick", "function")
   end
-  if type(settings.layers) == "table" then
-    settings.layers = copy_list(settings.layers, "layers")
-  end
+  settings.layers, settings.layer_changes = check_layers(settings.layers)
   if settings.weld ~= nil then
     check.number(settings.weld, "weld", 0)
   end

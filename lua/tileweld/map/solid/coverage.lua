@@ -1,4 +1,7 @@
--- Estimates, from a few points, how much of one layer lies on others.
+-- How much of a level its layers cover, and from a few points, how much of one layer lies on others.
+local cells = require("tileweld.map.read.cells")
+local core = require("tileweld.core")
+local each = require("tileweld.base.each")
 local layout = require("tileweld.scene.layout")
 local parts = require("tileweld.map.parts")
 local rule = require("tileweld.map.solid.rule")
@@ -34,7 +37,8 @@ function coverage.sample(part, only)
       all[#all + 1] = { object.x + object.width / 2, object.y + object.height / 2 }
     end
   end
-  for _, grid in ipairs(parts.tiles_in(part)[1] and part.grids or {}) do
+  parts.tiles_in(part) -- counts `filled`
+  for _, grid in ipairs(part.grids or {}) do
     sample_grid(part, grid, function(col, row)
       local tile = grid:get(col, row)
       if tile ~= 0 and (not only or only[tile]) then
@@ -84,6 +88,25 @@ function coverage.share(points, covers)
     end
   end
   return points[1] and count / #points or 1
+end
+
+---Whether tile layers with cells of one size leave no cell empty between them.
+---@param list tileweld.map.Part[] Whose tiles have been counted.
+---@param smallest integer A level with a shorter side may well be one solid block.
+---@return boolean
+function coverage.is_full(list, smallest)
+  local rect, filled = nil, 0
+  for _, part in ipairs(list) do
+    rect, filled = cells.enclose(part.grids, part.cols, part.rows, rect), filled + part.filled
+  end
+  if not rect or math.min(rect.width, rect.height) < smallest or filled < rect.width * rect.height then
+    return false
+  end
+  local united, empty = cells.unite(list), rect.width * rect.height
+  for _, count in each(united and core.grid_census(united) or {}) do
+    empty = empty - count
+  end
+  return empty == 0
 end
 
 return coverage

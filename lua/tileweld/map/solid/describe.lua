@@ -3,7 +3,6 @@ local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
 local doubts = require("tileweld.map.solid.doubts")
-local layer_doubts = require("tileweld.map.solid.layer_doubts")
 local material = require("tileweld.map.solid.material")
 local plane = require("tileweld.scene.plane")
 local points = require("tileweld.scene.points")
@@ -69,7 +68,7 @@ local function collides(choice, info, own)
   if choice.solid == "shapes" then
     return info.shapes ~= nil
   elseif choice.solid == "tiles" then
-    return rule.collides(info)
+    return rule.collides(info) or rule.has_mark(info, choice.marks)
   end
   return choice.asked == "cells" or own.collidable ~= false
 end
@@ -156,13 +155,6 @@ local function subject_of(part)
   return "layer " .. check.show(part.path) .. (part.level and " of " .. check.show(part.level.name) or "")
 end
 
----@param part tileweld.map.Part
----@param doubt? string
----@return string? warning
-local function on_layer(part, doubt)
-  return doubt and ("layer %s: %s"):format(check.show(part.path), doubt)
-end
-
 ---What the caller's options need in order to choose among a layer's tiles.
 ---@param choice tileweld.map.Choice
 ---@param inherited tileweld.map.Material
@@ -174,7 +166,7 @@ function Builder:catalogue(choice, inherited)
     identity = part.kind == "tiled" and part or part.path,
     part = part,
     properties = part.properties,
-    is_backdrop = layer_doubts.is_backdrop(part),
+    is_backdrop = rule.is_backdrop(part),
     covered = part.covered,
     defined = palette.defined,
     about = palette.get,
@@ -196,7 +188,7 @@ end
 function Builder:fill_sheet(sheet, choice, inherited)
   local part, used = choice.part, {}
   local palette = assert(part.palette)
-  for _, tile in ipairs(palette.defined[1] and parts.tiles_in(part) or {}) do
+  for _, tile in ipairs(parts.tiles_in(part)) do
     used[tile] = true
   end
   sheet.default = self:tile(choice, inherited, {}, ignore)
@@ -205,7 +197,6 @@ function Builder:fill_sheet(sheet, choice, inherited)
     local entry = self:tile(choice, inherited, info, warn)
     if used[tile] then
       entry.label = entry.shapes and palette.label(tile)
-      entry.doubt = on_layer(part, doubts.of_thing(info, entry, entry.shapes and info.shapes, tile))
       self.has_shapes = self.has_shapes or entry.shapes ~= nil
     elseif may_overreach(entry, sheet) then -- a backdrop meant for an object must not stop the layer from building
       entry.solid, entry.shapes, entry.frame = false, nil, nil
@@ -240,7 +231,11 @@ local function is_chosen(choice, thing)
   local is_bare_tile = choice.asked == "shapes" and thing.object.shape == "tile" and not thing.shapes
   return not is_bare_tile
     and material.read(thing.object.properties).collidable ~= false
-    and (not choice.marked_only or rule.object_collides(thing, choice.part))
+    and (
+      not choice.marked_only
+      or rule.object_collides(thing, choice.part)
+      or rule.has_mark(thing.object, choice.marks)
+    )
 end
 
 ---@param choice tileweld.map.Choice
@@ -248,7 +243,7 @@ end
 ---@param is_idle boolean
 function Builder:add_objects(choice, inherited, is_idle)
   local part, objects, current = choice.part, self.scene.objects, nil ---@type tileweld.map.Part, table, any
-  local of_layer, doubt_platform = properties_of(part.properties), doubts.of_platforms(part)
+  local of_layer = properties_of(part.properties)
   local function warn(message)
     self:warner(("%s, object %s"):format(subject_of(part), check.show(current.id)))(message)
   end
@@ -261,9 +256,8 @@ function Builder:add_objects(choice, inherited, is_idle)
     entry.shapes = drawings[1] and drawings[1].is_simple and drawings or self:shapes(drawings, entry, warn)
     entry.solid = entry.shapes[1] ~= nil
   end
-  local catalogue =
-    { part = part, properties = part.properties, is_backdrop = layer_doubts.is_backdrop(part), make_solid = make_solid }
-  catalogue.is_marked = is_marked
+  local catalogue = { part = part, properties = part.properties, is_backdrop = rule.is_backdrop(part) }
+  catalogue.make_solid, catalogue.is_marked = make_solid, is_marked
   for _, thing in ipairs(part.things) do
     local object = thing.object
     local class, name = object.class ~= "" and object.class or nil, object.name ~= "" and object.name or nil
@@ -279,10 +273,6 @@ function Builder:add_objects(choice, inherited, is_idle)
     }
     if not is_idle and is_chosen(choice, thing) then
       make_solid(entry, thing)
-      local is_plain = not (class or name or entry.properties or thing.shapes)
-      entry.doubt = not is_plain
-          and on_layer(part, doubts.of_thing(object, entry, thing.shapes) or doubt_platform(entry))
-        or nil
       self.has_shapes = self.has_shapes or entry.solid
     end
     objects[#objects + 1] = entry
@@ -296,7 +286,7 @@ function Builder:add_layer(choice, is_idle)
   local warn = is_idle and ignore or self:warner(subject_of(part))
   local fields = material.read(part.properties, warn)
   local named = material.of_names(part.class, part.path)
-  local inherited = named.one_way and material.apply({ one_way = true }, fields) or fields
+  local inherited = (named.one_way or choice.one_way) and material.apply({ one_way = true }, fields) or fields
   if part.parallax then
     warn("it scrolls with parallax, and its collision does not")
   end
@@ -316,13 +306,13 @@ end
 return function(map, settings)
   -- The options can turn on what the rule leaves out, so then all layers are described, the others as idle.
   local list, with_idle = map._parts, settings.pick or settings.only or settings.tiles[1]
-  local choices, chosen = rule.choose(list, settings.layers, settings.solid), {}
+  local choices, settled = rule.choose(list, settings)
   local scene = { characters = map.format == "text" or map.format == "csv", sheets = {}, objects = {} }
-  scene.warnings, scene.verdicts = content.merge(map.warnings), choices
-  scene.tile_size = { map.tile_width, map.tile_height }
-  scene.doubts = settings.layers == nil and choices[1] and layer_doubts.of(list, choices, map.format == "csv") or {}
-  scene.nothing_solid = not choices[1] and ("%s: %s"):format(map.path, layer_doubts.nothing_solid(list)) or nil
+  scene.warnings, scene.verdicts, scene.settled = content.merge(map.warnings), choices, settled
+  scene.tile_size, scene.review = { map.tile_width, map.tile_height }, doubts.review
+  scene.nothing_solid = not choices[1] and ("%s: %s"):format(map.path, doubts.nothing_solid(list)) or nil
   local builder = setmetatable({ scene = scene, said = {}, budget = { pairs = MAX_EDGE_PAIRS } }, Builder)
+  local chosen = {}
   for _, choice in ipairs(choices) do
     chosen[choice.part] = choice
   end

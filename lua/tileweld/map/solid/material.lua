@@ -69,11 +69,13 @@ local SPEED = { read = to_speed, expected = "a number from -1000000 to 1000000" 
 local KNOWN = {
   { "solid", "collidable", FLAG },
   { "collision", "collidable", FLAG },
+  { "collide", "collidable", FLAG },
   { "collides", "collidable", FLAG },
   { "collidable", "collidable", FLAG },
   { "friction", "friction", AMOUNT },
   { "restitution", "restitution", AMOUNT },
   { "oneway", "one_way", FLAG },
+  { "unity:istrigger", "sensor", FLAG },
   { "sensor", "sensor", FLAG },
   { "category", "category", BITS },
   { "mask", "mask", BITS },

@@ -13,25 +13,25 @@ local rule = {}
 ---@field reason string
 ---@field asked? string The option `solid`, unless it is the default.
 ---@field marked_only? boolean Whether an object needs a property or class of its own.
----@field is_floor? boolean Whether it was picked by its name, although it looks like the floor of a top-down map.
----@field is_guess? boolean Whether only its name made the whole layer solid.
+---@field marks? table The game's own marks, by which its tiles or objects collide too.
+---@field one_way? boolean
 ---@field by_name? boolean Whether a tile's name can make it a sensor or one-way.
 
 local COLLISION, SCENERY, NOT_SOLID, has_word = words.COLLISION, words.SCENERY, words.NOT_SOLID, words.find
 
 -- A smaller layer may well be one solid block.
-local SMALLEST_FLOOR = 8
+rule.SMALLEST_FLOOR = 8
 
----The share of a Tiled layer's cells that hold a tile; 0 for other layers, and for one too small to be a floor.
+---The share of a layer's cells that hold a tile; 0 for one that is in several pieces, or too small to be a floor.
 ---@param part tileweld.map.Part
 ---@return number
 function rule.fullness(part)
-  if part.kind ~= "tiled" or part.type ~= "tiles" or #part.grids ~= 1 then
+  if part.type ~= "tiles" or #part.grids ~= 1 then
     return 0
   end
   parts.tiles_in(part)
   local _, _, width, height = part.grids[1]:bounds()
-  return math.min(width, height) >= SMALLEST_FLOOR and part.filled / (width * height) or 0
+  return math.min(width, height) >= rule.SMALLEST_FLOOR and part.filled / (width * height) or 0
 end
 
 ---Whether an object has an area or a length. Points and text have none.
@@ -73,7 +73,37 @@ function rule.collides(thing)
   return material.is_marked(fields) or (fields.collidable == nil and (by_class or thing.shapes ~= nil))
 end
 
----The same for an object, which a mark on one of its tile's drawn shapes makes collide too.
+---@param thing tileweld.map.TileInfo|tileweld.Object
+---@param marks? table Values of properties, or of `class` or `name`.
+---@return boolean has_any
+function rule.has_mark(thing, marks)
+  for key, wanted in each(marks or {}) do
+    local value = (thing.properties or {})[key]
+    if
+      value == wanted
+      or tostring(value) == tostring(wanted)
+      or (key == "class" or key == "name") and thing[key] == wanted
+    then
+      return true
+    end
+  end
+  return false
+end
+
+---@param part tileweld.map.Part
+---@return boolean is_backdrop Whether the map says that it is not solid.
+function rule.is_backdrop(part)
+  return material.read(part.properties).collidable == false
+    or has_word(part.path .. " " .. part.class, NOT_SOLID) ~= nil
+end
+
+---@param choice tileweld.map.Choice
+---@return boolean
+function rule.is_whole(choice)
+  return choice.solid ~= "tiles" and not choice.marked_only
+end
+
+---As `rule.collides` for an object, which a mark on one of its tile's drawn shapes makes collide too.
 ---@param thing tileweld.map.Thing
 ---@param part tileweld.map.Part
 ---@return boolean
@@ -112,7 +142,8 @@ local function as_a_whole(part)
     return material.read(info.properties).collidable
   end)
   if has_word(names, SCENERY) and not picks_tiles then
-    return "its name says so", (part.kind == "Tiles" or part.kind == "Entities" or rule.fullness(part) == 1) and 4 or 2
+    local is_floor = part.kind == "tiled" and rule.fullness(part) == 1
+    return "its name says so", (part.kind == "Tiles" or part.kind == "Entities" or is_floor) and 4 or 2
   elseif part.kind ~= "IntGrid" then
     return nil
   end
@@ -158,7 +189,7 @@ end
 local function by_default(list)
   local candidates, best = {}, {}
   for _, part in ipairs(list) do
-    if part.type ~= "image" and material.read(part.properties).collidable ~= false then
+    if material.read(part.properties).collidable ~= false then
       local reason, rank = as_a_whole(part)
       candidates[#candidates + 1] = { part = part, reason = reason, rank = rank }
       if rank and rule.can_collide(part) then
@@ -172,8 +203,6 @@ local function by_default(list)
     if candidate.reason and (not rank or rank <= (best[scope(part)] or rank)) then
       choices[#choices + 1] = whole(part, candidate.reason)
       choices[#choices].by_name = part.kind == "IntGrid"
-      choices[#choices].is_floor = part.kind == "tiled" and rank == 4
-      choices[#choices].is_guess = not material.is_marked(material.read(part.properties))
     else
       choices[#choices + 1] = in_part(part)
     end
@@ -181,46 +210,56 @@ local function by_default(list)
   return choices
 end
 
----@param list tileweld.map.Part[]
----@param layers any
----@return tileweld.map.Choice[]
-local function by_names(list, layers)
-  if type(layers) ~= "table" or rawget(layers, 1) == nil then
-    check.refuse("layers", "a list of layer names", layers)
+---@param part tileweld.map.Part
+---@param change boolean|string|table An entry of the option `layers`.
+---@return tileweld.map.Choice|false
+local function changed(part, change)
+  if type(change) == "table" then
+    local reason = "layers names a mark of some of its " .. part.type
+    return { part = part, solid = part.type, reason = reason, marks = change, marked_only = part.type == "objects" }
   end
-  local wanted, choices = {}, {}
-  for key, name in each(layers) do
-    check.integer(key, "a key of layers", 1, #layers)
-    check.type(name, "layers[" .. key .. "]", "string")
-  end
-  for _, name in ipairs(layers) do
-    for _, part in ipairs(parts.find(parts.of_type(list), name)) do
-      wanted[part] = true
-    end
-  end
-  for _, part in ipairs(list) do
-    choices[#choices + 1] = wanted[part] and whole(part, "it is named in layers") or nil
-  end
-  return choices
+  local choice = whole(part, "it is named in layers")
+  choice.one_way, choice.by_name = change == "one_way", part.kind == "IntGrid"
+  return change and choice
 end
 
 ---@param list tileweld.map.Part[]
----@param layers any
----@param solid any
+---@param settings tileweld.Settings
 ---@return tileweld.map.Choice[] choices Bottom first; none if nothing is solid.
-function rule.choose(list, layers, solid)
-  solid = check.choice(solid, "solid", { "mixed", "shapes", "cells" })
-  local choices = layers == nil and by_default(list) or by_names(list, layers)
-  if solid == "cells" and not choices[1] then
-    for _, part in ipairs(list) do
-      choices[#choices + 1] = part.type == "tiles" and whole(part, 'solid is "cells"') or nil
+---@return table<tileweld.map.Part, true> changed The parts that `layers` has an entry for.
+function rule.choose(list, settings)
+  local solid = check.choice(settings.solid, "solid", { "mixed", "shapes", "cells" })
+  local by_part, named, choices = {}, {}, {}
+  list = parts.of_type(list)
+  if not settings.layers then
+    for _, choice in ipairs(by_default(list)) do
+      by_part[choice.part] = choice
     end
   end
-  for _, choice in ipairs(solid ~= "mixed" and choices or {}) do
-    choice.solid = choice.part.type == "tiles" and solid or choice.solid
-    choice.asked, choice.by_name = solid, nil
+  for _, name in ipairs(settings.layers or {}) do
+    for _, part in ipairs(parts.find(list, name)) do
+      by_part[part] = whole(part, "it is named in layers")
+    end
   end
-  return choices
+  if solid == "cells" and not next(by_part) then
+    for _, part in ipairs(parts.of_type(list, "tiles")) do
+      by_part[part] = whole(part, 'solid is "cells"')
+    end
+  end
+  for _, change in ipairs(settings.layer_changes) do
+    for _, part in ipairs(parts.find(list, change.name)) do
+      by_part[part], named[part] = changed(part, change.value), true
+    end
+  end
+  for _, part in ipairs(list) do
+    local choice = by_part[part] or nil
+    if choice and solid ~= "mixed" then
+      choice.solid = part.type == "tiles" and not choice.marks and solid or choice.solid
+      choice.asked, choice.by_name = solid, nil
+    end
+    choices[#choices + 1] = choice
+  end
+  return choices, named
 end
 
 ---How a layer collides once the caller's options turn some of it on.

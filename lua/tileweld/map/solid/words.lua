@@ -15,6 +15,15 @@ words.COLLISION = words.set("collision collider collidable collide solid blockin
 words.SCENERY = words.set("wall ground platform terrain block")
 words.NOT_SOLID = words.set("no non not back background bg deco decor decoration parallax shadow")
 
+-- These decide nothing: they only raise a doubt, together with what else the file shows.
+words.BARRIERS = words.set("wall barrier blocker blocked boundary boundarie impassable unwalkable")
+words.STRUCTURES = words.set("bound border ledge slope ramp fence cliff pipe")
+words.FLOORS = words.set("ground terrain")
+words.WALKABLE = words.set("walkable passable")
+local PASSABLE = words.set([[ladder climbable vine coin gem pickup collectible collectable spawn spawner spawnpoint
+  checkpoint trigger portal exit player enemy enemie]])
+local JUMP_THROUGH = { "oneway", "jumpthr", "passthr", "dropthr", "fallthr", "semisolid" }
+
 local FILLERS = words.set("one way oneway layer tile object")
 
 -- Thousands of objects share a few names.
@@ -81,5 +90,40 @@ function words.is_one_way_ground(name)
   end
   return words.says_one_way(name)
 end
+
+---@param name any
+---@return boolean
+function words.is_barrier(name)
+  local list = words.of(name)
+  return not list[2] and (words.BARRIERS[list[1]] or words.COLLISION[list[1]]) or false
+end
+
+---Whether it names something that bodies pass through. The last telling word decides: a "coin_block" is a block, and
+---"Obstacle Spawns" are spawns.
+---@param name? string
+---@return boolean
+function words.says_passable(name)
+  local list = words.of(name)
+  for index = #list, 1, -1 do
+    if PASSABLE[list[index]] or words.SCENERY[list[index]] or words.COLLISION[list[index]] then
+      return PASSABLE[list[index]] == true
+    end
+  end
+  return false
+end
+
+---@type fun(name?: string): boolean
+words.hints_at_one_way = words.remembering(function(name)
+  local list = words.of(name)
+  for index, word in ipairs(list) do
+    local pair = word:gsub("^is", "") .. (list[index + 1] or "")
+    for _, start in ipairs(JUMP_THROUGH) do
+      if pair:sub(1, #start) == start then
+        return true
+      end
+    end
+  end
+  return false
+end)
 
 return words
