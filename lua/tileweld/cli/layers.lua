@@ -18,7 +18,7 @@ local scene_of = require("tileweld.scene").of
 ---@field solid? tileweld.SolidLayer
 ---@field blocks tileweld.cli.Block[] The tiles that collide.
 ---@field scenery tileweld.cli.Block[] The others.
----@field shapes tileweld.SceneShape[] Of the objects that collide.
+---@field objects tileweld.SceneObject[] Those that collide.
 
 ---@class tileweld.cli.Layers
 ---@field [integer] tileweld.cli.Layer
@@ -71,7 +71,7 @@ return function(map, options, solid)
     local layer = by_name[name]
     if not layer then
       layer = { path = part.path, type = part.type, count = 0, solid = verdicts[name] }
-      layer.blocks, layer.scenery, layer.shapes = {}, {}, {}
+      layer.blocks, layer.scenery, layer.objects = {}, {}, {}
       layers[#layers + 1], by_name[name] = layer, layer
     end
     for _, grid in ipairs((sources[part] or part).grids or {}) do
@@ -80,9 +80,7 @@ return function(map, options, solid)
     for _, thing in ipairs(part.things or {}) do
       local entry = sources[thing.object]
       layer.count, layers.objects = layer.count + 1, layers.objects + (entry and 1 or 0)
-      for _, shape in ipairs(entry and entry.shapes or {}) do
-        table.insert(layer.shapes, shape)
-      end
+      layer.objects[#layer.objects + 1] = entry
     end
   end
   return layers

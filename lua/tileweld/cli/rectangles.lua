@@ -54,7 +54,7 @@ end
 local function merge(boxes, strategy)
   local xs, cols = rank(boxes, 1)
   local ys, rows = rank(boxes, 2)
-  if (#xs + 64) * (#ys + 64) > MAX_CELLS then
+  if not boxes[1] or (#xs + 64) * (#ys + 64) > MAX_CELLS then
     return boxes
   end
   local grid, merged = Grid.new(#xs, #ys), {}
@@ -79,17 +79,19 @@ end
 ---@return tileweld.cli.Piece[] polygons
 return function(pieces, materials, strategy)
   local boxes, rectangles, polygons = {}, {}, {}
+  for material = 1, materials do
+    boxes[material] = {}
+  end
   for _, piece in ipairs(pieces) do
     local box = as_box(piece.points)
     if box then
-      boxes[piece.material] = boxes[piece.material] or {}
       table.insert(boxes[piece.material], box)
     else
       polygons[#polygons + 1] = piece
     end
   end
   for material = 1, materials do
-    for _, box in ipairs(boxes[material] and merge(boxes[material], strategy) or {}) do
+    for _, box in ipairs(merge(boxes[material], strategy)) do
       rectangles[#rectangles + 1] =
         { x = box[1], y = box[2], width = box[3] - box[1], height = box[4] - box[2], material = material }
     end

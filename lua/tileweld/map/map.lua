@@ -66,7 +66,6 @@ end
 ---@return tileweld.PlacedTile
 local function place(part, col, row, tile, flip)
   local info, own = part.palette.get(tile), assert(part.plane)
-  col, row = col + part.cols, row + part.rows
   local x, y = layout.corner(own --[[@as tileweld.SceneSheet]], col, row)
   local frame = info.frame or { 0, 0, own.width, own.height }
   local width, height = frame[3], frame[4]
@@ -80,21 +79,6 @@ local function place(part, col, row, tile, flip)
   return placed
 end
 
----@param part tileweld.map.Part
----@param grid tileweld.Grid
----@param result tileweld.PlacedTile[]
-local function place_grid(part, grid, result)
-  local left, top, width, height = grid:bounds()
-  for row = top, top + height - 1 do
-    for col = left, left + width - 1 do
-      local tile = grid:get(col, row)
-      if tile ~= 0 then
-        result[#result + 1] = place(part, col, row, tile, grid:flip(col, row))
-      end
-    end
-  end
-end
-
 ---LDtk's rules can move a tile off its cell, and partly out of the level.
 ---@param part tileweld.map.Part
 ---@param result tileweld.PlacedTile[]
@@ -102,7 +86,8 @@ local function place_list(part, result)
   local list, size = part.art:list(), part.plane.width
   for at = 1, #list, art.STRIDE do
     local x, y, flip = list[at], list[at + 1], flips.OF_LDTK[list[at + 3]]
-    local placed = place(part, math.floor(x / size), math.floor(y / size), math.floor(list[at + 2]) + 1, flip)
+    local col, row = math.floor(x / size) + part.cols, math.floor(y / size) + part.rows
+    local placed = place(part, col, row, math.floor(list[at + 2]) + 1, flip)
     placed.x, placed.y = points.tidy(placed.x + x % size), points.tidy(placed.y + y % size)
     result[#result + 1] = placed
   end
@@ -117,9 +102,9 @@ function Map:tiles(layer)
     if part.art and part.kind ~= "IntGrid" then
       place_list(part, result)
     else
-      for _, grid in ipairs(part.grids) do
-        place_grid(part, grid, result)
-      end
+      parts.each_cell(part, function(...)
+        result[#result + 1] = place(part, ...)
+      end)
     end
   end
   return result

@@ -31,6 +31,23 @@ function parts.tiles_in(part)
   return part.census
 end
 
+---Visits the cells of a tile layer that are not empty, with the map's column and row.
+---@param part tileweld.map.Part
+---@param visit fun(col: integer, row: integer, tile: integer, flip: string)
+function parts.each_cell(part, visit)
+  for _, grid in ipairs(part.grids) do
+    local left, top, width, height = grid:bounds()
+    for row = top, top + height - 1 do
+      for col = left, left + width - 1 do
+        local tile = grid:get(col, row)
+        if tile ~= 0 then
+          visit(col + part.cols, row + part.rows, tile, grid:flip(col, row))
+        end
+      end
+    end
+  end
+end
+
 ---@param part tileweld.map.Part
 ---@param name string
 ---@return "layer"|"group"|false what Whether that is the layer's name or path, or that of a group around it.

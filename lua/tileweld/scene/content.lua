@@ -44,7 +44,6 @@ local each = require("tileweld.base.each")
 ---@field kind "tiled"|"text"|"IntGrid"|"Tiles"|"AutoLayer"|"Entities"
 ---@field class string
 ---@field visible boolean
----@field parallax? boolean
 ---@field properties tileweld.Properties With those of its groups.
 ---@field level? tileweld.Level
 ---@field things? tileweld.map.Thing[]
@@ -58,6 +57,7 @@ local each = require("tileweld.base.each")
 ---@field covered? integer[] LDtk's tiles that lie under another in their cell, bottom first, as col, row, cell, ...
 ---@field look? tileweld.map.Look
 ---@field paint? tileweld.map.Paint
+---@field followers? tileweld.map.Part[] The auto-layers whose rules look at it.
 ---@field picture? tileweld.Picture Of an image layer.
 ---@field census? integer[] The tiles that it holds, once they have been counted.
 ---@field filled? integer How many of its cells hold one.

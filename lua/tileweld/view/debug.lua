@@ -1,8 +1,8 @@
 -- Draws what the engine collides with.
-local Driver = require("tileweld.engines.love.driver")
-local Terrain = require("tileweld.terrain.class")
 local check = require("tileweld.base.check")
+local contents = require("tileweld.engines.love.contents")
 local geometry = require("tileweld.engines.love.geometry")
+local read = require("tileweld.terrain.read")
 local versions = require("tileweld.engines.love.versions")
 
 local COLORS = {
@@ -71,10 +71,10 @@ end
 local function draw_joint(joint, scale, pixel)
   local graphics, points = love.graphics, { joint:anchors() }
   graphics.setColor(COLORS.joint[1], COLORS.joint[2], COLORS.joint[3], 1)
-  for i, body in ipairs({ joint._body, joint._other or false }) do
+  for i, body in ipairs({ joint.body, joint.other or false }) do
     local x, y = points[2 * i - 1] / scale, points[2 * i] / scale
     graphics.circle("fill", x, y, TICK * pixel, 12)
-    if body then
+    if body and not read.is_terrain(body) then
       local centre_x, centre_y = body:center_of_mass()
       graphics.line(x, y, centre_x / scale, centre_y / scale)
     end
@@ -86,27 +86,29 @@ end
 ---@return table[] bodies
 ---@return table surface_of
 ---@return number scale The game's units in one of LÖVE's.
-local function contents(subject)
-  local link = getmetatable(subject) == Terrain and Terrain._check(subject) and subject._link
+local function contents_of(subject)
+  local link
+  if read.is_terrain(subject) then
+    read.check(subject)
+    link = read.link(subject) --[[@as any]]
+  end
   if link and link.relay then
     return link.pieces:bodies(), link.relay.surface_of, 1
   end
-  local world = link and link._world or subject
-  local driver = type(world) == "table" and rawget(world, "_driver")
-  if getmetatable(driver) ~= Driver then
+  local bodies, surface_of, scale = contents(link or subject)
+  if not (bodies and surface_of and scale) then
     check.refuse("draw", "a world of tileweld.love, or a terrain on love.physics", subject)
-  elseif world:is_destroyed() then
-    check.fail("the world has been destroyed")
   end
-  local pieces = link and driver.terrains[link._id]
-  local bodies = pieces and pieces:bodies() or link and {} or driver.world:getBodies()
-  return bodies, driver.surface_of, driver.meter / love.physics.getMeter()
+  ---@cast bodies table
+  ---@cast surface_of table
+  ---@cast scale number
+  return bodies, surface_of, scale
 end
 
 ---Draws a world of `tileweld.love`, or a terrain on any love.physics world, under the current transform.
 ---@param subject tileweld.World|tileweld.Terrain
 return function(subject)
-  local bodies, surface_of, scale = contents(subject)
+  local bodies, surface_of, scale = contents_of(subject)
   if not love.graphics then
     check.fail("draw needs love.graphics")
   end
@@ -122,8 +124,10 @@ return function(subject)
   for _, body in ipairs(bodies) do
     draw_body(body, surface_of, pixel)
   end
-  for _, joint in ipairs(getmetatable(subject) ~= Terrain and subject:joints() or {}) do
-    draw_joint(joint, scale, pixel)
+  if not read.is_terrain(subject) then
+    for _, joint in ipairs(subject:joints()) do
+      draw_joint(joint, scale, pixel)
+    end
   end
   graphics.pop()
 end

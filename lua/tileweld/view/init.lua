@@ -175,12 +175,15 @@ end
 ---@param options any
 ---@return string[]? names
 local function names_in(self, options)
-  for key in each(options == nil and NONE or check.type(options, "draw options", "table")) do
+  if options == nil then
+    return nil
+  end
+  for key in each(check.type(options, "draw options", "table")) do
     if key ~= "layers" then
       check.fail("draw options: unknown option %s (known: layers)", check.show(key))
     end
   end
-  local names = options and options.layers
+  local names = options.layers
   if names ~= nil and (type(names) ~= "table" or (names[1] == nil and next(names) ~= nil)) then
     check.refuse("layers", "a list of layer names", names)
   end

@@ -231,7 +231,7 @@ local function moving_parts(terrain)
     for _, placed in ipairs(read.sheets(platform)) do
       local part = assert(placed.sheet.part)
       names[name_of(part)] = true
-      for _, follower in ipairs(part.paint and part.paint.followers or NONE) do
+      for _, follower in ipairs(part.followers or NONE) do
         names[name_of(follower)] = true
       end
     end
@@ -274,7 +274,7 @@ function Stack.of_body(assets, terrain)
     end
     local own, is_outside = Cells.new(shared, is_base_of_world and NONE or part.grids, at), is_piece or is_base_of_world
     self:add_tiles(part, at, own, part.kind == "IntGrid" and own or nil, is_outside)
-    for _, follower in ipairs(part.paint and part.paint.followers or NONE) do
+    for _, follower in ipairs(part.followers or NONE) do
       self:add_tiles(follower, at, nil, own, is_outside)
     end
   end

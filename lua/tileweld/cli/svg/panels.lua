@@ -46,12 +46,9 @@ local function tiles_panel(layers, scale, box)
     local path = Path.new(box)
     add(scenery, layer.scenery)
     add(path, layer.blocks)
-    for _, shape in ipairs(layer.shapes) do
-      local points = Path.scaled(shape.points, 0, 0, scale)
-      if shape.open then
-        path:segments(points)
-      else
-        path:line(points, true)
+    for _, object in ipairs(layer.objects) do
+      for _, shape in ipairs(object.shapes) do
+        path:shape(Path.scaled(shape.points, 0, 0, scale), shape.open)
       end
     end
     if path.commands[1] then

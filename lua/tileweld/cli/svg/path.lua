@@ -39,9 +39,13 @@ function Path:line(points, closed)
   commands[#commands + 1] = closed and "z" or nil
 end
 
----An open line in a path that is filled: one segment at a time, so that it encloses nothing.
+---A shape in a path that is filled. An open one goes a segment at a time, so that it encloses nothing.
 ---@param points number[]
-function Path:segments(points)
+---@param open? boolean
+function Path:shape(points, open)
+  if not open then
+    return self:line(points, true)
+  end
   for index = 1, #points - 2, 2 do
     self:line({ points[index], points[index + 1], points[index + 2], points[index + 3] })
   end

@@ -101,22 +101,14 @@ end
 local function of_cells(part)
   local plane = part.plane --[[@as tileweld.SceneSheet]]
   local pictures, known, order = {}, {}, tiled.order(part, plane)
-  for _, grid in ipairs(part.grids) do
-    local left, top, width, height = grid:bounds()
-    for index = 0, width * height - 1 do
-      local col, row = left + index % width, top + math.floor(index / width)
-      local tile = grid:get(col, row)
-      if tile ~= 0 then
-        local cell = flips.join(tile, grid:flip(col, row))
-        known[cell] = known[cell] or art.in_cell(part, cell)
-        if known[cell] then
-          local picture = moved(known[cell], layout.corner(plane, col + part.cols, row + part.rows))
-          picture.col, picture.row, picture.tile, pictures[#pictures + 1] =
-            col + part.cols, row + part.rows, tile, picture
-        end
-      end
+  parts.each_cell(part, function(col, row, tile, flip)
+    local cell = flips.join(tile, flip)
+    known[cell] = known[cell] or art.in_cell(part, cell)
+    if known[cell] then
+      local picture = moved(known[cell], layout.corner(plane, col, row))
+      picture.col, picture.row, picture.tile, pictures[#pictures + 1] = col, row, tile, picture
     end
-  end
+  end)
   table.sort(pictures, function(a, b)
     local line_a, place_a = order(a.col, a.row)
     local line_b, place_b = order(b.col, b.row)
@@ -149,10 +141,8 @@ end
 local function add_pictures(part, result)
   local own = part.look or look.PLAIN
   local tint, parallax = content.merge(own.color), own.parallax and content.merge(own.parallax)
-  local has_list = part.paint and part.paint.palette
-  for _, picture in
-    ipairs(part.type ~= "tiles" and art.loose(part) or has_list and of_ldtk_tiles(part) or of_cells(part))
-  do
+  local list = part.type ~= "tiles" and art.loose or part.paint and part.paint.palette and of_ldtk_tiles or of_cells
+  for _, picture in ipairs(list(part)) do
     local color = picture.color
     picture.color = color and { color[1] * tint[1], color[2] * tint[2], color[3] * tint[3], color[4] * tint[4] } or tint
     picture.layer, picture.parallax, result[#result + 1] = part.name, parallax, picture

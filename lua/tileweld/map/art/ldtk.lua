@@ -16,7 +16,6 @@ local rules = require("tileweld.map.art.rules")
 ---@field chosen any The optional groups that are turned on.
 ---@field biome? { value: any }
 ---@field source? tileweld.map.Part The IntGrid that its rules look at.
----@field followers tileweld.map.Part[] The auto-layers whose source it is.
 ---@field eraser? tileweld.map.Part A layer under whose tiles its rules paint nothing.
 
 local ldtk = {}
@@ -92,7 +91,6 @@ local function read_paint(node, part, def, defs)
     groups = style.groups,
     seed = math.floor(look.number(node, "seed", 0)),
     chosen = node:get("optionalRules"),
-    followers = {},
   }
 end
 
@@ -159,7 +157,8 @@ function ldtk.level(node, level, loaded, defs)
     local source = part.kind == "AutoLayer" and by_uid[def:get("autoSourceLayerDefUid")] or part ---@type any
     paint.source = source.kind == "IntGrid" and source or nil
     if paint.source and source ~= part then
-      table.insert(source.paint.followers, part)
+      source.followers = source.followers or {}
+      table.insert(source.followers, part)
     end
     local eraser = by_uid[def:get("autoTilesKilledByOtherLayerUid")]
     paint.eraser = eraser and eraser.grids and eraser or nil

@@ -71,11 +71,12 @@ end
 ---@param key string
 ---@return tileweld.map.Node[]
 function look.list(node, key)
-  local list, nodes = node:get(key), {}
-  if list and type(list) ~= "table" then
+  local list, nodes = node:get(key) or {}, {}
+  if type(list) ~= "table" then
     ignore(node, key, "a list")
+    return nodes
   end
-  for index, data in ipairs(type(list) == "table" and list or {}) do
+  for index, data in ipairs(list) do
     node:spend("items", 1 / 4)
     nodes[#nodes + 1] = type(data) == "table" and node:wrap(data, key, index) or nil
   end

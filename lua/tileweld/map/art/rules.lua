@@ -106,9 +106,11 @@ end
 ---@return { id: integer, x: number, y: number }[][]
 local function read_choices(node, layer)
   local lists, choices = as_list(node:get("tileRectsIds")), {}
-  if node:get("tileIds") then -- before LDtk 1.5
-    lists = { as_list(node:get("tileIds")) }
-    for index, id in ipairs(node:get("tileMode") ~= "Stamp" and table.remove(lists) or {}) do
+  if node:get("tileIds") and node:get("tileMode") == "Stamp" then -- before LDtk 1.5
+    lists = { node:get("tileIds") }
+  elseif node:get("tileIds") then
+    lists = {}
+    for index, id in ipairs(as_list(node:get("tileIds"))) do
       lists[index] = { id }
     end
   end
@@ -224,8 +226,10 @@ function rules.select(groups, chosen, biome)
       end
       applies = found >= (group.needs_all_biomes and #group.biomes or 1)
     end
-    for _, rule in ipairs(applies and group.rules or {}) do
-      selected[#selected + 1] = rule
+    if applies then
+      for _, rule in ipairs(group.rules) do
+        selected[#selected + 1] = rule
+      end
     end
   end
   return selected

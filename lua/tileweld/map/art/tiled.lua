@@ -1,5 +1,6 @@
 -- What Tiled draws: the looks of layers, and the pictures of tiles, tile objects and image layers.
 local Node = require("tileweld.map.read.node")
+local content = require("tileweld.scene.content")
 local disk = require("tileweld.map.read.disk")
 local each = require("tileweld.base.each")
 local look = require("tileweld.map.art.look")
@@ -14,12 +15,6 @@ local points = require("tileweld.scene.points")
 ---@field spacing number
 ---@field columns? integer If the file says.
 ---@field transparent? number[]
-
----What a tileset has for drawing alone.
----@class tileweld.map.TilesetArt
----@field sheet? tileweld.map.Sheet
----@field animations table<integer, { id: integer, duration: number }[]>
----@field keys table<integer, number[]> The transparent colours of the images in a collection.
 
 ---@class tileweld.map.ObjectArt
 ---@field tileset tileweld.map.Tileset
@@ -76,37 +71,20 @@ function tiled.layer_look(node, group)
   return result
 end
 
----@param node tileweld.map.Node A tileset's.
----@param tileset tileweld.map.Tileset
----@param path? string Of its image.
----@return tileweld.map.TilesetArt
-function tiled.tileset(node, tileset, path)
-  local sheet = path and { path = path, width = tileset.width, height = tileset.height }
-  if sheet then
-    sheet.margin, sheet.spacing = node:number("margin", 0), node:number("spacing", 0)
-    sheet.columns, sheet.transparent = tileset.atlas and tileset.atlas.columns, look.color(node, "transparentcolor")
-  end
-  return { sheet = sheet, animations = {}, keys = {} }
-end
-
----@param art tileweld.map.TilesetArt
 ---@param entry tileweld.map.Node A tile's.
----@param id integer
-function tiled.tile(art, entry, id)
-  art.keys[id] = look.color(entry, "transparentcolor")
-  if entry:get("animation") then
-    local frames = {}
-    for _, frame in ipairs(look.list(entry, "animation")) do
-      local shown, duration = look.number(frame, "tileid", -1), look.number(frame, "duration", 0)
-      if shown >= 0 then
-        frames[#frames + 1] = { id = math.floor(shown), duration = duration > 0 and duration / 1000 or math.huge }
-        if duration <= 0 then -- Tiled stays on such a frame for good
-          break
-        end
+---@return { id: integer, duration: number }[]?
+function tiled.animation(entry)
+  local frames = {}
+  for _, frame in ipairs(look.list(entry, "animation")) do
+    local shown, duration = look.number(frame, "tileid", -1), look.number(frame, "duration", 0)
+    if shown >= 0 then
+      frames[#frames + 1] = { id = math.floor(shown), duration = duration > 0 and duration / 1000 or math.huge }
+      if duration <= 0 then -- Tiled stays on such a frame for good
+        break
       end
     end
-    art.animations[id] = frames[1] and frames or nil
   end
+  return frames[1] and frames
 end
 
 ---@param node tileweld.map.Node An image layer's.
@@ -153,17 +131,13 @@ end
 ---@param measure? tileweld.map.Measure
 ---@return tileweld.Image?
 local function image_of(tileset, id, measure)
-  local sheet, tile = tileset.art.sheet, tileset:tile(id)
-  local own = tile.image
-  if own and not (sheet and sheet.path == own.path) then
-    local image = { path = own.path, x = own.x, y = own.y, width = own.width, height = own.height }
-    if measure and tile.is_whole_file then -- Tiled shows the file as it is now, whatever size the tileset remembers
-      image.width, image.height = measure(own.path)
-    end
-    image.transparent = tileset.art.keys[id]
+  local tile = tileset:tile(id)
+  if tile.is_whole_file and tile.image and measure then -- Tiled shows the file as it is now, whatever size it had
+    local image = content.merge(tile.image)
+    image.width, image.height = measure(image.path)
     return image
   end
-  return sheet and tiled.cut(sheet, id, measure)
+  return tile.image or tileset.sheet and tiled.cut(tileset.sheet, id, measure)
 end
 
 ---A tile's picture, with its size but no place, when it is given a box of this size, or else its own.
@@ -175,7 +149,7 @@ end
 ---@return tileweld.Picture?
 local function fitted(tileset, id, width, height, measure)
   local image, frames = image_of(tileset, id, measure), {}
-  for _, frame in ipairs(tileset.art.animations[id] or {}) do
+  for _, frame in ipairs(tileset:tile(id).animation or {}) do
     local shown = image_of(tileset, frame.id, measure)
     frames[#frames + 1] = shown and { image = shown, duration = frame.duration }
   end

@@ -106,7 +106,6 @@ local function read_layer(node, level, defs, in_world)
   for _, tag in ipairs(def:table("uiFilterTags")) do
     part.properties.moving_platform = part.properties.moving_platform or (tag == "moving_platform" or nil)
   end
-  part.parallax = def:number("parallaxFactorX", 0) ~= 0 or def:number("parallaxFactorY", 0) ~= 0
   local size = node:integer("__gridSize", 1, limits.map_pixels)
   local x = node:number("__pxTotalOffsetX", node:number("pxOffsetX", 0))
   local y = node:number("__pxTotalOffsetY", node:number("pxOffsetY", 0))
@@ -162,11 +161,26 @@ local function lay_out(world)
   return entries
 end
 
----@param a tileweld.Level
----@param b tileweld.Level
----@return boolean
-local function overlap(a, b)
-  return a.x < b.x + b.width and b.x < a.x + a.width and a.y < b.y + b.height and b.y < a.y + a.height
+---@param entry tileweld.map.LdtkEntry
+---@return number distance From depth 0. Of two that are as far, the upper one is nearer.
+local function distance(entry)
+  local depth = entry.node:number("worldDepth", 0)
+  return depth < 0 and 0.5 - depth or depth
+end
+
+---@param entry tileweld.map.LdtkEntry
+---@param entries tileweld.map.LdtkEntry[]
+---@return tileweld.map.LdtkEntry? cover The first that overlaps it, and is nearer to depth 0.
+local function find_cover(entry, entries)
+  local a = entry.level
+  entry.node:spend("items", #entries / 16)
+  for _, other in ipairs(entries) do
+    local b = other.level
+    local overlaps = a.x < b.x + b.width and b.x < a.x + a.width and a.y < b.y + b.height and b.y < a.y + a.height
+    if overlaps and distance(other) < distance(entry) then
+      return other
+    end
+  end
 end
 
 ---Levels at different depths can lie on top of each other, and a flat world has room only for the nearest to depth 0.
@@ -174,16 +188,8 @@ end
 ---@return tileweld.map.LdtkEntry[]
 local function flatten(entries)
   local kept = {}
-  local function distance(entry)
-    local depth = entry.node:number("worldDepth", 0)
-    return depth < 0 and 0.5 - depth or depth
-  end
   for _, entry in ipairs(entries) do
-    local cover
-    for _, other in ipairs(distance(entry) > 0 and entries or {}) do
-      entry.node:spend("items", 1 / 16)
-      cover = cover or overlap(entry.level, other.level) and distance(other) < distance(entry) and other
-    end
+    local cover = distance(entry) > 0 and find_cover(entry, entries)
     if cover then
       local message = "level %s is left out, since it overlaps %s at another depth: load it with the option `level`"
       entry.node.files:warn(message:format(check.show(entry.level.name), check.show(cover.level.name)))

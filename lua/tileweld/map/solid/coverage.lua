@@ -103,8 +103,10 @@ function coverage.is_full(list, smallest)
     return false
   end
   local united, empty = cells.unite(list), rect.width * rect.height
-  for _, count in each(united and core.grid_census(united) or {}) do
-    empty = empty - count
+  if united then
+    for _, count in each(core.grid_census(united)) do
+      empty = empty - count
+    end
   end
   return empty == 0
 end

@@ -4,7 +4,6 @@ local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
 local doubts = require("tileweld.map.solid.doubts")
 local material = require("tileweld.map.solid.material")
-local plane = require("tileweld.scene.plane")
 local points = require("tileweld.scene.points")
 local repair = require("tileweld.map.solid.repair")
 local parts = require("tileweld.map.parts")
@@ -31,29 +30,37 @@ local function properties_of(outer, inner)
   return (next(outer) ~= nil or (inner and next(inner) ~= nil)) and content.merge(outer, inner) or nil
 end
 
----@param drawings tileweld.map.Drawn[]
+---@param drawn tileweld.map.Drawn
+---@param piece number[]
+---@param own tileweld.map.Material
 ---@param owner table The tile's or object's entry, whose material and properties a shape may override.
+---@return table
+local function new_shape(drawn, piece, own, owner)
+  local shape, named = { points = piece, open = drawn.open or nil }, material.of_names(drawn.class)
+  if named.one_way or (drawn.properties and next(drawn.properties) ~= nil) then
+    shape.one_way, shape.sensor = owner.one_way, owner.sensor
+    material.apply(material.apply(shape, named), own)
+    shape.properties = content.merge(owner.properties, drawn.properties)
+  end
+  return shape
+end
+
+---@param drawings tileweld.map.Drawn[]
+---@param owner table
 ---@param warn tileweld.map.Warn
 ---@return table[]
 function Builder:shapes(drawings, owner, warn)
   local shapes = {}
   for _, drawn in ipairs(drawings) do
-    local own, pieces, doubt = material.read(drawn.properties, warn), repair(drawn, self.budget)
-    if doubt then
-      warn(doubt)
-    end
-    for _, piece in ipairs(own.collidable ~= false and pieces or {}) do
-      local shape = { points = piece, open = drawn.open or nil }
-      local named = material.of_names(drawn.class)
-      if named.one_way or (drawn.properties and next(drawn.properties) ~= nil) then
-        shape.one_way, shape.sensor = owner.one_way, owner.sensor
-        material.apply(material.apply(shape, named), own)
-        shape.properties = content.merge(owner.properties, drawn.properties)
-      end
-      if drawn.open and (shape.sensor or (shape.sensor == nil and owner.sensor)) then
-        warn("a polyline is left out, since a sensor needs an area")
-      else
-        shapes[#shapes + 1] = shape
+    local own = material.read(drawn.properties, warn)
+    if own.collidable ~= false then
+      for _, piece in ipairs(repair(drawn, self.budget, warn)) do
+        local shape = new_shape(drawn, piece, own, owner)
+        if drawn.open and (shape.sensor or (shape.sensor == nil and owner.sensor)) then
+          warn("a polyline is left out, since a sensor needs an area")
+        else
+          shapes[#shapes + 1] = shape
+        end
       end
     end
   end
@@ -106,20 +113,6 @@ function Builder:tile(choice, inherited, info, warn, forced)
     end
   end
   return tile
-end
-
----@param part tileweld.map.Part
----@return table
-local function bare_sheet(part)
-  local sheet = plane.moved(assert(part.plane), 0, 0) --[[@as table]]
-  for _, key in ipairs({ "col_step", "row_step", "stagger", "cell" }) do
-    sheet[key] = sheet[key] and content.merge(sheet[key])
-  end
-  sheet.part = part
-  sheet.foot, sheet.layer, sheet.grids = nil, part.name, content.merge(part.grids)
-  local room = part.room
-  sheet.cols, sheet.rows, sheet.room = part.cols, part.rows, room and { room.col, room.row, room.width, room.height }
-  return sheet
 end
 
 ---@param subject string
@@ -188,8 +181,10 @@ end
 function Builder:fill_sheet(sheet, choice, inherited)
   local part, used = choice.part, {}
   local palette = assert(part.palette)
-  for _, tile in ipairs(parts.tiles_in(part)) do
-    used[tile] = true
+  if palette.defined[1] then -- counting the tiles of a large layer takes time
+    for _, tile in ipairs(parts.tiles_in(part)) do
+      used[tile] = true
+    end
   end
   sheet.default = self:tile(choice, inherited, {}, ignore)
   for _, tile in ipairs(palette.defined) do
@@ -209,9 +204,12 @@ end
 ---@param inherited tileweld.map.Material
 ---@param is_idle boolean
 function Builder:add_sheet(choice, inherited, is_idle)
-  local sheet = bare_sheet(choice.part)
+  local part, room = choice.part, choice.part.room
+  local sheet = content.merge(part.plane)
+  sheet.part, sheet.layer, sheet.grids, sheet.cols, sheet.rows = part, part.name, part.grids, part.cols, part.rows
+  sheet.room = room and { room.col, room.row, room.width, room.height }
   sheet.default, sheet.tiles, sheet.catalogue = { solid = false }, {}, self:catalogue(choice, inherited)
-  sheet.idle, sheet.body = is_idle or nil, material.read(choice.part.properties).body or nil
+  sheet.idle, sheet.body = is_idle or nil, material.read(part.properties).body or nil
   if not is_idle then
     self:fill_sheet(sheet, choice, inherited)
   end
@@ -287,7 +285,7 @@ function Builder:add_layer(choice, is_idle)
   local fields = material.read(part.properties, warn)
   local named = material.of_names(part.class, part.path)
   local inherited = (named.one_way or choice.one_way) and material.apply({ one_way = true }, fields) or fields
-  if part.parallax then
+  if part.look and part.look.parallax then
     warn("it scrolls with parallax, and its collision does not")
   end
   if part.type == "tiles" then

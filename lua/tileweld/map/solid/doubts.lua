@@ -201,9 +201,9 @@ end
 function Review:check_things()
   for _, sheet in ipairs(self.scene.sheets) do
     local part = assert(sheet.part)
-    for _, tile in ipairs(parts.tiles_in(part)) do
-      local entry, info = sheet.tiles[tile], part.palette.get(tile)
-      if entry then
+    if part.palette.defined[1] then
+      for _, tile in ipairs(parts.tiles_in(part)) do
+        local entry, info = sheet.tiles[tile] or sheet.default, part.palette.get(tile)
         self:check_thing(entry, part, info, entry.shapes and info.shapes, tile)
       end
     end

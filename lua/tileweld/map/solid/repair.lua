@@ -98,9 +98,9 @@ end
 
 ---@param drawn tileweld.map.Drawn
 ---@param budget tileweld.map.Budget
+---@param warn tileweld.map.Warn
 ---@return number[][] pieces None if it cannot be used.
----@return string? doubt
-return function(drawn, budget)
+return function(drawn, budget, warn)
   local points = distinct(drawn.points, not drawn.open)
   local ok, message = core.check_shape(points, drawn.open or false)
   if ok then
@@ -108,7 +108,9 @@ return function(drawn, budget)
   end
   local pieces = drawn.open and divide_line(points) or #points <= 2 * MAX_VERTICES and untangle(points, budget) or {}
   if not pieces[1] then
-    return pieces, ("a shape is left out (%s)"):format(message)
+    warn(("a shape is left out (%s)"):format(message))
+  elseif not drawn.open then
+    warn("a polygon crosses or touches itself, so it was cut into simple ones")
   end
-  return pieces, not drawn.open and "a polygon crosses or touches itself, so it was cut into simple ones" or nil
+  return pieces
 end

@@ -32,7 +32,6 @@ local shape = require("tileweld.map.tiled.shape")
 ---@field view tileweld.map.View
 ---@field groups string[]
 ---@field visible boolean
----@field parallax boolean
 ---@field look tileweld.map.TiledLook
 ---@field properties tileweld.Properties
 
@@ -125,7 +124,6 @@ local function inherit(node, group)
     view = { slant = map.view.slant, x = map.view.x + x + level_x, y = map.view.y + y + level_y },
     groups = group.groups,
     visible = node:flag("visible", true) and group.visible,
-    parallax = group.parallax or node:number("parallaxx", 1) ~= 1 or node:number("parallaxy", 1) ~= 1,
     look = art.layer_look(node, group.look),
     properties = node:inherit(group.properties, properties.with_defaults(node, node:string("class", ""), "layer")),
   }
@@ -141,7 +139,7 @@ local function read_part(node, layer, kind)
   node:spend("bytes", #path)
   local part = { name = name, path = path, groups = layer.groups, type = LAYER_TYPES[kind], kind = "tiled" }
   part.class, part.level, part.look = node:string("class", ""), map.level, layer.look
-  part.visible, part.parallax, part.properties = layer.visible, layer.parallax, layer.properties
+  part.visible, part.properties = layer.visible, layer.properties
   if part.type == "tiles" then
     part.palette = map.palette
     cells.place(node, part, read_grids(node, map), plane.moved(map.plane, layer.x, layer.y), map.in_world)
@@ -225,8 +223,7 @@ return function(node, result, level, in_world)
   if not in_world then
     result.properties = properties.with_defaults(node, node:string("class", ""), "map")
   end
-  local top =
-    { map = map, x = 0, y = 0, view = map.view, groups = {}, visible = true, parallax = false, properties = {} }
+  local top = { map = map, x = 0, y = 0, view = map.view, groups = {}, visible = true, properties = {} }
   top.look = art.map_look(node, level)
   read_layers(node, top)
 end

@@ -5,6 +5,7 @@ local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local disk = require("tileweld.map.read.disk")
 local limits = require("tileweld.map.limits")
+local look = require("tileweld.map.art.look")
 local points = require("tileweld.scene.points")
 local problem = require("tileweld.map.read.problem")
 local properties = require("tileweld.map.tiled.properties")
@@ -15,6 +16,7 @@ local shape = require("tileweld.map.tiled.shape")
 ---@class tileweld.map.Tile: tileweld.map.TileInfo
 ---@field width number
 ---@field height number
+---@field animation? { id: integer, duration: number }[]
 ---@field is_whole_file? boolean Whether its image is all of a file, and not a rectangle in one.
 ---@field own? tileweld.Properties Without the defaults of its class.
 
@@ -27,9 +29,8 @@ local shape = require("tileweld.map.tiled.shape")
 ---@field alignment string
 ---@field fits_grid boolean
 ---@field keeps_aspect boolean
----@field atlas? { path: string, columns: integer, margin: number, spacing: number }
+---@field sheet? tileweld.map.Sheet
 ---@field tiles table<integer, tileweld.map.Tile>
----@field art tileweld.map.TilesetArt
 ---@field weight number Grows with the number of its definitions, points and properties.
 local Tileset = {}
 Tileset.__index = Tileset
@@ -99,7 +100,8 @@ function Tileset:read_tile(node, entry, id)
     tile.width = width > 0 and width or size(entry, "imagewidth", self.width)
     tile.height = height > 0 and height or size(entry, "imageheight", self.height)
     local x, y = entry:number("x", 0), entry:number("y", 0)
-    tile.image = path and { path = path, x = x, y = y, width = tile.width, height = tile.height }
+    local key = look.color(entry, "transparentcolor")
+    tile.image = path and { path = path, x = x, y = y, width = tile.width, height = tile.height, transparent = key }
     tile.is_whole_file = not (entry:get("x") or entry:get("y") or (entry:get("width") and entry:get("imagewidth")))
   end
   local group = entry:child(entry:get("objectGroup") and "objectGroup" or "objectgroup")
@@ -108,8 +110,7 @@ function Tileset:read_tile(node, entry, id)
   local defaults = properties.defaults(entry, tile.class, "tile")
   tile.properties = defaults and entry:inherit(defaults, tile.own) or tile.own
   tile.shapes = read_shapes(group, self:editor_view(node, tile.height))
-  self.tiles[id] = tile
-  art.tile(self.art, entry, id)
+  self.tiles[id], tile.animation = tile, entry:get("animation") and art.animation(entry)
 end
 
 ---Iterates over a table whose keys are tile ids written as text, which is how JSON before Tiled 1.2 keeps tiles.
@@ -172,8 +173,11 @@ local function read(node)
   local path, margin, spacing = image_path(node), size(node, "margin", 0), size(node, "spacing", 0)
   local fitting = (node:number("imagewidth", 0) - margin + spacing) / math.max(tileset.width + spacing, 1)
   local columns = math.floor(node:number("columns", 0) >= 1 and node:number("columns") or fitting)
-  tileset.atlas = path and columns > 0 and { path = path, columns = columns, margin = margin, spacing = spacing } or nil
-  tileset.art = art.tileset(node, tileset, path)
+  if path then
+    tileset.sheet = { path = path, width = tileset.width, height = tileset.height, margin = margin, spacing = spacing }
+    tileset.sheet.columns, tileset.sheet.transparent =
+      columns > 0 and columns or nil, look.color(node, "transparentcolor")
+  end
   local before = node.files.spent.items or 0
   tileset:read_tiles(node)
   tileset.weight = ((node.files.spent.items or 0) - before) / 4
@@ -208,16 +212,9 @@ end
 ---@param id integer
 ---@return tileweld.map.Tile
 function Tileset:tile(id)
-  if self.tiles[id] then
-    return self.tiles[id]
-  end
-  local tile, atlas = { width = self.width, height = self.height }, self.atlas
-  if atlas then
-    local x = atlas.margin + id % atlas.columns * (self.width + atlas.spacing)
-    local y = atlas.margin + math.floor(id / atlas.columns) * (self.height + atlas.spacing)
-    tile.image = { path = atlas.path, x = x, y = y, width = self.width, height = self.height }
-  end
-  return tile
+  local sheet = self.sheet
+  return self.tiles[id]
+    or { width = self.width, height = self.height, image = sheet and sheet.columns and art.cut(sheet, id) }
 end
 
 ---Draws a tile into a box, as Tiled does: scaled about the box's centre, and moved by the scaled offset.
