@@ -92,7 +92,7 @@ typedef enum twb_joint_type {
 typedef struct twb_joint_def {
   twb_joint_type type;
   twb_vec anchor, other_anchor, axis;
-  float reference, length, lower, upper, motor_speed, motor_force;
+  float reference, length, lower, upper, max_force;
   float hertz, damping_ratio, stiffness, damping;
   bool rope, limited, collide;
 } twb_joint_def;
@@ -163,9 +163,10 @@ void twb_set_motor(twb_handle joint, twb_joint_type type, float speed, float for
 void twb_set_target(twb_handle joint, twb_vec target);
 /* Called before a step for each dynamic body that is restrained and has joints. */
 void twb_inspect_joints(twb_backend *backend, const twb_body *body, double dt);
-/* Called for each moving body after a step of a world with joints, which can make an engine's numbers
- * overflow. */
-void twb_recover(twb_backend *backend, const twb_body *body);
+/* Says whether the next step's forces must be exact, and gives the number of equal parts to take it in. */
+int twb_split_steps(twb_backend *backend, bool split);
+/* Puts a body at rest, and clears all that an overflow may have left in it. */
+void twb_put_back(twb_backend *backend, twb_handle body, double x, double y, double angle);
 /* On its `body`, in the last step. */
 tw_point twb_joint_force(twb_handle joint, double dt);
 

@@ -23,8 +23,8 @@ static int engine_new(lua_State *L) {
   double gravity_y = twl_check_within(L, 2, "gravity", -TWB_MAX_FACTOR, TWB_MAX_FACTOR);
   double meter = twl_check_within(L, 3, "meter", 1 / TWB_MAX_FACTOR, TWB_MAX_FACTOR);
   twb_engine *engine = twl_push_userdata(L, ENGINE, sizeof *engine);
-  *engine = (twb_engine){
-      .backend = twb_open(gravity_x, gravity_y), .allocator = twl_allocator(L), .meter = meter, .dt = 1};
+  *engine =
+      (twb_engine){.backend = twb_open(gravity_x, gravity_y), .allocator = twl_allocator(L), .meter = meter};
   return engine->backend != NULL;
 }
 
@@ -90,7 +90,6 @@ static twb_listener start_listener(lua_State *L, twb_engine *engine, tw_touches 
   engine->backlog.count = 0;
   for (size_t i = 0; i < engine->grounds.count; i++) {
     twb_ground *ground = engine->grounds.items[i];
-    if (ground->body) ground->start = twb_pose(ground->body->handle);
     if (tracked) ground->terrain = find_terrain(L, natives, ground->id, true);
   }
   return (twb_listener){.touches = touches, .postponing = tracked ? NULL : engine};
@@ -133,33 +132,48 @@ static double start_lifts(const twb_engine *engine) {
   return fastest;
 }
 
-static int engine_step(lua_State *L) {
-  twb_engine *engine = twb_check_engine(L);
-  double dt = twl_check_within(L, 2, "dt", 1e-6, 1);
-  twb_listener listener = start_listener(L, engine, check_tracker(L, 3), 4);
+/* Takes one of the equal parts of a step, and tells whether the next can follow. */
+static bool step_part(twb_engine *engine, double dt, int part, int parts, twb_listener *listener) {
+  for (size_t i = 0; i < engine->grounds.count; i++) {
+    twb_ground *ground = engine->grounds.items[i];
+    if (ground->body) ground->start = twb_pose(ground->body->handle);
+  }
+  listener->stepped = false;
   for (size_t i = 0; i < engine->dynamic.count; i++) {
     twb_body *body = engine->dynamic.items[i];
     fetch_ahead(&engine->dynamic, i, offsetof(twb_body, one_way.held_now.faces));
     body->motion = (twb_motion){0, 0, 0};
     /* Only joints and the events of a tracked step ask how fast it was. */
-    if (twb_is_awake(body->handle))
-      note_start(body, !listener.postponing || body->joints > 0);
+    bool awake = twb_is_awake(body->handle);
+    if (awake)
+      note_start(body, !listener->postponing || body->joints > 0);
     else
-      twb_before_step(body->handle, &listener);
-    if (body->restrained && body->joints > 0) twb_inspect_joints(engine->backend, body, dt);
-    body->force = (twb_motion){0, 0, 0};
+      twb_before_step(body->handle, listener);
+    if (awake && part > 0) twb_apply_force(body->handle, body->force);
+    if (awake && body->restrained && body->joints > 0) twb_inspect_joints(engine->backend, body, dt);
+    if (part == parts - 1) body->force = (twb_motion){0, 0, 0};
   }
-  twb_step(engine->backend, engine->dt = dt, start_lifts(engine), &listener);
-  listener.stepped = true;
-  for (size_t i = 0; engine->joints.count > 0 && i < engine->kinematic.count; i++)
-    twb_recover(engine->backend, engine->kinematic.items[i]);
-  for (size_t i = 0; engine->joints.count > 0 && i < engine->dynamic.count; i++)
-    twb_recover(engine->backend, engine->dynamic.items[i]);
+  twb_step(engine->backend, dt, start_lifts(engine), listener);
+  listener->stepped = true;
+  bool in_range = twb_note_joints(engine, dt, part == 0);
   for (size_t i = 0; i < engine->dynamic.count; i++) {
+    twb_body *body = engine->dynamic.items[i];
     fetch_ahead(&engine->dynamic, i, offsetof(twb_body, one_way.before));
-    twb_after_step(engine->backend, engine->dynamic.items[i], &listener);
-    if (engine->sensors > 0) twb_find_overlaps(engine->backend, engine->dynamic.items[i]->handle, &listener);
+    if (!in_range) body->force = (twb_motion){0, 0, 0};
+    if (!in_range && !twb_is_in_range(body)) continue;
+    twb_after_step(engine->backend, body, listener);
+    if (engine->sensors > 0) twb_find_overlaps(engine->backend, body->handle, listener);
   }
+  return in_range;
+}
+
+static int engine_step(lua_State *L) {
+  twb_engine *engine = twb_check_engine(L);
+  double dt = twl_check_within(L, 2, "dt", 1e-6, 1);
+  twb_listener listener = start_listener(L, engine, check_tracker(L, 3), 4);
+  int parts = twb_parts_of_step(engine);
+  for (int part = 0; part < parts; part++)
+    if (!step_part(engine, dt / parts, part, parts, &listener)) break;
   return 0;
 }
 

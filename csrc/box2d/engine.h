@@ -71,8 +71,8 @@ typedef struct twb_engine {
   twb_backend *backend; /* NULL once destroyed */
   tw_allocator allocator;
   double meter;
-  double dt; /* of the last step */
   tw_table bodies, shapes, joints, grounds_by_id;
+  bool watches_forces; /* whether a joint can break */
   twb_bodies dynamic, kinematic, still;
   TW_ARRAY(twb_ground *) grounds;
   TW_ARRAY(twb_vec) points; /* of the shape being added */
@@ -115,6 +115,11 @@ tw_status twb_make_geometry(twb_engine *engine, const double *numbers, size_t co
                             twb_geometry *geometry, tw_box *bounds);
 
 extern const luaL_Reg twb_body_methods[], twb_ground_methods[], twb_joint_methods[];
+
+int twb_parts_of_step(const twb_engine *engine);
+/* Adds up the joints' impulses after a part of a step. False if one has thrown a body out of range. */
+bool twb_note_joints(twb_engine *engine, double dt, bool first);
+bool twb_is_in_range(const twb_body *body);
 
 /* Frees the record of a terrain whose shapes have left the backend. */
 void twb_forget_ground(twb_engine *engine, twb_ground *ground);

@@ -1,5 +1,7 @@
-/* The driver's methods for joints. */
+/* The driver's methods for joints, and for putting back what they have thrown. */
 #include "engine.h"
+
+#include <math.h>
 
 #define MAX_FORCE 1e16
 #define MAX_STIFFNESS 1e24
@@ -9,6 +11,9 @@ typedef struct joint {
   twb_handle handle;
   twb_joint_type type;
   twb_body *body, *other;
+  bool awake;       /* after the last step, or new */
+  bool moved;       /* in it */
+  tw_point impulse; /* on `body`, in the last step in which it moved */
 } joint;
 
 static float field(lua_State *L, const char *key, double low, double high) {
@@ -38,8 +43,7 @@ static twb_joint_def read_joint(lua_State *L) {
   double range = def.type == TWB_REVOLUTE ? 3.1 : TWB_MOVING_REACH;
   def.lower = field(L, "lower", -range, range);
   def.upper = field(L, "upper", -range, range);
-  def.motor_speed = field(L, "motor_speed", -MAX_SPEED, MAX_SPEED);
-  def.motor_force = field(L, "motor_force", 0, MAX_FORCE);
+  def.max_force = field(L, "max_force", 0, MAX_FORCE);
   def.rope = twb_flag_field(L, 5, "rope");
   def.limited = twb_flag_field(L, 5, "limited");
   def.collide = twb_flag_field(L, 5, "collide");
@@ -58,7 +62,8 @@ static int add_joint(lua_State *L) {
     twl_check_status(L, TW_BAD_ARGUMENT, "joint");
   joint *record = tw_alloc(&engine->allocator, 1, sizeof *record);
   twb_check_memory(L, record != NULL);
-  *record = (joint){twb_add_joint(engine->backend, body->handle, other->handle, &def), def.type, body, other};
+  *record = (joint){.type = def.type, .body = body, .other = other, .awake = true};
+  record->handle = twb_add_joint(engine->backend, body->handle, other->handle, &def);
   body->joints++;
   other->joints++;
   tw_table_put(&engine->joints, id, record);
@@ -95,13 +100,100 @@ static int set_target(lua_State *L) {
   return 0;
 }
 
-static int joint_force(lua_State *L) {
-  tw_point force = twb_joint_force(check_joint(L)->handle, twb_check_engine(L)->dt);
-  lua_pushnumber(L, force.x);
-  lua_pushnumber(L, force.y);
+static int joint_impulse(lua_State *L) {
+  tw_point impulse = check_joint(L)->impulse;
+  lua_pushnumber(L, impulse.x);
+  lua_pushnumber(L, impulse.y);
   return 2;
 }
 
-const luaL_Reg twb_joint_methods[] = {{"add_joint", add_joint},     {"remove_joint", remove_joint},
-                                      {"set_motor", set_motor},     {"set_target", set_target},
-                                      {"joint_force", joint_force}, {NULL, NULL}};
+static int awake_joints(lua_State *L) {
+  if (!lua_istable(L, 2)) twl_refuse(L, 2, "list", "a table");
+  const tw_table *joints = &twb_check_engine(L)->joints;
+  int count = 0;
+  for (size_t i = 0; i < joints->capacity; i++) {
+    const joint *record = joints->slots[i].value;
+    if (!record || !record->moved) continue;
+    lua_pushnumber(L, (lua_Number)joints->slots[i].key);
+    lua_rawseti(L, 2, ++count);
+  }
+  lua_pushnil(L);
+  lua_rawseti(L, 2, count + 1);
+  return 0;
+}
+
+static int watch_forces(lua_State *L) {
+  twb_check_engine(L)->watches_forces = lua_toboolean(L, 2);
+  return 0;
+}
+
+static bool is_awake(const twb_body *body) {
+  return body->type != TWB_STATIC && twb_is_awake(body->handle);
+}
+
+static bool any_awake(const twb_bodies *bodies) {
+  for (size_t i = 0; i < bodies->count; i++)
+    if (is_awake(bodies->items[i])) return true;
+  return false;
+}
+
+int twb_parts_of_step(const twb_engine *engine) {
+  bool moves = engine->watches_forces && (any_awake(&engine->dynamic) || any_awake(&engine->kinematic));
+  return twb_split_steps(engine->backend, moves);
+}
+
+bool twb_is_in_range(const twb_body *body) {
+  tw_pose at = twb_pose(body->handle);
+  return fabs(at.x) < TWB_EXTENT && fabs(at.y) < TWB_EXTENT && at.cos * at.cos + at.sin * at.sin > 0.5;
+}
+
+bool twb_note_joints(twb_engine *engine, double dt, bool first) {
+  bool in_range = true;
+  for (size_t i = 0; i < engine->joints.capacity; i++) {
+    joint *record = engine->joints.slots[i].value;
+    if (!record) continue;
+    bool awake = is_awake(record->body) || is_awake(record->other), adds = !first && record->moved;
+    record->moved = awake || record->awake || adds;
+    record->awake = awake;
+    if (!record->moved) continue;
+    tw_point force = twb_joint_force(record->handle, dt), sum = adds ? record->impulse : (tw_point){0, 0};
+    record->impulse = (tw_point){sum.x + force.x * dt, sum.y + force.y * dt};
+    in_range = in_range && twb_is_in_range(record->body) && twb_is_in_range(record->other);
+  }
+  return in_range;
+}
+
+static int put_back(lua_State *L) {
+  twb_engine *engine = twb_check_engine(L);
+  twb_body *body = twb_check_record(L, &engine->bodies, 2);
+  double x = twl_check_within(L, 3, "x", -TWB_EXTENT, TWB_EXTENT);
+  double y = twl_check_within(L, 4, "y", -TWB_EXTENT, TWB_EXTENT);
+  twb_put_back(engine->backend, body->handle, x, y, twl_check_within(L, 5, "angle", -7, 7));
+  tw_one_way_reset(&body->one_way);
+  return 0;
+}
+
+static int put_back_terrains(lua_State *L) {
+  const twb_engine *engine = twb_check_engine(L);
+  for (size_t i = 0; i < engine->grounds.count; i++) {
+    const twb_ground *ground = engine->grounds.items[i];
+    for (size_t j = 0; !ground->body && j < ground->chunks.count; j++) {
+      const twb_chunk *chunk = &ground->chunks.items[j];
+      tw_pose at = chunk->serial ? twb_pose(chunk->handle) : (tw_pose){0};
+      if (isnan(at.x + at.y + at.cos))
+        twb_put_back(engine->backend, chunk->handle, chunk->origin.x, chunk->origin.y, 0);
+    }
+  }
+  return 0;
+}
+
+const luaL_Reg twb_joint_methods[] = {{"add_joint", add_joint},
+                                      {"remove_joint", remove_joint},
+                                      {"set_motor", set_motor},
+                                      {"set_target", set_target},
+                                      {"joint_impulse", joint_impulse},
+                                      {"awake_joints", awake_joints},
+                                      {"watch_forces", watch_forces},
+                                      {"put_back", put_back},
+                                      {"put_back_terrains", put_back_terrains},
+                                      {NULL, NULL}};

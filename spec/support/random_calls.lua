@@ -190,6 +190,10 @@ return function(chaos, any, handler, wildness)
     end
     return options
   end
+  local function joint_record()
+    local joint = any("joint")
+    return joint and not joint:is_destroyed() and joint:record() or {}
+  end
   local function dt()
     return chaos:chance(wildness) and chaos:magnitude(1e-7, 1) or 1 / 60
   end
@@ -262,7 +266,10 @@ return function(chaos, any, handler, wildness)
     { "joint", "type", none }, { "joint", "anchors", none }, { "joint", "angle", none }, { "joint", "travel", none },
     { "joint", "force", none }, { "joint", "motor", none }, { "joint", "limits", none }, { "joint", "spring", none },
     { "joint", "length", none }, { "joint", "break_force", none }, { "joint", "is_destroyed", none },
-    { "joint", "destroy", none },
+    { "joint", "destroy", none }, { "joint", "record", none }, { "joint", "restore", of(joint_record), weight = 2 },
+    { "world", "joint", function()
+      return { { record = joint_record(), body = any("body"), other = maybe(any("body")) } }
+    end, makes = "joint" },
 
     { "shape", "set_restitution", of(one_of(0, 0.5, 10)) }, { "shape", "set_density", of(friction) },
     { "shape", "set_category", of(bits) }, { "shape", "set_mask", of(bits) },

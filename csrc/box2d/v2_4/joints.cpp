@@ -85,7 +85,7 @@ struct builder {
   b2Joint *mouse() const {
     auto def = sprung<b2MouseJointDef>();
     def.target = body->GetWorldPoint({from.anchor.x, from.anchor.y});
-    def.maxForce = from.motor_force;
+    def.maxForce = from.max_force;
     b2Joint *joint = create(def);
     twb_set_target({joint}, from.other_anchor);
     return joint;
@@ -104,9 +104,7 @@ template <class Joint> Joint *with_motor(twb_handle handle, float speed, float f
 twb_handle twb_add_joint(twb_backend *, twb_handle body, twb_handle other, const twb_joint_def *def) {
   b2Joint *(builder::*const build[])() const = {&builder::distance, &builder::revolute, &builder::prismatic,
                                                 &builder::weld,     &builder::wheel,    &builder::mouse};
-  twb_handle joint = {(builder{body_of(body), body_of(other), *def}.*build[def->type])()};
-  twb_set_motor(joint, def->type, def->motor_speed, def->motor_force);
-  return joint;
+  return {(builder{body_of(body), body_of(other), *def}.*build[def->type])()};
 }
 
 /* Box2D looks for the contacts that a joint has kept away only once a fixture moves or is filtered again. */
@@ -131,7 +129,24 @@ tw_point twb_joint_force(twb_handle joint, double dt) {
   return point(joint_of(joint)->GetReactionForce(static_cast<float>(1 / dt)));
 }
 
-/* Box2D 2.4 caps speeds after it has solved the joints, so those cannot overflow. Positions are
- * looked after by world/recovery.lua. */
+/* Box2D 2.4 has no sub-steps. */
 void twb_inspect_joints(twb_backend *, const twb_body *, double) {}
-void twb_recover(twb_backend *, const twb_body *) {}
+
+int twb_split_steps(twb_backend *, bool) {
+  return 1;
+}
+
+/* Only a change of type clears a static body's velocity. Disabling drops the contacts, with their impulses.
+ */
+void twb_put_back(twb_backend *, twb_handle body, double x, double y, double angle) {
+  b2Body *thrown = body_of(body);
+  thrown->SetEnabled(false);
+  twb_set_pose(body, x, y, angle);
+  if (thrown->GetType() == b2_staticBody) {
+    thrown->SetType(b2_kinematicBody);
+    thrown->SetType(b2_staticBody);
+  }
+  twb_set_velocity(body, {0, 0, 0});
+  thrown->SetEnabled(true);
+  thrown->SetAwake(true);
+}

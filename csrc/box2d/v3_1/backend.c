@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#define SUB_STEPS 4
 #define TOP_SPIN 1000.0f
 #define TOUCHING 0.0201f /* a manifold may hold a second point that is still far away */
 
@@ -243,7 +242,7 @@ void twb_step(twb_backend *backend, double dt, double lift_speed, twb_listener *
   backend->lift_travel = lift_speed < 0 ? -1 : (float)(lift_speed * dt);
   b2World_EnableWarmStarting(backend->world, !backend->ran_away);
   backend->ran_away = false;
-  b2World_Step(backend->world, (float)dt, backend->strained ? 1 : SUB_STEPS);
+  b2World_Step(backend->world, (float)dt, backend->strained || backend->split ? 1 : SUB_STEPS);
   backend->strained = false;
 }
 

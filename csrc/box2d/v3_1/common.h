@@ -12,6 +12,7 @@
 #include <box2d/box2d.h>
 #include <math.h>
 
+#define SUB_STEPS 4
 #define TOP_SPEED 400.0f
 
 /* Box2D searches the world once a step for each of its sensors, and a map can have thousands. Ours are plain
@@ -26,6 +27,7 @@ struct twb_backend {
   float lift_travel; /* the furthest that a point of a kinematic body went in it; -1 if there are none */
   bool ran_away;     /* whether it left a body past the speed limit */
   bool strained;     /* whether the next step may turn a joint's arm far */
+  bool split;        /* whether each step stands for one sub-step */
   TW_ARRAY(b2ContactData) contacts;
   TW_ARRAY(b2ShapeId) shapes;
 };

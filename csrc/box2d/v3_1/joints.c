@@ -81,7 +81,7 @@ static b2JointId add_mouse(joint_ends ends, const twb_joint_def *from) {
   def.target = b2Body_GetWorldPoint(ends.body, vec(from->anchor.x, from->anchor.y));
   def.hertz = from->hertz;
   def.dampingRatio = from->damping_ratio;
-  def.maxForce = from->motor_force;
+  def.maxForce = from->max_force;
   b2JointId joint = b2CreateMouseJoint(ends.world, &def);
   b2MouseJoint_SetTarget(joint, vec(from->other_anchor.x, from->other_anchor.y));
   return joint;
@@ -91,9 +91,7 @@ twb_handle twb_add_joint(twb_backend *backend, twb_handle body, twb_handle other
   static b2JointId (*const add[])(joint_ends, const twb_joint_def *) = {
       add_distance, add_revolute, add_prismatic, add_weld, add_wheel, add_mouse};
   joint_ends ends = {backend->world, body_of(body), body_of(other)};
-  twb_handle joint = {.bits = b2StoreJointId(add[def->type](ends, def))};
-  twb_set_motor(joint, def->type, def->motor_speed, def->motor_force);
-  return joint;
+  return (twb_handle){.bits = b2StoreJointId(add[def->type](ends, def))};
 }
 
 void twb_remove_joint(twb_handle joint) {
@@ -158,21 +156,16 @@ void twb_inspect_joints(twb_backend *backend, const twb_body *body, double dt) {
   }
 }
 
-/* Box2D 3.1 moves a body by what the joints ask before it caps its speed. A light body on a long arm, pulled
- * very hard, can so be thrown anywhere within one step. It goes back to where the step found it. */
-void twb_recover(twb_backend *backend, const twb_body *body) {
-  const float WILD = 1e7f, SLACK = 100;
-  b2BodyId id = body_of(body->handle);
-  tw_pose start = body->one_way.now;
-  b2Transform at = b2Body_GetTransform(id);
-  float speed = b2Length(b2Body_GetLinearVelocity(id)) + fabsf(b2Body_GetAngularVelocity(id));
-  float reach = SLACK + 2 * (float)body->reach + 4 * TOP_SPEED * backend->dt;
-  if (!body->one_way.placed ||
-      (speed < WILD && b2IsNormalizedRot(at.q) && b2Distance(at.p, vec(start.x, start.y)) < reach))
-    return;
-  twb_motion motion = body->type == TWB_KINEMATIC ? body->motion : (twb_motion){0, 0, 0};
-  b2Body_SetTransform(id, vec(start.x, start.y), (b2Rot){(float)start.cos, (float)start.sin});
-  b2Body_SetAwake(id, true);
-  twb_set_velocity(body->handle, motion);
+/* Box2D 3.1 keeps only the last sub-step's impulses, and a jerk can be over by then. */
+int twb_split_steps(twb_backend *backend, bool split) {
+  backend->split = split;
+  return split ? SUB_STEPS : 1;
+}
+
+void twb_put_back(twb_backend *backend, twb_handle body, double x, double y, double angle) {
+  if (b2Body_GetType(body_of(body)) == b2_staticBody) return; /* which never move */
+  twb_set_pose(body, x, y, angle);
+  twb_set_awake(body, true);
+  twb_set_velocity(body, (twb_motion){0, 0, 0});
   backend->ran_away = true;
 }

@@ -53,8 +53,7 @@ local Driver = {} -- luacheck: ignore 241
 ---@field limited boolean
 ---@field lower number
 ---@field upper number
----@field motor_speed number
----@field motor_force number 0 for no motor. Also the most that a mouse joint uses.
+---@field max_force number The most that a mouse joint uses.
 ---@field hertz number 0 for no spring.
 ---@field damping_ratio number
 ---@field stiffness number The same spring, for the masses that the bodies have now.
@@ -71,7 +70,7 @@ function Driver:set_gravity(x, y) end
 ---@param restrained? boolean Keeps it from turning far in one step. Box2D 2 does that to every body.
 function Driver:set_type(body, kind, restrained) end
 
----At least one of the bodies is dynamic. Neither is removed before the joint.
+---At least one of the bodies is dynamic. Neither is removed before the joint. Its motor is off.
 ---@param id integer
 ---@param body integer
 ---@param other integer
@@ -83,7 +82,7 @@ function Driver:remove_joint(joint) end
 
 ---@param joint integer
 ---@param speed number
----@param force number
+---@param force number 0 turns it off.
 function Driver:set_motor(joint, speed, force) end
 
 ---@param joint integer
@@ -91,11 +90,28 @@ function Driver:set_motor(joint, speed, force) end
 ---@param y number
 function Driver:set_target(joint, x, y) end
 
----On its body, in the last step.
+---What it gave its body in the last step in which it was solved.
 ---@param joint integer
----@return number fx
----@return number fy
-function Driver:joint_force(joint) end
+---@return number x
+---@return number y
+function Driver:joint_impulse(joint) end
+
+---Call it once after each step. It lists the joints that are new, or awake after this step or the one before.
+---@param list integer[] Takes their ids, and a nil after them.
+function Driver:awake_joints(list) end
+
+---@param exact boolean Whether `joint_impulse` must cover the whole step, even if that costs time.
+function Driver:watch_forces(exact) end
+
+---As `set_pose`, but it also stops the body, and clears all that an overflow may have left in it.
+---@param body integer
+---@param x number
+---@param y number
+---@param angle number
+function Driver:put_back(body, x, y, angle) end
+
+---The same for the bodies of static terrain that an overflow has reached.
+function Driver:put_back_terrains() end
 
 ---@param id integer
 ---@param def tileweld.DriverBody

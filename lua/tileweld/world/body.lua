@@ -1,10 +1,8 @@
 -- Bodies: their life, shapes and pose. motion.lua and body_settings.lua add the other methods.
 local check = require("tileweld.base.check")
-local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
 local install = require("tileweld.world.install")
 local limits = require("tileweld.base.limits")
-local linkage = require("tileweld.world.linkage")
 local measure = require("tileweld.world.measure")
 local numbers = require("tileweld.world.numbers")
 local properties = require("tileweld.world.properties")
@@ -43,7 +41,6 @@ local space = require("tileweld.world.space")
 ---@field _live boolean
 ---@field _record tileweld.BodyRecord
 ---@field _shapes tileweld.Shape[]
----@field _joints? table<integer, tileweld.Joint>
 ---@field _link? tileweld.WorldLink On a tile body, and on a static terrain's stand-in.
 ---@field _tiles? tileweld.Tiles On a tile body.
 ---@field _origin? number[] Where the engine's frame has the origin that the game sees, if that is not at 0, 0.
@@ -120,7 +117,8 @@ end
 ---@param body tileweld.Body
 function bodies.remove(body)
   local world = body._world
-  linkage.remove_all(body)
+  world._joints:remove_all(body)
+  world._runaways:forget(body)
   world._driver:remove_body(body._id)
   body._live, world._bodies[body._id], world._moving[body._id] = false, nil, nil
   space.remove(body)
@@ -144,39 +142,6 @@ function bodies.check(world, value, name)
     check.fail("%s: the body belongs to another world", name)
   end
   return value
-end
-
----Puts a moving body at rest in a pose of the engine's, or as near to it as the world's extent allows.
----@param body tileweld.Body
----@param x number
----@param y number
----@param angle number
-function bodies.stop_at(body, x, y, angle)
-  local driver, most = body._world._driver, limits.extent - body._reach - 1
-  x, y = math.max(-most, math.min(x, most)), math.max(-most, math.min(y, most))
-  driver:set_pose(body._id, x, y, angle % (2 * math.pi))
-  driver:set_velocity(body._id, 0, 0, 0)
-  linkage.renew_all(body)
-  driver:wake(body._id)
-end
-
----Stops the bodies that have left the world's extent, and puts them back on its border.
----@param world tileweld.World
-function bodies.fence_in(world)
-  local driver, strays = world._driver, nil
-  for id, body in each(world._moving) do
-    local x, y = driver:pose(id)
-    if math.max(math.abs(x), math.abs(y)) + body._reach > limits.extent then
-      strays = strays or {}
-      strays[#strays + 1] = body
-    end
-  end
-  if strays then
-    table.sort(strays, handles.older)
-    for _, body in ipairs(strays) do
-      bodies.stop_at(body, driver:pose(body._id))
-    end
-  end
 end
 
 ---@param self tileweld.Body
@@ -312,7 +277,7 @@ end
 ---@return tileweld.Joint[]
 function Body:joints()
   live(self)
-  return linkage.list(self._joints)
+  return self._world._joints:list(self)
 end
 
 ---What it touched in the last step, and still can. It is the `body` of each contact.

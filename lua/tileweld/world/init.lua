@@ -1,19 +1,18 @@
 -- A physics world over any driver. meta/driver.lua says what a driver does.
 local Events = require("tileweld.world.events")
+local Joints = require("tileweld.world.joints")
 local Link = require("tileweld.world.link")
 local Lock = require("tileweld.base.lock")
+local Runaways = require("tileweld.world.runaways")
 local bodies = require("tileweld.world.body")
 local bullets = require("tileweld.world.bullets")
 local categories = require("tileweld.base.categories")
 local check = require("tileweld.base.check")
 local handles = require("tileweld.world.handles")
-local joints = require("tileweld.world.joint")
 local limits = require("tileweld.base.limits")
-local linkage = require("tileweld.world.linkage")
 local mass = require("tileweld.world.mass")
 local numbers = require("tileweld.world.numbers")
 local queries = require("tileweld.world.queries")
-local recovery = require("tileweld.world.recovery")
 require("tileweld.world.body_settings")
 
 ---@class tileweld.WorldOptions
@@ -40,17 +39,11 @@ require("tileweld.world.body_settings")
 ---@field _space? tileweld.Space What queries ask; see space.lua.
 ---@field _current tileweld.Space|false `_space`, while it has every terrain and pose.
 ---@field _stepper thread|boolean The coroutine that is inside `step`; true for Lua 5.1's main one.
----@field _joints table<integer, tileweld.Joint>
----@field _on_terrain table<integer, tileweld.Joint> Those that hold on to a cell or an object.
----@field _waiting_joints tileweld.Joint[] To give to the engine before the next step.
----@field _anchor? integer The engine's body for joints that hold on to the world.
----@field _travel number How far a body can have gone since the last look for strays.
+---@field _joints tileweld.Joints
+---@field _runaways tileweld.Runaways
 local World = {}
 local check_world = handles.class(World, "World")
 queries.add_to(World, check_world)
-
-local MAX_TRAVEL = 400
-local STEP_TRAVEL = 2 -- what Box2D 2 allows in a step, however short
 
 local check_options = check.options("world", { "gravity", "meter", "categories" })
 
@@ -89,12 +82,9 @@ local function new(new_driver, given)
     _flights = {},
     _current = false,
     _stepper = false,
-    _joints = {},
-    _on_terrain = {},
-    _waiting_joints = {},
-    _travel = 0,
   }, World)
   world._world, world._events = world, Events.new(world)
+  world._joints, world._runaways = Joints.new(world), Runaways.new(world)
   world._driver = new_driver(gravity[1] / meter, gravity[2] / meter, meter)
   return world
 end
@@ -147,14 +137,14 @@ end
 ---@return tileweld.Joint
 function World:joint(options)
   live(self)
-  return (joints.add(self, options))
+  return (self._joints:add(options))
 end
 
 ---Its joints, oldest first.
 ---@return tileweld.Joint[]
 function World:joints()
   live(self)
-  return linkage.list(self._joints)
+  return self._joints:list()
 end
 
 ---The game's units per metre.
@@ -196,22 +186,18 @@ end
 local function simulate(self, dt)
   local events = self._events
   mass.before_step(self)
-  linkage.before_step(self)
-  recovery.before_step(self)
+  self._joints:before_step(dt)
   local flying = self._flights[1] and bullets.before_step(self)
   events.touches:start()
   self._driver:step(dt, events.touches, events.natives)
-  recovery.after_step(self)
+  self._joints:after_step(dt)
   self._current = false
   if flying then
     bullets.after_step(self, dt)
   end
   events:collect()
-  linkage.after_step(self)
-  self._travel = self._travel + math.max(limits.speed * dt, STEP_TRAVEL)
-  if self._travel >= MAX_TRAVEL then
-    self._travel = 0
-    bodies.fence_in(self)
+  self._joints:report_breaks()
+  if self._runaways:after_step(dt) then
     self._current = false
   end
 end
@@ -274,7 +260,7 @@ function World:destroy()
   end
   local links = self._links
   self._bodies, self._moving, self._parts, self._links = {}, {}, {}, { destroyed = 0 }
-  self._live, self._current, self._joints, self._on_terrain = false, false, {}, {}
+  self._live, self._current, self._joints, self._runaways = false, false, Joints.new(self), Runaways.new(self)
   if self._space then
     self._space:free()
   end

@@ -2,7 +2,6 @@
 -- all come through `install.body`. The engine owns a body's pose and, unless it is disabled, its velocity.
 local check = require("tileweld.base.check")
 local limits = require("tileweld.base.limits")
-local linkage = require("tileweld.world.linkage")
 local mass = require("tileweld.world.mass")
 local measure = require("tileweld.world.measure")
 local numbers = require("tileweld.world.numbers")
@@ -73,7 +72,8 @@ function install.pose(body, x, y, angle)
   end
   driver:set_pose(body._id, x, y, angle)
   space.follow(body)
-  linkage.renew_all(body)
+  body._world._runaways:note(body)
+  body._world._joints:renew(body)
   if body._type ~= "dynamic" then
     install.wake_around(body)
   end
@@ -137,7 +137,7 @@ end
 ---@param kind tileweld.BodyType
 local function strip(body, kind)
   install.wake_around(body)
-  linkage.renew_all(body)
+  body._world._joints:renew(body)
   for _, shape in ipairs(body._shapes) do
     install.remove_shape(shape)
   end
@@ -152,6 +152,7 @@ local function build(body, motion)
   local driver, kind = world._driver, record.enabled and record.type or "static"
   if is_new then
     driver:add_body(id, { type = kind, x = motion.x, y = motion.y, angle = motion.angle })
+    world._runaways:note(body)
   else
     strip(body, kind)
   end

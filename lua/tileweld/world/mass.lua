@@ -1,7 +1,5 @@
 -- A dynamic body's mass. A change only marks it as stale, so that many cost one weighing. Reading it does not touch the
 -- engine, which is told before the next step.
-local each = require("tileweld.base.each")
-local linkage = require("tileweld.world.linkage")
 local measure = require("tileweld.world.measure")
 local numbers = require("tileweld.world.numbers")
 
@@ -24,13 +22,8 @@ local function weight(body, tiles)
     return 0, 0, 0, 0
   end
   local total, x, y, inertia = measure.mass(body._shapes, tiles)
-  if body._joints and inertia > 0 then
-    for _, joint in each(body._joints) do
-      local def = joint._def
-      local own = joint._body == body
-      local arm_x, arm_y = (own and def.x or def.other_x) - x, (own and def.y or def.other_y) - y
-      inertia = math.max(inertia, total * LEAST_SPREAD * (arm_x * arm_x + arm_y * arm_y))
-    end
+  if inertia > 0 then
+    inertia = math.max(inertia, total * LEAST_SPREAD * body._world._joints:longest_arm(body, x, y) ^ 2)
   end
   local given = record.mass or total
   return given, x, y, record.fixed_rotation and 0 or record.mass and inertia / total * given or inertia
@@ -72,7 +65,7 @@ function mass.install(body)
       measure.discs(outline, shape._form)
     end
     body._world._driver:set_mass(body._id, body._mass, body._centre_x, body._centre_y, body._inertia, outline)
-    linkage.renew_all(body) -- their springs depend on it
+    body._world._joints:renew(body) -- their springs depend on it
   end
 end
 

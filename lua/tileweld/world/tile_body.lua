@@ -37,6 +37,12 @@ function Link:attach(x, y, like)
   end
 end
 
+---@param piece tileweld.WorldLink Of a piece that has just left this terrain.
+function Link:split(piece)
+  local joints = self._world._joints
+  self.lock:hold(joints.follow_split, joints, self.terrain, piece.terrain)
+end
+
 ---@return tileweld.Body
 function Link:body()
   return self._body

@@ -1,12 +1,12 @@
 -- The world API's driver on love.physics. LÖVE divides every length by its global meter, which belongs to the
 -- game and may change at any time, so each call multiplies by it first.
+local Joints = require("tileweld.engines.love.joints")
 local Pieces = require("tileweld.engines.love.pieces")
 local Reporter = require("tileweld.engines.love.reporter")
 local RockCheck = require("tileweld.engines.love.rock_check")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
-local joints = require("tileweld.engines.love.joints")
 local measure = require("tileweld.world.measure")
 local versions = require("tileweld.engines.love.versions")
 
@@ -33,9 +33,7 @@ local SKIN = 0.01 -- around a polygon, in metres
 ---@field meter number
 ---@field bodies table<integer, tileweld.love.Body>
 ---@field shapes table<integer, tileweld.love.Shape>
----@field joints table<integer, tileweld.love.Joint>
----@field springs tileweld.love.Joint[] Those that need `joints.pull`.
----@field dt number Of the last step.
+---@field joints tileweld.love.Joints
 ---@field terrains table<integer, tileweld.love.Pieces>
 ---@field shape_of table<table, tileweld.love.Shape>
 ---@field surface_of table<table, tileweld.love.Surface>
@@ -70,9 +68,7 @@ function Driver.new(gravity_x, gravity_y, meter)
     meter = meter,
     bodies = records("body"),
     shapes = records("shape"),
-    joints = records("joint"),
-    springs = {},
-    dt = 1,
+    joints = Joints.new(),
     terrains = {},
     shape_of = shape_of,
     surface_of = surface_of,
@@ -197,37 +193,50 @@ function Driver:set_friction(id, friction)
 end
 
 function Driver:add_joint(id, body, other, def)
-  local joint = joints.add(self.bodies[body].body, self.bodies[other].body, def)
-  self.joints[id], self.springs[#self.springs + 1] = joint, joint.pull and joint
+  self.joints:add(id, self.bodies[body].body, self.bodies[other].body, def)
 end
 
 function Driver:remove_joint(id)
-  local joint = self.joints[id]
-  self.joints[id] = nil
-  for i = joint.pull and #self.springs or 0, 1, -1 do
-    if self.springs[i] == joint then
-      table.remove(self.springs, i)
-    end
-  end
-  for _, part in ipairs(joint) do
-    part:destroy()
-  end
-  -- Box2D 2 looks for the contacts that a joint has kept away only once a fixture moves or is filtered again.
-  for _, fixture in ipairs(versions.fixtures(joint.body)) do
-    fixture:setFilterData(fixture:getFilterData())
-  end
+  self.joints:remove(id)
 end
 
 function Driver:set_motor(id, speed, force)
-  joints.set_motor(self.joints[id], speed, force)
+  self.joints:set_motor(id, speed, force)
 end
 
 function Driver:set_target(id, x, y)
-  self.joints[id][1]:setTarget(x * physics.getMeter(), y * physics.getMeter())
+  self.joints:set_target(id, x, y)
 end
 
-function Driver:joint_force(id)
-  return joints.force(self.joints[id], self.dt)
+function Driver:joint_impulse(id)
+  return self.joints:impulse(id)
+end
+
+function Driver:awake_joints(list)
+  self.joints:list_awake(list)
+end
+
+function Driver.watch_forces() end
+
+function Driver:put_back(id, x, y, angle)
+  local record, scale = self.bodies[id], physics.getMeter()
+  Joints.put_back(record.body, x * scale, y * scale, angle)
+  self:set_pose(id, x, y, angle)
+end
+
+function Driver:put_back_terrains()
+  local scale = physics.getMeter() / self.meter
+  for _, pieces in each(self.terrains) do
+    for _, chunk in each(pieces.chunks) do
+      local x, y, angle = 0, 0, 0
+      if chunk.body and chunk.body ~= pieces.body then
+        x, y, angle = chunk.body:getTransform()
+      end
+      if (x + y + angle) * 0 ~= 0 then
+        Joints.put_back(chunk.body, chunk.x * scale, chunk.y * scale, 0)
+      end
+    end
+  end
 end
 
 function Driver:set_mass(id, mass, x, y, inertia, outline)
@@ -347,10 +356,7 @@ function Driver:listen(touches, natives)
 end
 
 function Driver:step(dt, _, natives)
-  self.dt = dt
-  for _, spring in ipairs(self.springs) do
-    joints.pull(spring, dt)
-  end
+  self.joints:before_step(dt)
   if self.teleported then
     self:find_new_contacts()
   end

@@ -1,15 +1,27 @@
 -- The driver's joints on love.physics. LÖVE takes anchors in the world, and lacks two things that are made up here:
 -- limits on a wheel joint, and in LÖVE 12 a distance joint that can stretch.
+local versions = require("tileweld.engines.love.versions")
+
 local physics = love.physics
 
 ---@class tileweld.love.Joint
+---@field id integer
+---@field slot integer Its place in the list of all.
+---@field awake boolean After the last step, or new.
 ---@field def tileweld.DriverJoint
 ---@field body table
 ---@field other table
+---@field first table An end that is not static.
+---@field second? table The other end, if that can be awake without the first.
 ---@field [integer] table LÖVE's joints, the main one first.
----@field pull? [number, number] Of a spring that is worked by `pull`, in the last step.
+---@field pull? [number, number] The last impulse of a spring that is worked by `pull`.
 
-local joints = {}
+---@class tileweld.love.Joints
+---@field private by_id table<integer, tileweld.love.Joint>
+---@field private all tileweld.love.Joint[]
+---@field private springs integer How many need `pull`.
+local Joints = {}
+Joints.__index = Joints
 
 local MASS_FREE_SPRINGS = love.getVersion() < 12
 local LEAST_STIFFNESS = 1e-6 -- N/m. LÖVE 12 refuses a mouse joint with much less.
@@ -81,15 +93,23 @@ local function add_wheel(record, scale)
   local axis_x, axis_y = record.other:getWorldVector(def.axis_x, def.axis_y)
   record[1] = physics.newWheelJoint(record.other, record.body, other_x, other_y, x, y, axis_x, axis_y, def.collide)
   set_spring(record[1], def)
-  for _, at in ipairs(def.limited and { (def.lower - 1) * scale, (def.upper + 1) * scale } or {}) do
-    add_rope(record, other_x + axis_x * at, other_y + axis_y * at, (def.upper - def.lower + 1) * scale, scale)
+  if def.limited then
+    for _, at in ipairs({ (def.lower - 1) * scale, (def.upper + 1) * scale }) do
+      add_rope(record, other_x + axis_x * at, other_y + axis_y * at, (def.upper - def.lower + 1) * scale, scale)
+    end
   end
 end
 
----@param record tileweld.love.Joint
+---@return tileweld.love.Joints
+function Joints.new()
+  return setmetatable({ by_id = {}, all = {}, springs = 0 }, Joints)
+end
+
+---@param id integer
 ---@param speed number
 ---@param force number
-function joints.set_motor(record, speed, force)
+function Joints:set_motor(id, speed, force)
+  local record = self.by_id[id]
   local joint, scale = record[1], physics.getMeter()
   joint:setMotorEnabled(force > 0)
   if record.def.type == "prismatic" then
@@ -101,12 +121,20 @@ function joints.set_motor(record, speed, force)
   end
 end
 
+---@param id integer
+---@param x number
+---@param y number
+function Joints:set_target(id, x, y)
+  self.by_id[id][1]:setTarget(x * physics.getMeter(), y * physics.getMeter())
+end
+
+---@param id integer
 ---@param body table
 ---@param other table
 ---@param def tileweld.DriverJoint
----@return tileweld.love.Joint
-function joints.add(body, other, def)
-  local record, kind, scale = { def = def, body = body, other = other }, def.type, physics.getMeter()
+function Joints:add(id, body, other, def)
+  local record = { id = id, slot = #self.all + 1, awake = true, def = def, body = body, other = other }
+  local kind, scale = def.type, physics.getMeter()
   local other_x, other_y, x, y = anchors(record, scale)
   -- Box2D 2 counts whole turns.
   local turns = math.floor((body:getAngle() - other:getAngle() - def.reference) / (2 * math.pi) + 0.5)
@@ -126,7 +154,7 @@ function joints.add(body, other, def)
   else
     record[1] = physics.newMouseJoint(body, x, y)
     record[1]:setTarget(other_x, other_y)
-    record[1]:setMaxForce(def.motor_force * scale)
+    record[1]:setMaxForce(def.max_force * scale)
     set_spring(record[1], def)
     if MASS_FREE_SPRINGS and def.damping < LEAST_DAMPING then
       record[1]:setDampingRatio(LEAST_DAMPING / (4 * math.pi * def.hertz * body:getMass()))
@@ -137,10 +165,43 @@ function joints.add(body, other, def)
     record[1]:setLimits(def.lower * unit, def.upper * unit)
     record[1]:setLimitsEnabled(def.limited)
   end
-  if kind == "revolute" or kind == "prismatic" or kind == "wheel" then
-    joints.set_motor(record, def.motor_speed, def.motor_force)
+  record.first = body:getType() == "static" and other or body
+  record.second = record.first ~= other and other:getType() ~= "static" and other or nil
+  self.by_id[id], self.all[record.slot], self.springs = record, record, self.springs + (record.pull and 1 or 0)
+end
+
+---@param id integer
+function Joints:remove(id)
+  local record, all = self.by_id[id], self.all
+  all[record.slot], all[#all].slot = all[#all], record.slot
+  all[#all], self.by_id[id], self.springs = nil, nil, self.springs - (record.pull and 1 or 0)
+  for _, part in ipairs(record) do
+    part:destroy()
   end
-  return record
+  -- Box2D 2 looks for the contacts that a joint has kept away only once a fixture moves or is filtered again.
+  for _, fixture in ipairs(versions.fixtures(record.body)) do
+    fixture:setFilterData(fixture:getFilterData())
+  end
+end
+
+---@param record tileweld.love.Joint
+---@return boolean
+local function is_awake(record)
+  return record.first:isAwake() or record.second ~= nil and record.second:isAwake()
+end
+
+---@param list integer[]
+function Joints:list_awake(list)
+  local all, count = self.all, 0
+  for i = 1, #all do
+    local record = all[i]
+    local awake = is_awake(record)
+    if awake or record.awake then
+      count = count + 1
+      list[count], record.awake = record.id, awake
+    end
+  end
+  list[count + 1] = nil
 end
 
 ---A body's velocity at a point along a line, once this step's gravity has acted.
@@ -157,12 +218,11 @@ end
 ---Works a spring for one step, by the same implicit rule as Box2D's own.
 ---@param record tileweld.love.Joint
 ---@param dt number
-function joints.pull(record, dt)
+local function pull(record, dt)
   local def, body, other, scale = record.def, record.body, record.other, physics.getMeter()
   local other_x, other_y, x, y = anchors(record, scale)
   local length = math.sqrt((x - other_x) ^ 2 + (y - other_y) ^ 2)
-  local moving = body:getType() ~= "static" and body:isAwake() or other:getType() ~= "static" and other:isAwake()
-  if not moving or length < 1e-6 * scale then
+  if length < 1e-6 * scale then
     return
   end
   local along_x, along_y = (x - other_x) / length, (y - other_y) / length
@@ -170,22 +230,52 @@ function joints.pull(record, dt)
     - speed_along(other, dt, other_x, other_y, along_x, along_y)
   local resistance, mass = def.damping + dt * def.stiffness, def.stiffness / (2 * math.pi * def.hertz) ^ 2
   local force = -(def.stiffness * (length - def.length * scale) + resistance * speed) / (1 + dt * resistance / mass)
-  record.pull[1], record.pull[2] = force * along_x, force * along_y
-  body:applyForce(record.pull[1], record.pull[2], x, y, false)
-  other:applyForce(-record.pull[1], -record.pull[2], other_x, other_y, false)
+  record.pull[1], record.pull[2] = force * along_x * dt, force * along_y * dt
+  body:applyForce(force * along_x, force * along_y, x, y, false)
+  other:applyForce(-force * along_x, -force * along_y, other_x, other_y, false)
 end
 
----@param record tileweld.love.Joint
----@param dt number Of the last step.
----@return number fx In newtons.
----@return number fy
-function joints.force(record, dt)
-  local x, y, scale = record.pull and record.pull[1] or 0, record.pull and record.pull[2] or 0, physics.getMeter()
+---@param dt number
+function Joints:before_step(dt)
+  if self.springs > 0 then
+    for _, record in ipairs(self.all) do
+      if record.pull and is_awake(record) then
+        pull(record, dt)
+      end
+    end
+  end
+end
+
+---@param id integer
+---@return number x In kilogram metres a second.
+---@return number y
+function Joints:impulse(id)
+  local record, scale = self.by_id[id], physics.getMeter()
+  local x, y = record.pull and record.pull[1] or 0, record.pull and record.pull[2] or 0
   for _, joint in ipairs(record) do
-    local part_x, part_y = joint:getReactionForce(1 / dt)
+    local part_x, part_y = joint:getReactionForce(1)
     x, y = x + part_x, y + part_y
   end
   return x / scale, y / scale
 end
 
-return joints
+---Puts a body that joints have thrown at rest. Only a change of type clears a static body's velocity. Making it
+---inactive drops its contacts, with their impulses.
+---@param body table
+---@param x number
+---@param y number
+---@param angle number
+function Joints.put_back(body, x, y, angle)
+  body:setActive(false)
+  body:setTransform(x, y, angle)
+  if body:getType() == "static" then
+    body:setType("kinematic")
+    body:setType("static")
+  end
+  body:setLinearVelocity(0, 0)
+  body:setAngularVelocity(0)
+  body:setActive(true)
+  body:setAwake(true)
+end
+
+return Joints
