@@ -1,6 +1,5 @@
 -- All that the command knows of a map's collision. It records what a terrain hands to an engine, so it needs no Box2D.
-local check_options = require("tileweld.scene.options").check
-local scene = require("tileweld.scene")
+local content = require("tileweld.scene.content")
 local serialize = require("tileweld.cli.serialize")
 local split = require("tileweld.cli.rectangles")
 local tileweld = require("tileweld")
@@ -108,11 +107,10 @@ local function record(map, options, meter, number)
 end
 
 ---@param map table
----@param options table
+---@param sheets tileweld.SceneSheet[]
 ---@param scale number
 ---@return { x: number, y: number }? corner
-local function shared_grid(map, options, scale)
-  local sheets = scene.of(map, check_options(options)).sheets
+local function shared_grid(map, sheets, scale)
   for _, sheet in ipairs(sheets) do
     local is_plain = not (sheet.stagger or sheet.cell)
       and sheet.width == map.tile_width
@@ -126,14 +124,15 @@ end
 
 ---@param map table
 ---@param options table What is solid and how it welds, as map:chains takes it.
+---@param sheets tileweld.SceneSheet[] Those that the options give.
 ---@param meter? number
 ---@param strategy? string
 ---@return tileweld.cli.Geometry
-return function(map, options, meter, strategy)
+return function(map, options, sheets, meter, strategy)
   local scale = options.tile_size and options.tile_size / map.tile_width or 1
   local cell = math.min(map.tile_width, map.tile_height) * scale
   local geometry = { meter = meter or cell, cell = cell, scale = scale, groups = 0, segments = 0, materials = {} }
-  geometry.chains, geometry.grid = map:chains(options), shared_grid(map, options, scale)
+  geometry.chains, geometry.grid = map:chains(options), shared_grid(map, sheets, scale)
   for _, chain in ipairs(geometry.chains) do
     geometry.groups = math.max(geometry.groups, chain.group)
     geometry.segments = geometry.segments + math.floor(#chain.points / 2)
@@ -141,9 +140,7 @@ return function(map, options, meter, strategy)
 
   local number = numbering(geometry.materials)
   local function pieces(kind)
-    local chosen = scene.copy(options)
-    chosen.geometry = kind
-    return record(map, chosen, geometry.meter, number)
+    return record(map, content.merge(options, { geometry = kind }), geometry.meter, number)
   end
   geometry.edges, geometry.warnings = pieces("chains")
   local filled = pieces("rectangles")

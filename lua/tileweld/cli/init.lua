@@ -1,7 +1,9 @@
 -- The `tileweld` command: takes its arguments and returns its exit status.
 local Files = require("tileweld.map.read.files")
+local Map = require("tileweld.map.map")
 local arguments = require("tileweld.cli.arguments")
 local bake = require("tileweld.cli.bake")
+local check_options = require("tileweld.scene.options").check
 local content = require("tileweld.scene.content")
 local disk = require("tileweld.map.read.disk")
 local geometry_of = require("tileweld.cli.geometry")
@@ -10,6 +12,7 @@ local lua_data = require("tileweld.map.read.lua_data")
 local output = require("tileweld.cli.output")
 local problem = require("tileweld.map.read.problem")
 local report = require("tileweld.cli.report")
+local scene = require("tileweld.scene")
 local serialize = require("tileweld.cli.serialize")
 local solid = require("tileweld.cli.solid")
 local svg = require("tileweld.cli.svg.page")
@@ -42,15 +45,6 @@ local function read_tiles(words, read)
   return tiles
 end
 
----@param map table
----@param options table
----@return tileweld.SolidLayer[]
-local function solid_layers(map, options)
-  local layers, message =
-    map:solid({ layers = options.layers, solid = options.solid, only = options.only, tiles = options.tiles })
-  return layers or error(solid.as_flags(message), 0)
-end
-
 ---@param parsed table
 local function run(parsed)
   local inputs = {}
@@ -79,10 +73,11 @@ local function run(parsed)
     tiles = parsed.tiles and read_tiles(parsed.tiles, read),
   }
   solid.set_materials(map, parsed.material)
-  local verdicts = solid_layers(map, options)
+  local described, message = scene.try(map, check_options(options))
+  local verdicts = Map.solid_layers(map, or_fail(described, message and solid.as_flags(message)))
   solid.check_materials(map, parsed.material, verdicts)
-  local layers = layers_of(map, options, verdicts)
-  local geometry = geometry_of(map, options, parsed.meter, parsed.strategy)
+  local layers = layers_of(map, described, verdicts)
+  local geometry = geometry_of(map, options, described.sheets, parsed.meter, parsed.strategy)
   for index, warning in ipairs(geometry.warnings) do
     geometry.warnings[index] = solid.as_flags(warning)
   end

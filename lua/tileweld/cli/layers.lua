@@ -1,13 +1,11 @@
 -- A map's layers: how much each holds, and which of it collides.
 local Map = require("tileweld.map.map")
-local check_options = require("tileweld.scene.options").check
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
-local scene_of = require("tileweld.scene").of
 
 ---Some of the tiles of one grid.
 ---@class tileweld.cli.Block
----@field sheet table Where its cells lie.
+---@field part tileweld.map.Part
 ---@field grid tileweld.Grid
 ---@field only integer[]
 
@@ -25,19 +23,6 @@ local scene_of = require("tileweld.scene").of
 ---@field tiles integer How many collide.
 ---@field objects integer
 
----@param scene tileweld.Scene
----@return table<any, table> sources The scene's sheet for each layer, and its entry for each object.
-local function index_scene(scene)
-  local sources = {}
-  for _, sheet in ipairs(scene.sheets) do
-    sources[sheet.part] = sheet
-  end
-  for _, entry in ipairs(scene.objects) do
-    sources[entry.object] = entry
-  end
-  return sources
-end
-
 ---@param layer tileweld.cli.Layer
 ---@param part table
 ---@param grid tileweld.Grid
@@ -50,18 +35,23 @@ local function add_grid(layer, part, grid, sheet)
     table.insert(collides and solid or scenery, tile)
     layer.count, colliding = layer.count + count, colliding + (collides and count or 0)
   end
-  local place = setmetatable({ cols = part.cols, rows = part.rows }, { __index = part.plane })
-  layer.blocks[#layer.blocks + 1] = solid[1] and { sheet = place, grid = grid, only = solid }
-  layer.scenery[#layer.scenery + 1] = scenery[1] and { sheet = place, grid = grid, only = scenery }
+  layer.blocks[#layer.blocks + 1] = solid[1] and { part = part, grid = grid, only = solid }
+  layer.scenery[#layer.scenery + 1] = scenery[1] and { part = part, grid = grid, only = scenery }
   return colliding
 end
 
 ---@param map table
----@param options table
+---@param scene tileweld.Scene
 ---@param solid tileweld.SolidLayer[]
 ---@return tileweld.cli.Layers
-return function(map, options, solid)
-  local sources = index_scene(scene_of(map, check_options(options)))
+return function(map, scene, solid)
+  local sources = {} -- the scene's sheet for each layer, and its entry for each object
+  for _, sheet in ipairs(scene.sheets) do
+    sources[sheet.part] = sheet
+  end
+  for _, entry in ipairs(scene.objects) do
+    sources[entry.object] = entry
+  end
   local layers, by_name, verdicts = { tiles = 0, objects = 0 }, {}, {}
   for _, verdict in ipairs(solid) do
     verdicts[(verdict.solid == "objects" and "objects " or "tiles ") .. verdict.layer] = verdict

@@ -6,7 +6,7 @@ local core = require("tileweld.core")
 local each = require("tileweld.base.each")
 local lua_data = require("tileweld.map.read.lua_data")
 local material = require("tileweld.map.solid.material")
-local parts = require("tileweld.map.parts")
+local parts = require("tileweld.scene.parts")
 local problem = require("tileweld.map.read.problem")
 
 local solid = {}

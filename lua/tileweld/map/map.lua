@@ -6,8 +6,8 @@ local content = require("tileweld.scene.content")
 local describe = require("tileweld.map.solid.describe")
 local flips = require("tileweld.scene.flips")
 local layout = require("tileweld.scene.layout")
+local parts = require("tileweld.scene.parts")
 local points = require("tileweld.scene.points")
-local parts = require("tileweld.map.parts")
 local scene = require("tileweld.scene")
 local scene_options = require("tileweld.scene.options")
 
@@ -66,7 +66,7 @@ end
 ---@return tileweld.PlacedTile
 local function place(part, col, row, tile, flip)
   local info, own = part.palette.get(tile), assert(part.plane)
-  local x, y = layout.corner(own --[[@as tileweld.SceneSheet]], col, row)
+  local x, y = layout.corner(own, col, row)
   local frame = info.frame or { 0, 0, own.width, own.height }
   local width, height = frame[3], frame[4]
   if info.frame and not own.hexagonal and flip:find("d") then
@@ -121,12 +121,39 @@ end
 ---@param sheet tileweld.SceneSheet
 ---@return boolean
 local function has_collision(sheet)
-  for _, tile in ipairs(parts.tiles_in(assert(sheet.part))) do
+  for _, tile in ipairs(parts.tiles_in(sheet.part)) do
     if (sheet.tiles[tile] or sheet.default).solid ~= false then
       return true
     end
   end
   return false
+end
+
+---@param map tileweld.Map
+---@param described tileweld.Scene
+---@return tileweld.SolidLayer[]
+local function solid_layers(map, described)
+  local verdicts, collides, layers, seen = {}, {}, {}, {}
+  for _, choice in ipairs(described.verdicts) do
+    verdicts[choice.part] = choice
+  end
+  for _, entry in ipairs(described.objects) do
+    collides[entry.part] = true
+  end
+  for _, sheet in ipairs(described.sheets) do
+    collides[sheet.part] = has_collision(sheet)
+  end
+  for _, platform in ipairs(described.platforms) do
+    collides[platform.scene.sheets[1].part] = true
+  end
+  for _, part in ipairs(map._parts) do
+    local verdict = verdicts[part] or { solid = part.type, reason = "the options choose some of its " .. part.type }
+    local key, is_blank = part.path .. "\n" .. verdict.solid, not (parts.tiles_in(part)[1] or (part.things or {})[1])
+    if (collides[part] or (is_blank and verdicts[part])) and not seen[key] then
+      layers[#layers + 1], seen[key] = { layer = part.path, solid = verdict.solid, reason = verdict.reason }, true
+    end
+  end
+  return layers
 end
 
 ---Which layers a terrain takes as solid with these options, and why.
@@ -139,27 +166,7 @@ function Map:solid(options)
   if not described then
     return nil, message --[[@as string]]
   end
-  local verdicts, collides, layers, seen = {}, {}, {}, {}
-  for _, choice in ipairs(described.verdicts) do
-    verdicts[choice.part] = choice
-  end
-  for _, entry in ipairs(described.objects) do
-    collides[entry.catalogue.part] = true
-  end
-  for _, sheet in ipairs(described.sheets) do
-    collides[sheet.part] = has_collision(sheet)
-  end
-  for _, platform in ipairs(described.platforms) do
-    collides[platform.scene.sheets[1].part] = true
-  end
-  for _, part in ipairs(self._parts) do
-    local verdict = verdicts[part] or { solid = part.type, reason = "the options choose some of its " .. part.type }
-    local key, is_blank = part.path .. "\n" .. verdict.solid, not (parts.tiles_in(part)[1] or (part.things or {})[1])
-    if (collides[part] or (is_blank and verdicts[part])) and not seen[key] then
-      layers[#layers + 1], seen[key] = { layer = part.path, solid = verdict.solid, reason = verdict.reason }, true
-    end
-  end
-  return layers, described.warnings
+  return solid_layers(self, described), described.warnings
 end
 
 ---The outlines of what is solid, in the map's pixels.
@@ -228,6 +235,7 @@ end
 return {
   new = new,
   is_map = is_map,
+  solid_layers = solid_layers,
   parts = function(map)
     return map._parts
   end,

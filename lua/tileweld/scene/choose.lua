@@ -6,11 +6,12 @@ local each = require("tileweld.base.each")
 local flips = require("tileweld.scene.flips")
 local keys = require("tileweld.scene.keys")
 local options = require("tileweld.scene.options")
+local parts = require("tileweld.scene.parts")
 
 local NONE = {}
 
 ---@class tileweld.Chooser
----@field described tileweld.Scene
+---@field backdrops? table<tileweld.map.Part, boolean> The scene's.
 ---@field settings tileweld.Settings
 ---@field keys tileweld.SceneKeys
 ---@field answers table<any, table<integer, any>> What `pick` has said of each layer's tiles.
@@ -66,13 +67,13 @@ local function match(by_key, number, name, class, is_used)
 end
 
 ---When the rule finds nothing solid, what `only` lists collides on any layer, or else what `tiles` describes.
----@param catalogue tileweld.SceneCatalogue
+---@param part tileweld.map.Part
 ---@param number? integer
 ---@param name? string
 ---@param class? string
 ---@return boolean
-function Chooser:turns_on(catalogue, number, name, class)
-  if not self.described.nothing_solid or catalogue.is_backdrop then
+function Chooser:turns_on(part, number, name, class)
+  if not self.backdrops or self.backdrops[part] then
     return false
   end
   local key = match(self.keys.only or self.keys.tiles, number, name, class, false)
@@ -103,13 +104,14 @@ end
 ---@param number integer
 ---@return { value: table|boolean|nil, label: string? }
 function Chooser:ask_of_tile(sheet, number)
-  local catalogue = sheet.catalogue
-  local answers, info = self.answers[catalogue.identity] or {}, catalogue.about(number)
-  self.answers[catalogue.identity] = answers
+  -- The levels of an LDtk project share their layers, while each Tiled map numbers its tiles in its own way.
+  local identity = sheet.part.kind == "tiled" and sheet.part or sheet.part.path
+  local answers, info = self.answers[identity] or {}, sheet.part.palette.get(number)
+  self.answers[identity] = answers
   answers[number] = answers[number]
     or self:ask({
       layer = sheet.layer,
-      layer_properties = catalogue.properties,
+      layer_properties = sheet.part.properties,
       class = info.class or "",
       properties = info.properties or {},
       tile = number,
@@ -122,10 +124,9 @@ end
 ---@param is_used boolean
 ---@return tileweld.SceneTile
 function Chooser:tile(sheet, number, is_used)
-  local catalogue = sheet.catalogue
-  local class = catalogue.about(number).class
-  local is_on = sheet.idle and self:turns_on(catalogue, number, nil, class)
-  local tile = is_on and catalogue.as_solid(number) or content.merge(sheet.tiles[number] or sheet.default)
+  local class = sheet.part.palette.get(number).class
+  local is_on = sheet.idle and self:turns_on(sheet.part, number, nil, class)
+  local tile = is_on and sheet.as_solid(number) or content.merge(sheet.tiles[number] or sheet.default)
   local is_live = is_on or not sheet.idle
   local key = is_live and match(self.keys.tiles, number, nil, class, is_used) or nil
   local function apply_key()
@@ -143,7 +144,7 @@ function Chooser:tile(sheet, number, is_used)
   end
   local answer = self.settings.pick and self:ask_of_tile(sheet, number) or NONE
   if answer.value and tile.solid == false then
-    tile, key = catalogue.as_solid(number), match(self.keys.tiles, number, nil, class, is_used)
+    tile, key = sheet.as_solid(number), match(self.keys.tiles, number, nil, class, is_used)
     apply_key()
     match(self.keys.only, number, nil, class, is_used)
   end
@@ -159,7 +160,7 @@ end
 ---Puts in each stacked cell the topmost tile that collides, with solid ones before sensors.
 ---@param sheet tileweld.SceneSheet
 local function uncover(sheet)
-  local covered, grid, original = sheet.catalogue.covered or NONE, sheet.grids[1], sheet.grids[1]
+  local covered, grid, original = sheet.part.covered, sheet.grids[1], sheet.grids[1]
   local function strength(number)
     local tile = sheet.tiles[number] or sheet.default
     local sensor = tile.override and tile.override.sensor
@@ -185,9 +186,9 @@ function Chooser:sheet(sheet)
       sheet.idle = sheet.idle and not (is_used and tiles[number].solid ~= false) or nil
     end
   end
-  if sheet.idle and not (pick or self.described.nothing_solid) then
+  if sheet.idle and not (pick or self.backdrops) then
     return
-  elseif pick or (sheet.catalogue.used and (self.keys.list[1] or sheet.catalogue.defined[1])) then
+  elseif pick or (sheet.part ~= parts.GRID and (self.keys.list[1] or sheet.part.palette.defined[1])) then
     decide(keys.tiles_in(sheet), true)
   end
   if pick then
@@ -200,11 +201,11 @@ function Chooser:sheet(sheet)
     for _, key in ipairs(self.keys.list) do
       numbers[#numbers + 1] = type(key.key) == "number" and key.key or nil
     end
-    decide(sheet.catalogue.defined, false)
+    decide(sheet.part.palette.defined, false)
     decide(numbers, false)
   end
   sheet.tiles, sheet.default = tiles, self.keys.only and { solid = false } or sheet.default
-  if sheet.catalogue.covered and not sheet.idle then
+  if sheet.part.covered and not sheet.idle then
     uncover(sheet)
   end
 end
@@ -212,9 +213,9 @@ end
 ---@param entry tileweld.SceneObject
 ---@param is_filtered boolean Whether `only` speaks of objects.
 function Chooser:object(entry, is_filtered)
-  local catalogue, object, name, class = entry.catalogue, entry.object, entry.name, entry.class
-  if not entry.solid and self:turns_on(catalogue, nil, name, class) then
-    catalogue.make_solid(entry, entry.thing)
+  local object, name, class = entry.object, entry.name, entry.class
+  if not entry.solid and self:turns_on(entry.part, nil, name, class) then
+    entry:make_solid()
   end
   local key = match(self.keys.tiles, nil, name, class, entry.solid == true)
   local listed = match(self.keys.only, object.tile, name, class, entry.solid == true)
@@ -222,7 +223,7 @@ function Chooser:object(entry, is_filtered)
   local answer = self.settings.pick
       and self:ask({
         layer = entry.layer,
-        layer_properties = catalogue.properties,
+        layer_properties = entry.part.properties,
         class = object.class,
         properties = object.properties,
         object = object,
@@ -230,7 +231,7 @@ function Chooser:object(entry, is_filtered)
       })
     or NONE
   if answer.value and not entry.solid then
-    catalogue.make_solid(entry, entry.thing)
+    entry:make_solid()
     match(self.keys.tiles, nil, name, class, true)
   end
   if key and key.value then
@@ -242,17 +243,6 @@ function Chooser:object(entry, is_filtered)
     entry.solid = false
   end
   entry.is_settled = (answer.value or key or listed) ~= nil
-end
-
----`only` leaves a map's objects alone unless it names one, so that a list of tiles does not remove the walls.
----@return boolean
-function Chooser:only_names_objects()
-  for _, entry in ipairs(self.described.objects) do
-    if entry.solid and match(self.keys.only, nil, entry.name, entry.class, false) then
-      return true
-    end
-  end
-  return false
 end
 
 ---@generic T
@@ -272,13 +262,17 @@ end
 ---@return boolean usable False if neither the rule nor an option finds anything solid.
 return function(described, settings)
   local resolved = keys.resolve(described, settings)
-  local self = setmetatable({ described = described, settings = settings, keys = resolved }, Chooser)
+  local self = setmetatable({ backdrops = described.backdrops, settings = settings, keys = resolved }, Chooser)
   self.answers, self.picked = {}, described.settled or {}
   for _, sheet in ipairs(described.sheets) do
     self:sheet(sheet)
   end
   if settings.pick or resolved.list[1] then
-    local is_filtered = resolved.only ~= nil and self:only_names_objects()
+    -- `only` leaves objects alone unless it names one, so that a list of tiles keeps the walls.
+    local is_filtered = false
+    for _, entry in ipairs(described.objects) do
+      is_filtered = is_filtered or (entry.solid and match(resolved.only, nil, entry.name, entry.class, false) ~= nil)
+    end
     for _, entry in ipairs(described.objects) do
       self:object(entry, is_filtered)
     end
@@ -297,7 +291,5 @@ return function(described, settings)
   if is_empty then
     table.insert(described.warnings, "pick: nothing collides, since it has chosen no tile or object")
   end
-  local remainder = { nothing_solid = described.nothing_solid } ---@type any
-  self.described = remainder -- all that `late` needs, so that it does not keep the scene alive
   return not is_empty or settings.pick ~= nil
 end

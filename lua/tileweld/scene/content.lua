@@ -1,4 +1,5 @@
 -- What every loader fills in: a map's layers, objects and levels, before anything is decided to be solid.
+local check = require("tileweld.base.check")
 local each = require("tileweld.base.each")
 
 ---@class tileweld.map.Drawn
@@ -74,6 +75,8 @@ local each = require("tileweld.base.each")
 
 local content = {}
 
+local MOST_WARNINGS = 200
+
 ---@param format string
 ---@return tileweld.map.Content
 function content.new(format)
@@ -93,6 +96,28 @@ function content.merge(...)
     end
   end
   return result
+end
+
+---Names for a message, quoted and cut short.
+---@param names string[]
+---@return string
+function content.listing(names)
+  local shown = {}
+  for index = 1, math.min(#names, 40) do
+    shown[index] = check.show(names[index])
+  end
+  return #names == 0 and "none" or table.concat(shown, ", ") .. (#names > #shown and ", ..." or "")
+end
+
+---Adds a warning, unless the scene has it already or has too many.
+---@param described tileweld.Scene
+---@param warning string
+function content.warn(described, warning)
+  local warnings = described.warnings
+  if not described.warned[warning] and #warnings <= MOST_WARNINGS then
+    warnings[#warnings + 1] = #warnings < MOST_WARNINGS and warning or "there are more warnings than these"
+    described.warned[warning] = true
+  end
 end
 
 return content

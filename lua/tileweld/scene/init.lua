@@ -5,6 +5,7 @@ local choose = require("tileweld.scene.choose")
 local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
 local markers = require("tileweld.scene.markers")
+local parts = require("tileweld.scene.parts")
 
 ---@class tileweld.SceneSurface: tileweld.Surface
 ---@field one_way? boolean
@@ -29,34 +30,13 @@ local markers = require("tileweld.scene.markers")
 ---@class tileweld.SceneObject: tileweld.SceneTile
 ---@field layer string
 ---@field object tileweld.Object
----@field catalogue tileweld.SceneCatalogue
 ---@field thing tileweld.map.Thing
+---@field part tileweld.map.Part
+---@field make_solid fun(entry: tileweld.SceneObject) Whatever the map says.
+---@field is_marked? boolean Whether its own properties ask for collision.
 
----What `only`, `tiles` and `pick` need to know of a layer.
----@class tileweld.SceneCatalogue
----@field identity any Layers with the same one have the same kinds of tile.
----@field part? tileweld.map.Part
----@field properties tileweld.Properties
----@field is_backdrop? boolean Whether the map says that it is not solid.
----@field covered? integer[] The tiles that lie under others, bottom first, as col, row, cell, ...
----@field defined integer[] The tiles that may have a class.
----@field used? fun(): integer[] The tiles that it holds. Without this, its grids are counted.
----@field about fun(tile: integer): tileweld.map.TileInfo
----@field as_solid fun(tile: integer): tileweld.SceneTile
----@field make_solid? fun(entry: tileweld.SceneObject, thing: tileweld.map.Thing) For a layer of objects.
----@field is_marked? fun(object: tileweld.Object): boolean Whether its own properties ask for collision.
-
----@class tileweld.SceneSheet
+---@class tileweld.SceneSheet: tileweld.map.Plane
 ---@field layer string Sheets with one name are edited as one layer.
----@field width number Of a cell's bounding box.
----@field height number
----@field x number The top left of that box for cell (0, 0).
----@field y number
----@field col_step number[]
----@field row_step number[]
----@field stagger? { axis: "rows"|"cols", parity: integer, shift: number }
----@field hexagonal? boolean
----@field cell? number[] The polygon of a whole cell, if that is not its box.
 ---@field grids tileweld.Grid[]
 ---@field with_markers? tileweld.Grid[] The same before the option `markers` emptied cells.
 ---@field cols? integer Added to the grids' coordinates.
@@ -64,8 +44,8 @@ local markers = require("tileweld.scene.markers")
 ---@field room? integer[] The col, row, width and height of a level in a world.
 ---@field default tileweld.SceneTile For the tiles that `tiles` lacks.
 ---@field tiles table<integer, tileweld.SceneTile>
----@field catalogue tileweld.SceneCatalogue
----@field part? tileweld.map.Part
+---@field part tileweld.map.Part
+---@field as_solid fun(tile: integer): tileweld.SceneTile Whatever the map says.
 ---@field body? "kinematic"|"dynamic" Set on a layer that the map marks as moving.
 ---@field idle? boolean Nothing on it collides. It is kept only because `pick` may turn on a tile that an edit brings.
 ---@field late? fun(tile: integer): tileweld.SceneTile With `pick`, describes a tile that `tiles` lacks.
@@ -75,11 +55,13 @@ local markers = require("tileweld.scene.markers")
 ---@field sheets tileweld.SceneSheet[] Lowest first.
 ---@field objects tileweld.SceneObject[]
 ---@field warnings string[]
+---@field warned? table<string, true>
 ---@field platforms? tileweld.ScenePlatform[] The layers that move, which `sheets` leaves out.
 ---@field review? fun(source: any, scene: tileweld.Scene, settings: tileweld.Settings) Adds warnings, after the options.
 ---@field settled? table<any, true> The parts, and the names of the layers, that an option speaks of.
 ---@field verdicts? tileweld.map.Choice[] The layers that the rule or the option `layers` takes.
 ---@field nothing_solid? string The error, due unless another option makes something solid.
+---@field backdrops? table<tileweld.map.Part, boolean> With that error, the layers that the map says are not solid.
 ---@field tile_size number[] In the scene's own lengths.
 
 ---@class tileweld.ScenePlatform
@@ -97,17 +79,12 @@ scene.classes = {}
 
 scene.copy = content.merge
 
-local function nothing_known()
-  return {}
-end
-
 ---@param grid tileweld.Grid
 ---@return tileweld.Scene
 local function describe_grid(grid)
-  local sheet = { layer = "tiles", width = 1, height = 1, x = 0, y = 0, col_step = { 1, 0 }, row_step = { 0, 1 } }
+  local sheet = content.merge(parts.GRID.plane)
+  sheet.layer, sheet.part, sheet.as_solid = "tiles", parts.GRID, parts.GRID.palette.get
   sheet.grids, sheet.default, sheet.tiles = { grid }, {}, {}
-  sheet.catalogue =
-    { identity = "tiles", properties = {}, defined = {}, about = nothing_known, as_solid = nothing_known }
   return { characters = true, sheets = { sheet }, objects = {}, warnings = {}, tile_size = { 1, 1 } }
 end
 
@@ -116,8 +93,8 @@ end
 local function split_platforms(described, is_body)
   local fixed, platforms = {}, {}
   for _, sheet in ipairs(described.sheets) do
-    local part = sheet.catalogue.part
-    if sheet.body and part and not (is_body or sheet.idle) then
+    local part = sheet.part
+    if sheet.body and not (is_body or sheet.idle) then
       local alone = { sheets = { sheet }, objects = {}, warnings = {}, platforms = {}, tile_size = described.tile_size }
       local platform = { layer = sheet.layer, properties = part.properties, type = sheet.body, scene = alone }
       platform.level = part.level and part.level.name

@@ -1,7 +1,9 @@
 -- The keys of the option `tiles` and the entries of `only`: what each stands for, and a warning if it has no effect.
 local check = require("tileweld.base.check")
+local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
+local parts = require("tileweld.scene.parts")
 
 ---@class tileweld.SceneKey
 ---@field key integer|string A tile, or a class or name.
@@ -18,8 +20,6 @@ local each = require("tileweld.base.each")
 
 local keys = {}
 
-local MOST_WARNINGS = 50
-
 ---The tiles that a grid holds, in order.
 ---@param grid tileweld.Grid
 ---@return integer[]
@@ -35,7 +35,7 @@ end
 ---@param sheet tileweld.SceneSheet
 ---@return integer[]
 function keys.tiles_in(sheet)
-  return sheet.catalogue.used and sheet.catalogue.used() or keys.tiles_of(sheet.grids[1])
+  return sheet.part.kind == "text" and keys.tiles_of(sheet.grids[1]) or parts.tiles_in(sheet.part)
 end
 
 ---@param described tileweld.Scene
@@ -47,12 +47,12 @@ local function find_layers(described)
     layers[key or ""] = layers[key or ""] or layer
   end
   for _, sheet in ipairs(described.sheets) do
-    for _, tile in ipairs(sheet.catalogue.defined) do
-      add(sheet.catalogue.about(tile).class, false)
+    for _, tile in ipairs(sheet.part.palette.defined) do
+      add(sheet.part.palette.get(tile).class, false)
     end
     for _, tile in ipairs(keys.tiles_in(sheet)) do
       add(tile, sheet.layer)
-      add(sheet.catalogue.about(tile).class, sheet.layer)
+      add(sheet.part.palette.get(tile).class, sheet.layer)
     end
   end
   for _, entry in ipairs(described.objects) do
@@ -101,11 +101,7 @@ end
 ---@param described tileweld.Scene A map's, still with its idle layers and objects.
 ---@param resolved tileweld.SceneKeys
 function keys.warn_of_unused(described, resolved)
-  local layers, missing, warnings = nil, { tiles = {}, only = {} }, described.warnings
-  local most = #warnings + MOST_WARNINGS
-  local function warn(warning)
-    warnings[#warnings + 1] = #warnings < most and warning or nil
-  end
+  local layers, missing = nil, { tiles = {}, only = {} }
   for _, entry in ipairs(resolved.list) do
     local is_spare = entry.option == "tiles" and described.characters and type(entry.given) == "string"
     if not (entry.has_effect or is_spare) then
@@ -114,10 +110,10 @@ function keys.warn_of_unused(described, resolved)
       if layer and entry.value ~= false then
         local message =
           "%s: %s is on layer %s, where it does not collide. Add that layer to the option layers, or use pick"
-        warn(message:format(entry.option, shown, check.show(layer)))
+        content.warn(described, message:format(entry.option, shown, check.show(layer)))
       elseif layer == nil and type(entry.key) == "string" then
         local label = entry.option == "only" and "only: " .. shown or entry.label
-        warn(("%s: no colliding layer has a tile of that class or name"):format(label))
+        content.warn(described, ("%s: no colliding layer has a tile of that class or name"):format(label))
       elseif layer == nil then
         table.insert(missing[entry.option], shown)
       end
@@ -128,7 +124,7 @@ function keys.warn_of_unused(described, resolved)
     if list[1] then
       local shown = table.concat(list, ", ", 1, math.min(#list, 10)) .. (#list > 10 and ", ..." or "")
       local note = described.characters and "" or " (a tile's number is 1 or more above the id that the editor shows)"
-      warn(("%s: no layer holds the tile %s%s"):format(option, shown, note))
+      content.warn(described, ("%s: no layer holds the tile %s%s"):format(option, shown, note))
     end
   end
 end

@@ -2,7 +2,7 @@
 local layout = {}
 
 ---The top left of a cell's bounding box.
----@param sheet tileweld.SceneSheet
+---@param sheet tileweld.map.Plane
 ---@param col integer
 ---@param row integer
 ---@return number x
@@ -20,7 +20,7 @@ function layout.corner(sheet, col, row)
 end
 
 ---How far a map moves when it is added as a room at (col, row).
----@param first? tileweld.SceneSheet Its lowest sheet, if it has any.
+---@param first? tileweld.map.Plane Its lowest sheet, if it has any.
 ---@param tile_size number[]
 ---@param col integer
 ---@param row integer
@@ -33,14 +33,14 @@ function layout.shift(first, tile_size, col, row)
   return col * tile_size[1], row * tile_size[2]
 end
 
----@param sheet tileweld.SceneSheet
+---@param sheet tileweld.map.Plane
 ---@return number[] polygon A whole cell, from the top left of its bounding box.
 function layout.polygon(sheet)
   return sheet.cell or { 0, 0, sheet.width, 0, sheet.width, sheet.height, 0, sheet.height }
 end
 
 ---How far out a point is in a convex cell: 0 at its centre, and 1 on its outline.
----@param sheet tileweld.SceneSheet
+---@param sheet tileweld.map.Plane
 ---@param x number From the centre.
 ---@param y number
 ---@return number
@@ -57,7 +57,7 @@ local function remoteness(sheet, x, y)
   return furthest
 end
 
----@param sheet tileweld.SceneSheet
+---@param sheet tileweld.map.Plane
 ---@param x number
 ---@param y number
 ---@return integer col
@@ -85,7 +85,7 @@ function layout.cell_at(sheet, x, y)
 end
 
 ---The cell of a lattice on which the sheet repeats, and whose borders the corners of its cells lie on.
----@param sheet tileweld.SceneSheet
+---@param sheet tileweld.map.Plane
 ---@return number width
 ---@return number height
 function layout.lattice_cell(sheet)

@@ -37,12 +37,11 @@ end
 function markers.remove(described, settings)
   if described.characters then
     local sheet = described.sheets[1]
-    sheet.with_markers, sheet.catalogue.used = sheet.grids, nil
-    sheet.grids = { markers.clear(sheet.grids[1], settings) }
+    sheet.with_markers, sheet.grids = sheet.grids, { markers.clear(sheet.grids[1], settings) }
   end
   local kept = {}
   for _, entry in ipairs(described.objects) do
-    if not markers.has(entry.object, settings) or entry.catalogue.is_marked(entry.object) then
+    if not markers.has(entry.object, settings) or entry.is_marked then
       kept[#kept + 1] = entry
     end
   end

@@ -11,9 +11,9 @@ local plane = {}
 ---@field col_step number[]
 ---@field row_step number[]
 ---@field stagger? { axis: "rows"|"cols", parity: integer, shift: number }
----@field hexagonal boolean
+---@field hexagonal? boolean
 ---@field cell? number[] A full cell's polygon; nil is the whole box.
----@field foot number[] Where the bottom left corner of a tile's picture goes, from the cell's origin.
+---@field foot? number[] Where the bottom left corner of a tile's picture goes, from the cell's origin.
 
 ---@param width number
 ---@param height number

@@ -17,7 +17,7 @@ local core = require("tileweld.core")
 local disk = require("tileweld.map.read.disk")
 local each = require("tileweld.base.each")
 local flips = require("tileweld.scene.flips")
-local parts = require("tileweld.map.parts")
+local parts = require("tileweld.scene.parts")
 local read = require("tileweld.terrain.read")
 local screen = require("tileweld.view.screen")
 

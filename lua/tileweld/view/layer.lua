@@ -2,7 +2,7 @@
 local art = require("tileweld.map.art")
 local layout = require("tileweld.scene.layout")
 local look = require("tileweld.map.art.look")
-local parts = require("tileweld.map.parts")
+local parts = require("tileweld.scene.parts")
 local rotation = require("tileweld.base.rotation")
 
 ---Where a stack is, and what it sees of the screen.

@@ -11,7 +11,7 @@ local MOST_CHUNKS = 65536 -- of one layer on the screen at once; full ones would
 
 ---Says which pictures a chunk has. Cells are the terrain's, and lengths are those of the layer's own map.
 ---@class tileweld.view.Painter
----@field plane tileweld.SceneSheet Where its cells lie.
+---@field plane tileweld.map.Plane Where its cells lie.
 ---@field inputs tileweld.view.Cells[] What a chunk depends on: a square of each, one after the other in `chunk.cells`.
 ---@field margin integer How many cells those squares reach beyond the chunk.
 ---@field prepare? fun(self) Sets what is dear to work out, before it is first used.

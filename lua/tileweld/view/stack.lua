@@ -38,17 +38,13 @@ Stack.__index = Stack
 
 ---The same for a tile layer, with where its cells lie in the terrain.
 ---@class tileweld.view.CellLocation: tileweld.view.Location
----@field plane tileweld.SceneSheet
+---@field plane tileweld.map.Plane
 ---@field cols integer Added to the coordinates of the file's grids.
 ---@field rows integer
 ---@field room? integer[] The col, row, width and height of a level that has to keep within them.
 ---@field sheet? integer The terrain's, if it holds the cells.
 
-local NONE, NO_SHIFT = {}, { 0, 0 }
-
----Stands for the layer of a terrain that was made from a grid.
-local GRID = { name = "tiles", path = "tiles", key = "tiles", groups = {}, type = "tiles", kind = "text" }
-GRID.visible, GRID.plane, GRID.cols, GRID.rows, GRID.grids = true, plane.orthogonal(1, 1), 0, 0, NONE
+local GRID, NONE, NO_SHIFT = require("tileweld.scene.parts").GRID, {}, { 0, 0 }
 
 ---A layer that the stack does not have yet goes just above `below`.
 ---@private
@@ -100,7 +96,7 @@ end
 ---@return tileweld.view.CellLocation location
 ---@return tileweld.map.Part part
 function Stack:locate_sheet(placed)
-  local terrain, sheet, part = assert(self.terrain), placed.sheet, placed.sheet.part or GRID
+  local terrain, sheet, part = assert(self.terrain), placed.sheet, placed.sheet.part
   local size, cell = self.assets.tile_size, read.tile_size(terrain)
   local at = { plane = sheet, cols = sheet.cols or 0, rows = sheet.rows or 0, room = sheet.room, sheet = placed.id }
   at.scale = { placed.scale[1] * size[1] / cell[1], placed.scale[2] * size[2] / cell[2] }
@@ -229,7 +225,7 @@ local function moving_parts(terrain)
   local names = {}
   for _, platform in ipairs(read.platforms(terrain)) do
     for _, placed in ipairs(read.sheets(platform)) do
-      local part = assert(placed.sheet.part)
+      local part = placed.sheet.part
       names[name_of(part)] = true
       for _, follower in ipairs(part.followers or NONE) do
         names[name_of(follower)] = true

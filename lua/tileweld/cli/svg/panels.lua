@@ -36,9 +36,9 @@ local function tiles_panel(layers, scale, box)
   local scenery, paths, legend, smallest_cell = Path.new(box), {}, {}, math.huge
   local function add(path, blocks)
     for _, block in ipairs(blocks) do
-      smallest_cell = math.min(smallest_cell, block.sheet.width * scale, block.sheet.height * scale)
+      smallest_cell = math.min(smallest_cell, block.part.plane.width * scale, block.part.plane.height * scale)
       for _, cells in ipairs(block.grid:rectangles({ only = block.only, strategy = "greedy" })) do
-        path:cells(block.sheet, cells, scale)
+        path:cells(block.part, cells, scale)
       end
     end
   end

@@ -89,12 +89,12 @@ function Path:squares(x, y, width, height, cells)
   end
 end
 
----The full cells of a rectangle of a sheet.
----@param sheet table
+---The full cells of a rectangle of a layer.
+---@param part table
 ---@param cells { col: integer, row: integer, width: integer, height: integer }
 ---@param scale number
-function Path:cells(sheet, cells, scale)
-  local first_col, first_row = cells.col + (sheet.cols or 0), cells.row + (sheet.rows or 0)
+function Path:cells(part, cells, scale)
+  local sheet, first_col, first_row = part.plane, cells.col + part.cols, cells.row + part.rows
   if not sheet.cell then
     local x, y = layout.corner(sheet, first_col, first_row)
     return self:squares(x * scale, y * scale, sheet.width * scale, sheet.height * scale, cells)

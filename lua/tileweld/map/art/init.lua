@@ -1,12 +1,12 @@
 -- The pictures of a map's layers, as plain data. The view draws the same ones, a chunk at a time.
 local content = require("tileweld.scene.content")
+local entities = require("tileweld.map.art.entities")
 local flips = require("tileweld.scene.flips")
 local layout = require("tileweld.scene.layout")
-local entities = require("tileweld.map.art.entities")
 local ldtk = require("tileweld.map.art.ldtk")
 local look = require("tileweld.map.art.look")
+local parts = require("tileweld.scene.parts")
 local points = require("tileweld.scene.points")
-local parts = require("tileweld.map.parts")
 local tiled = require("tileweld.map.art.tiled")
 
 local art = {}
@@ -99,7 +99,7 @@ end
 ---@param part tileweld.map.Part
 ---@return tileweld.Picture[]
 local function of_cells(part)
-  local plane = part.plane --[[@as tileweld.SceneSheet]]
+  local plane = part.plane
   local pictures, known, order = {}, {}, tiled.order(part, plane)
   parts.each_cell(part, function(col, row, tile, flip)
     local cell = flips.join(tile, flip)
@@ -121,7 +121,7 @@ end
 ---@return tileweld.Picture[]
 local function of_ldtk_tiles(part)
   local list, pictures, size, clip = part.art:list(), {}, part.plane.width, ldtk.clip(part.level)
-  local left, top = layout.corner(part.plane --[[@as tileweld.SceneSheet]], part.cols, part.rows)
+  local left, top = layout.corner(part.plane, part.cols, part.rows)
   for at = 1, #list, art.STRIDE do
     local x, y, template = list[at], list[at + 1], ldtk.tile(part, list[at + 2], flips.OF_LDTK[list[at + 3]])
     if template then

@@ -259,7 +259,7 @@ function tiled.reach(part)
   return palette.reach + (palette.growth or 0) * 1.5
 end
 
----@param plane tileweld.map.Plane|tileweld.SceneSheet
+---@param plane tileweld.map.Plane
 ---@return boolean
 function tiled.is_isometric(plane)
   return plane.col_step[1] == -plane.row_step[1] and plane.col_step[2] == plane.row_step[2]
@@ -267,7 +267,7 @@ end
 
 ---Says in which order Tiled draws the cells of a layer: by line, and within a line by place.
 ---@param part tileweld.map.Part
----@param plane tileweld.map.Plane|tileweld.SceneSheet
+---@param plane tileweld.map.Plane
 ---@return fun(col: integer, row: integer): integer, integer
 function tiled.order(part, plane)
   local stagger, order = plane.stagger, part.look and part.look.order or ""

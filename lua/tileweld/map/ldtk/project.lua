@@ -11,7 +11,6 @@ local entities = require("tileweld.map.art.entities")
 local limits = require("tileweld.map.limits")
 local plane = require("tileweld.scene.plane")
 local points = require("tileweld.scene.points")
-local problem = require("tileweld.map.read.problem")
 
 local ldtk = {}
 
@@ -215,7 +214,7 @@ local function choose_worlds(root, options)
     return { root:named("world", options.world, names, worlds) }
   elseif #worlds > 1 and not options.level then
     root.files:warn(
-      ("only the first world is loaded: choose with the option `world` (%s)"):format(problem.listing(names))
+      ("only the first world is loaded: choose with the option `world` (%s)"):format(content.listing(names))
     )
     return { worlds[1] }
   end

@@ -305,7 +305,7 @@ function Node:named(what, wanted, names, items)
       return items[index]
     end
   end
-  self:fail("there is no %s %s (%ss: %s)", what, check.show(wanted), what, problem.listing(names))
+  self:fail("there is no %s %s (%ss: %s)", what, check.show(wanted), what, content.listing(names))
   return items[1]
 end
 

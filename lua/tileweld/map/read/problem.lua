@@ -1,5 +1,4 @@
 -- A bad file unwinds the loaders as a problem, which `load` turns into nil and a message.
-local check = require("tileweld.base.check")
 local limits = require("tileweld.map.limits")
 
 local problem = {}
@@ -55,17 +54,6 @@ local EXCESS = {
 function problem.excess(limit)
   local format = EXCESS[limit]
   return format and format:format(limits["map_" .. limit]) .. ", which is the limit"
-end
-
----Names for a message, quoted and cut short.
----@param names string[]
----@return string
-function problem.listing(names)
-  local shown = {}
-  for index = 1, math.min(#names, 40) do
-    shown[index] = check.show(names[index])
-  end
-  return #names == 0 and "none" or table.concat(shown, ", ") .. (#names > #shown and ", ..." or "")
 end
 
 return problem

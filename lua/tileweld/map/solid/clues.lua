@@ -3,7 +3,7 @@ local Node = require("tileweld.map.read.node")
 local check = require("tileweld.base.check")
 local each = require("tileweld.base.each")
 local material = require("tileweld.map.solid.material")
-local parts = require("tileweld.map.parts")
+local parts = require("tileweld.scene.parts")
 local rule = require("tileweld.map.solid.rule")
 local words = require("tileweld.map.solid.words")
 

@@ -3,7 +3,7 @@ local cells = require("tileweld.map.read.cells")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
 local layout = require("tileweld.scene.layout")
-local parts = require("tileweld.map.parts")
+local parts = require("tileweld.scene.parts")
 local rule = require("tileweld.map.solid.rule")
 
 local coverage = {}
@@ -30,7 +30,7 @@ end
 ---@param only? table<any, true> Tiles or objects.
 ---@return number[][] points The centres of some of its tiles or objects.
 function coverage.sample(part, only)
-  local all, points, plane = {}, {}, part.plane --[[@as tileweld.SceneSheet]]
+  local all, points, plane = {}, {}, part.plane
   for _, thing in ipairs(part.things or {}) do
     local object = thing.object
     if rule.has_extent(thing) and (not only or only[thing]) then
@@ -66,7 +66,7 @@ local function holds(part, x, y)
     end
   end
   for _, grid in ipairs(part.grids or {}) do
-    local col, row = layout.cell_at(part.plane --[[@as tileweld.SceneSheet]], x, y)
+    local col, row = layout.cell_at(part.plane, x, y)
     if grid:get(col - part.cols, row - part.rows) ~= 0 then
       return true
     end

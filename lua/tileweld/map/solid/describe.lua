@@ -4,21 +4,19 @@ local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
 local doubts = require("tileweld.map.solid.doubts")
 local material = require("tileweld.map.solid.material")
+local parts = require("tileweld.scene.parts")
 local points = require("tileweld.scene.points")
 local repair = require("tileweld.map.solid.repair")
-local parts = require("tileweld.map.parts")
 local rule = require("tileweld.map.solid.rule")
 
 ---@alias tileweld.map.Warn fun(message: string)
 
 local NO_SHAPES = {}
-local MAX_WARNINGS = 200
 local MAX_EDGE_PAIRS = 10000000
 
 ---@class tileweld.map.SceneBuilder
 ---@field scene table
 ---@field budget tileweld.map.Budget
----@field said table<string, true>
 ---@field has_shapes? boolean Whether a tile in use has drawn shapes.
 local Builder = {}
 Builder.__index = Builder
@@ -119,11 +117,7 @@ end
 ---@return tileweld.map.Warn
 function Builder:warner(subject)
   return function(message)
-    local warnings, warning = self.scene.warnings, subject .. ": " .. message
-    if not self.said[warning] and #warnings <= MAX_WARNINGS then
-      warnings[#warnings + 1] = #warnings < MAX_WARNINGS and warning or "there are more warnings than these"
-      self.said[warning] = true
-    end
+    content.warn(self.scene, subject .. ": " .. message)
   end
 end
 
@@ -146,32 +140,6 @@ end
 ---@return string
 local function subject_of(part)
   return "layer " .. check.show(part.path) .. (part.level and " of " .. check.show(part.level.name) or "")
-end
-
----What the caller's options need in order to choose among a layer's tiles.
----@param choice tileweld.map.Choice
----@param inherited tileweld.map.Material
----@return tileweld.SceneCatalogue
-function Builder:catalogue(choice, inherited)
-  local part, palette = choice.part, assert(choice.part.palette)
-  return {
-    -- The levels of an LDtk project share their layers, while each Tiled map numbers its tiles in its own way.
-    identity = part.kind == "tiled" and part or part.path,
-    part = part,
-    properties = part.properties,
-    is_backdrop = rule.is_backdrop(part),
-    covered = part.covered,
-    defined = palette.defined,
-    about = palette.get,
-    used = function()
-      return parts.tiles_in(part)
-    end,
-    as_solid = function(tile)
-      local entry = self:tile(choice, inherited, palette.get(tile), self:warner(palette.label(tile)), true)
-      entry.label = entry.shapes and palette.label(tile)
-      return entry
-    end,
-  }
 end
 
 ---Every tile with a definition is described, since an edit may place it, but only those in use draw warnings.
@@ -208,18 +176,18 @@ function Builder:add_sheet(choice, inherited, is_idle)
   local sheet = content.merge(part.plane)
   sheet.part, sheet.layer, sheet.grids, sheet.cols, sheet.rows = part, part.name, part.grids, part.cols, part.rows
   sheet.room = room and { room.col, room.row, room.width, room.height }
-  sheet.default, sheet.tiles, sheet.catalogue = { solid = false }, {}, self:catalogue(choice, inherited)
+  sheet.default, sheet.tiles = { solid = false }, {}
+  function sheet.as_solid(tile)
+    local label = part.palette.label(tile)
+    local entry = self:tile(choice, inherited, part.palette.get(tile), self:warner(label), true)
+    entry.label = entry.shapes and label
+    return entry
+  end
   sheet.idle, sheet.body = is_idle or nil, material.read(part.properties).body or nil
   if not is_idle then
     self:fill_sheet(sheet, choice, inherited)
   end
   table.insert(self.scene.sheets, sheet)
-end
-
----@param object tileweld.Object
----@return boolean
-local function is_marked(object)
-  return material.is_marked(material.read(object.properties))
 end
 
 ---@param choice tileweld.map.Choice
@@ -245,17 +213,17 @@ function Builder:add_objects(choice, inherited, is_idle)
   local function warn(message)
     self:warner(("%s, object %s"):format(subject_of(part), check.show(current.id)))(message)
   end
-  local function make_solid(entry, thing)
+  local function make_solid(entry)
+    local thing = entry.thing
     current = thing.object
-    with_material(entry, inherited, material.read(current.properties, warn))
+    local own = material.read(current.properties, warn)
+    with_material(entry, inherited, own).is_marked = material.is_marked(own) or nil
     entry.properties = next(current.properties) == nil and of_layer
       or properties_of(part.properties, current.properties)
     local drawings = choice.asked ~= "cells" and thing.shapes or { thing.outline }
     entry.shapes = drawings[1] and drawings[1].is_simple and drawings or self:shapes(drawings, entry, warn)
     entry.solid = entry.shapes[1] ~= nil
   end
-  local catalogue = { part = part, properties = part.properties, is_backdrop = rule.is_backdrop(part) }
-  catalogue.make_solid, catalogue.is_marked = make_solid, is_marked
   for _, thing in ipairs(part.things) do
     local object = thing.object
     local class, name = object.class ~= "" and object.class or nil, object.name ~= "" and object.name or nil
@@ -265,12 +233,13 @@ function Builder:add_objects(choice, inherited, is_idle)
       class = class,
       name = name,
       solid = false,
-      catalogue = catalogue,
+      part = part,
+      make_solid = make_solid,
       thing = thing,
       shapes = NO_SHAPES,
     }
     if not is_idle and is_chosen(choice, thing) then
-      make_solid(entry, thing)
+      make_solid(entry)
       self.has_shapes = self.has_shapes or entry.solid
     end
     objects[#objects + 1] = entry
@@ -305,11 +274,16 @@ return function(map, settings)
   -- The options can turn on what the rule leaves out, so then all layers are described, the others as idle.
   local list, with_idle = map._parts, settings.pick or settings.only or settings.tiles[1]
   local choices, settled = rule.choose(list, settings)
-  local scene = { characters = map.format == "text" or map.format == "csv", sheets = {}, objects = {} }
+  local scene = { characters = map.format == "text" or map.format == "csv", sheets = {}, objects = {}, warned = {} }
   scene.warnings, scene.verdicts, scene.settled = content.merge(map.warnings), choices, settled
   scene.tile_size, scene.review = { map.tile_width, map.tile_height }, doubts.review
-  scene.nothing_solid = not choices[1] and ("%s: %s"):format(map.path, doubts.nothing_solid(list)) or nil
-  local builder = setmetatable({ scene = scene, said = {}, budget = { pairs = MAX_EDGE_PAIRS } }, Builder)
+  if not choices[1] then
+    scene.nothing_solid, scene.backdrops = ("%s: %s"):format(map.path, doubts.nothing_solid(list)), {}
+    for _, part in ipairs(list) do
+      scene.backdrops[part] = rule.is_backdrop(part)
+    end
+  end
+  local builder = setmetatable({ scene = scene, budget = { pairs = MAX_EDGE_PAIRS } }, Builder)
   local chosen = {}
   for _, choice in ipairs(choices) do
     chosen[choice.part] = choice

@@ -1,17 +1,18 @@
 -- Warns where the file's own marks, or its geometry, speak against what has been made solid. One hint settles it all.
 local check = require("tileweld.base.check")
 local clues = require("tileweld.map.solid.clues")
+local content = require("tileweld.scene.content")
 local coverage = require("tileweld.map.solid.coverage")
 local each = require("tileweld.base.each")
 local hint = require("tileweld.map.solid.hint")
 local material = require("tileweld.map.solid.material")
-local parts = require("tileweld.map.parts")
+local parts = require("tileweld.scene.parts")
 local rule = require("tileweld.map.solid.rule")
 local words = require("tileweld.map.solid.words")
 
 local doubts = {}
 
-local FLOOR_FULLNESS, MOST_CSV_TILES, MOST_DOUBTS = 0.9, 8, 50
+local FLOOR_FULLNESS, MOST_CSV_TILES = 0.9, 8
 -- Only so many layers are compared with others, so that doubting costs little on any map.
 local MOST_COMPARISONS = 64
 
@@ -23,8 +24,6 @@ local MOST_COMPARISONS = 64
 ---@field sheets table<tileweld.map.Part, tileweld.SceneSheet>
 ---@field floors table<any, true> The layers that take the last free space of their level.
 ---@field comparisons integer
----@field said table<string, true>
----@field count integer
 ---@field layers table<string, any> The changes that the hint makes, by path.
 ---@field tiles table<integer|string, table> Its option `tiles`.
 ---@field is_csv boolean
@@ -35,11 +34,7 @@ Review.__index = Review
 ---@param part tileweld.map.Part
 ---@param doubt string
 function Review:warn(part, doubt)
-  local warning = ("layer %s: %s"):format(check.show(part.path), doubt)
-  if not self.said[warning] and self.count < MOST_DOUBTS then
-    self.said[warning], self.count = true, self.count + 1
-    table.insert(self.scene.warnings, warning)
-  end
+  content.warn(self.scene, ("layer %s: %s"):format(check.show(part.path), doubt))
 end
 
 ---@param part tileweld.map.Part
@@ -200,7 +195,7 @@ end
 
 function Review:check_things()
   for _, sheet in ipairs(self.scene.sheets) do
-    local part = assert(sheet.part)
+    local part = sheet.part
     if part.palette.defined[1] then
       for _, tile in ipairs(parts.tiles_in(part)) do
         local entry, info = sheet.tiles[tile] or sheet.default, part.palette.get(tile)
@@ -210,7 +205,7 @@ function Review:check_things()
   end
   for _, entry in ipairs(self.scene.objects) do
     if entry.class or entry.name or entry.properties or entry.thing.shapes then
-      self:check_thing(entry, assert(entry.catalogue.part), entry.object, entry.thing.shapes)
+      self:check_thing(entry, entry.part, entry.object, entry.thing.shapes)
     end
   end
 end
@@ -220,7 +215,7 @@ end
 ---@param scene tileweld.Scene With the options applied.
 ---@param settings tileweld.Settings
 function doubts.review(map, scene, settings)
-  local self = { scene = scene, chosen = {}, by_level = {}, comparisons = 0, said = {}, count = 0, layers = {} }
+  local self = { scene = scene, chosen = {}, by_level = {}, comparisons = 0, layers = {} }
   self.tiles, self.can_list, self.is_csv = {}, not settings.layer_changes[1], map.format == "csv"
   self.sheets, self.floors = {}, {}
   setmetatable(self, Review)
@@ -229,6 +224,7 @@ function doubts.review(map, scene, settings)
     self.chosen[choice.part], self.by_level[level] = choice, self.by_level[level] or {}
     table.insert(self.by_level[level], choice.part)
   end
+  local earlier = #scene.warnings
   self:check_things()
   if scene.verdicts[1] and not (settings.layers or settings.only) then
     self:check_layers(map._parts)
@@ -238,7 +234,7 @@ function doubts.review(map, scene, settings)
   options[#options + 1] = next(self.tiles) and "tiles = " .. hint.source(self.tiles) or nil
   if options[1] then
     local last = #scene.warnings
-    local opening = self.count > 1 and ". To settle all these doubts, add " or ". To settle this, add "
+    local opening = last > earlier + 1 and ". To settle all these doubts, add " or ". To settle this, add "
     scene.warnings[last] = scene.warnings[last] .. opening .. table.concat(options, ", ")
   end
 end

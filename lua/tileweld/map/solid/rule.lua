@@ -2,7 +2,7 @@
 local check = require("tileweld.base.check")
 local each = require("tileweld.base.each")
 local material = require("tileweld.map.solid.material")
-local parts = require("tileweld.map.parts")
+local parts = require("tileweld.scene.parts")
 local words = require("tileweld.map.solid.words")
 
 local rule = {}

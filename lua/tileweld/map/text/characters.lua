@@ -3,23 +3,12 @@ local Grid = require("tileweld.grid")
 local cells = require("tileweld.map.read.cells")
 local content = require("tileweld.scene.content")
 local limits = require("tileweld.map.limits")
-local plane = require("tileweld.scene.plane")
+local parts = require("tileweld.scene.parts")
 local problem = require("tileweld.map.read.problem")
 
 local text = {}
 
 local SAMPLED_LINES = 100
-
----@type tileweld.map.Palette
-local PLAIN = {
-  defined = {},
-  get = function()
-    return {}
-  end,
-  label = function(tile)
-    return "tile " .. tile
-  end,
-}
 
 -- Any line ending counts, and so does the "\r\r\n" of a file converted twice. What looks like a space is one, and what
 -- cannot be seen takes no cell.
@@ -84,9 +73,8 @@ end
 ---@param grid tileweld.Grid
 ---@return tileweld.map.Content
 function text.single_layer(root, format, grid)
-  local part = { name = "tiles", path = "tiles", groups = {}, type = "tiles", kind = "text", class = "" }
-  part.visible, part.properties, part.palette = true, {}, PLAIN
-  cells.place(root, part, { grid }, plane.orthogonal(1, 1))
+  local part = parts.plain()
+  cells.place(root, part, { grid }, part.plane)
   local result = content.new(format)
   result.parts[1] = part
   return result

@@ -2,12 +2,12 @@
 -- the rules run again.
 local Chunk = require("tileweld.view.chunk")
 local art = require("tileweld.map.art")
-local ldtk_rules = require("tileweld.view.painters.ldtk_rules")
 local content = require("tileweld.scene.content")
 local flips = require("tileweld.scene.flips")
+local index_of = require("tileweld.view.painters.ldtk_index")
 local layout = require("tileweld.scene.layout")
 local ldtk = require("tileweld.map.art.ldtk")
-local index_of = require("tileweld.view.painters.ldtk_index")
+local ldtk_rules = require("tileweld.view.painters.ldtk_rules")
 
 local SIDE = Chunk.SIDE
 local TOP = 2 ^ 60 -- the line of a tile that was set by the game
@@ -22,7 +22,7 @@ local Ldtk = {}
 Ldtk.__index = Ldtk
 
 ---@param part tileweld.map.Part
----@param plane tileweld.SceneSheet
+---@param plane tileweld.map.Plane
 ---@param cells? tileweld.view.Cells
 ---@param source? tileweld.view.Cells
 ---@param is_outside boolean

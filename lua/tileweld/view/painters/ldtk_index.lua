@@ -100,8 +100,7 @@ return function(part)
     self.list, self.radius, self.reach = sample and self.width * self.height > 0 and part.art:list() or {}, 0, overhang
     setmetatable(self, LdtkIndex):add_rules(part, overhang)
     self:add_tiles(size, overhang, part.kind ~= "IntGrid")
-    local clip, x, y =
-      ldtk.clip(part.level), layout.corner(part.plane --[[@as tileweld.SceneSheet]], part.cols, part.rows)
+    local clip, x, y = ldtk.clip(part.level), layout.corner(part.plane, part.cols, part.rows)
     self.clip = { clip[1] - x, clip[2] - y, clip[3] - x, clip[4] - y }
     self.margin =
       math.max(self.radius, part.kind == "IntGrid" and 0 or math.min(math.ceil(self.reach / size), WIDEST_MARGIN))

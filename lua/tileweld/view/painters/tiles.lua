@@ -16,7 +16,7 @@ local Tiles = {}
 Tiles.__index = Tiles
 
 ---@param part tileweld.map.Part
----@param plane tileweld.SceneSheet
+---@param plane tileweld.map.Plane
 ---@param cells tileweld.view.Cells
 ---@param measure tileweld.map.Measure
 ---@param legend tileweld.view.Legend
@@ -36,7 +36,7 @@ end
 
 ---Whether a picture can overlap one that a chunk further up or left draws after it.
 ---@param picture tileweld.Picture
----@param plane tileweld.SceneSheet
+---@param plane tileweld.map.Plane
 ---@return boolean
 local function spills(picture, plane)
   local is_narrow = picture.angle == 0 and picture.x >= 0 and picture.x + picture.width <= plane.width

@@ -1,11 +1,35 @@
 -- Questions about a map's parts, each of which is one layer of one level.
 local check = require("tileweld.base.check")
+local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
 local flips = require("tileweld.scene.flips")
-local problem = require("tileweld.map.read.problem")
+local plane = require("tileweld.scene.plane")
 
 local parts = {}
+
+---@type tileweld.map.Palette
+local PLAIN = {
+  defined = {},
+  get = function()
+    return {}
+  end,
+  label = function(tile)
+    return "tile " .. tile
+  end,
+}
+
+---The one layer of a grid, or of a text or CSV map, without its cells.
+---@return tileweld.map.Part
+function parts.plain()
+  local part = { name = "tiles", path = "tiles", key = "tiles", groups = {}, type = "tiles", kind = "text", class = "" }
+  part.visible, part.properties, part.palette = true, {}, PLAIN
+  part.plane, part.cols, part.rows, part.grids = plane.orthogonal(1, 1), 0, 0, {}
+  return part
+end
+
+---That of every grid.
+parts.GRID = parts.plain()
 
 ---The tiles that a part holds, in order.
 ---@param part tileweld.map.Part
@@ -78,7 +102,7 @@ function parts.listing(list)
   for _, part in ipairs(list) do
     names[#names + 1], seen[part.path] = not seen[part.path] and part.path or nil, true
   end
-  return problem.listing(names)
+  return content.listing(names)
 end
 
 ---Those with this name or path, or failing that those inside such a group. Raises if there are none.
