@@ -12,6 +12,14 @@ function Lock.new()
   return setmetatable({ held = false, postponed = {} }, Lock)
 end
 
+---This runs inside the pcall, because calling pcall can itself run out of memory.
+---@param lock tileweld.Lock
+---@param work function
+local function take(lock, work, ...)
+  lock.held = true
+  return work(...)
+end
+
 ---Calls `work` with the lock held. It may be held already.
 ---@generic T
 ---@param work fun(...: any): T
@@ -19,8 +27,7 @@ end
 ---@return T
 function Lock:hold(work, ...)
   local was_held = self.held
-  self.held = true
-  local ok, result = pcall(work, ...)
+  local ok, result = pcall(take, self, work, ...)
   self.held = was_held
   if not ok then
     error(result, 0)

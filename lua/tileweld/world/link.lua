@@ -139,10 +139,11 @@ local function unlist(world)
   local links = world._links
   links.destroyed = links.destroyed + 1
   if 2 * links.destroyed > #links then
-    world._links = { destroyed = 0 }
+    local kept = { destroyed = 0 }
     for _, link in ipairs(links) do
-      world._links[#world._links + 1] = link._live and link or nil
+      kept[#kept + 1] = link._live and link or nil
     end
+    world._links = kept
   end
 end
 
