@@ -134,7 +134,7 @@ end
 local GROUNDS = {
   { name = "level floors", pattern = ".", at_most = 6 },
   { name = "a wall every 20 cells", pattern = ("."):rep(19) .. "#", at_most = 6 },
-  { name = "a hill every 10 cells", pattern = "......./#\\" },
+  { name = "a hill every 10 cells", pattern = "......./#\\", at_most = 8 },
 }
 
 ---Calls `row(work, against, ours, theirs, at_most, garbage)` for each row. The last two may be nil.

@@ -3,6 +3,7 @@
 #include "files.h"
 #include "grid.h"
 #include "results.h"
+#include "senses.h"
 #include "space.h"
 #include "terrain_args.h"
 #include "wide_paths.h"
@@ -46,5 +47,6 @@ int luaopen_tileweld_core(lua_State *L) {
 
   twl_open_contacts(L);
   twl_open_space(L);
+  twl_open_senses(L);
   return 1;
 }

@@ -354,7 +354,7 @@ describe("a controller", function()
       return game, level, player, legs, math.floor(x_of(player))
     end
 
-    it("casts less than one ray a step", function()
+    it("casts no rays", function()
       local game, level = running()
       local rays, raycast = 0, level.world.raycast
       level.world.raycast = function(...)
@@ -362,7 +362,7 @@ describe("a controller", function()
         return raycast(...)
       end
       run(game, 2, { right = true })
-      assert.is_true(rays > 0 and rays < 120)
+      assert.equal(0, rays)
     end)
 
     it("meets a wall, a hole and ice that are made just ahead", function()

@@ -21,7 +21,8 @@ typedef enum tw_quest {
   TW_FIRST_HIT,
   TW_EVERY_HIT,
   TW_OVERLAPS, /* what reaches into the area */
-  TW_TOUCHES   /* the same, or only up to it */
+  TW_TOUCHES,  /* the same, or only up to it */
+  TW_FACES     /* every face near the area goes to `visit` */
 } tw_quest;
 
 #define TW_ONE_SHAPE UINT32_MAX
@@ -39,12 +40,22 @@ typedef struct tw_finds {
   tw_allocator allocator;
 } tw_finds;
 
+/* A bare face of a terrain, an edge of a shape, or a whole shape that is round, in the current frame. */
+typedef struct tw_facet {
+  tw_convex shape;
+  tw_point normal; /* zero for a round shape */
+  bool one_way;
+  const tw_terrain *terrain;
+  tw_owner owner; /* only its material where several share the cell; see tw_facet_owner */
+} tw_facet;
+
 typedef struct tw_query {
   tw_quest quest;
   tw_filter filter;
   double skin;     /* how deep an area may lie in a thin face and still be on top of it */
   tw_finds *finds; /* for every quest but TW_FIRST_HIT; without it, those only set `met` */
   tw_probe probe;  /* the caller sets its points, count, radius and move */
+  void (*visit)(struct tw_query *query, const tw_facet *facet);
 
   double slack; /* a length that only rounding can account for */
   double tie;   /* the same as a fraction of the move */
@@ -60,7 +71,7 @@ typedef struct tw_query {
   tw_probe moved;
 } tw_query;
 
-/* Completes a query whose first five fields are set. False if it can find nothing. */
+/* Completes a query whose first six fields are set. False if it can find nothing. */
 bool tw_query_begin(tw_query *query);
 /* Takes the probe into the frame of a body or a terrain. Hits come back out of it by themselves. */
 void tw_query_enter(tw_query *query, tw_pose pose);
@@ -70,6 +81,15 @@ void tw_finds_free(tw_finds *finds);
 
 static inline bool tw_query_moves(const tw_query *query) {
   return query->quest == TW_FIRST_HIT || query->quest == TW_EVERY_HIT;
+}
+
+/* Makes the probe a box that does not move. */
+static inline void tw_probe_box(tw_probe *probe, tw_box box) {
+  const tw_point corners[] = {{box.x1, box.y1}, {box.x2, box.y1}, {box.x2, box.y2}, {box.x1, box.y2}};
+  for (probe->count = 0; probe->count < 4; probe->count++)
+    probe->points[probe->count] = corners[probe->count];
+  probe->radius = 0;
+  probe->move = (tw_point){0, 0};
 }
 
 static inline bool tw_is_ray(const tw_probe *probe) {
@@ -117,6 +137,8 @@ double tw_nearest_on(const tw_query *query, const tw_convex *shape, tw_hit *hit)
 /* Keeps a hit of the current frame if the quest wants it. */
 void tw_query_offer(tw_query *query, const tw_hit *hit, uint32_t sort, uint64_t place);
 
+/* The tile or object behind a point of a facet. */
+tw_owner tw_facet_owner(const tw_facet *facet, tw_point point);
 /* A box around all that a terrain holds, in its own frame. */
 tw_box tw_terrain_box(const tw_terrain *terrain);
 /* Searches a terrain, in the current frame. */

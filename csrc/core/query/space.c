@@ -159,9 +159,10 @@ void tw_space_free(tw_space *space) {
 
 /* ---- Searching ---- */
 
-void tw_space_ignore(tw_space *space, uint64_t id) {
+const tw_pose *tw_space_ignore(tw_space *space, uint64_t id) {
   body *b = tw_table_get(&space->bodies, id);
   if (b) b->hidden_from = space->queries + 1;
+  return b ? &b->pose : NULL;
 }
 
 static void test_convex(tw_query *query, const tw_convex *part, const tw_space_shape *def) {
@@ -180,15 +181,30 @@ static void test_convex(tw_query *query, const tw_convex *part, const tw_space_s
   tw_query_offer(query, &hit, TW_ONE_SHAPE, def->chain ? (uint64_t)(part->points - def->points) : 0);
 }
 
+static void visit_faces(tw_query *query, const tw_convex *part, const tw_space_shape *def) {
+  tw_facet facet = {.shape = *part, .one_way = def->up.x != 0 || def->up.y != 0};
+  if (part->radius > 0) query->visit(query, &facet);
+  for (int i = 0; part->radius == 0 && i < part->count - def->chain; i++) {
+    const tw_point ends[] = {part->points[i], part->points[(i + 1) % part->count]};
+    facet.shape = (tw_convex){ends, 2, 0};
+    facet.normal = tw_outward(tw_minus(ends[1], ends[0]));
+    if (!facet.one_way || tw_faces_up(query, facet.normal, def->up)) query->visit(query, &facet);
+  }
+}
+
 static void visit_piece(void *context, tw_node *leaf) {
   tw_query *query = context;
   const piece *p = (const piece *)leaf;
   const tw_space_shape *def = &p->shape->def;
   if (!tw_filter_admits(&query->filter, def->category, def->mask, def->sensor)) return;
   query->id = p->shape->id;
-  if (!def->chain) test_convex(query, &p->part, def);
-  for (int i = 0; def->chain && i + 1 < p->part.count; i++)
-    test_convex(query, &(tw_convex){p->part.points + i, 2, 0}, def);
+  if (query->quest == TW_FACES)
+    visit_faces(query, &p->part, def);
+  else if (!def->chain)
+    test_convex(query, &p->part, def);
+  else
+    for (int i = 0; i + 1 < p->part.count; i++)
+      test_convex(query, &(tw_convex){p->part.points + i, 2, 0}, def);
 }
 
 typedef struct body_query {

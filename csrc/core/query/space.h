@@ -46,8 +46,8 @@ tw_status tw_space_set_shape(tw_space *space, uint64_t id, uint64_t body_id, con
 /* Puts a terrain in a known body's frame. `terrain` must outlive the body, and may come to hold NULL. */
 tw_status tw_space_add_terrain(tw_space *space, uint64_t id, uint64_t body, tw_terrain *const *terrain);
 
-/* Hides a body from the next query. */
-void tw_space_ignore(tw_space *space, uint64_t id);
+/* Hides a body from the next query. Gives its pose, or NULL for an unknown id. */
+const tw_pose *tw_space_ignore(tw_space *space, uint64_t id);
 /* Runs a query from beginning to end. TW_TOUCHES leaves terrain out. */
 tw_status tw_space_ask(tw_space *space, tw_query *query);
 

@@ -30,20 +30,25 @@ static tw_point position_of(const walker *w, tw_far at, tw_vec point) {
                        (double)at.y + (double)point.y / TW_UNIT);
 }
 
-/* Where several tiles or objects share the cell, it is the one behind the face, a little way from its end. */
-static tw_owner owner_of(const walker *w, const visit *v, tw_face face, tw_point point, uint32_t material) {
+static tw_owner owner_of(const visit *v, uint32_t material) {
   const tw_source *source = v->reading.source;
-  if (source)
-    return (tw_owner){TW_CELL_OWNER,
-                      source->sheet->id,
-                      source->sheet->def.layer,
-                      (int32_t)(v->at.x - source->shift.x),
-                      (int32_t)(v->at.y - source->shift.y),
-                      v->reading.cell,
-                      material};
-  tw_point edge = tw_minus(face.b, face.a), middle = tw_along(face.a, edge, 0.5);
+  if (!source) return (tw_owner){.material = material};
+  return (tw_owner){TW_CELL_OWNER,
+                    source->sheet->id,
+                    source->sheet->def.layer,
+                    (int32_t)(v->at.x - source->shift.x),
+                    (int32_t)(v->at.y - source->shift.y),
+                    v->reading.cell,
+                    material};
+}
+
+/* Where several tiles or objects share the cell, it is the one behind the face, a little way from its end. */
+tw_owner tw_facet_owner(const tw_facet *facet, tw_point point) {
+  if (!facet->terrain || facet->owner.type != TW_NO_OWNER) return facet->owner;
+  const tw_point *ends = facet->shape.points;
+  tw_point edge = tw_minus(ends[1], ends[0]), middle = tw_along(ends[0], edge, 0.5);
   tw_point inwards = tw_along(point, tw_minus(middle, point), 1.0 / 1024);
-  return tw_terrain_owner(w->terrain, inwards, tw_outward(edge), material);
+  return tw_terrain_owner(facet->terrain, inwards, tw_outward(edge), facet->owner.material);
 }
 
 /* `step` is zero, or for a step that the engine's outline smooths over, the normal of the surface around it.
@@ -56,9 +61,19 @@ static void test_face(walker *w, const visit *v, const tw_segment *segment, tw_v
                        : segment->stroke == TW_LINE ? TW_TWO_SIDED
                                                     : TW_BACKED;
   tw_hit hit;
-  if (!tw_hits_face(w->query, face, backing, &hit)) return;
+  if (w->query->quest == TW_FACES)
+    hit.normal = tw_outward(tw_minus(face.b, face.a));
+  else if (!tw_hits_face(w->query, face, backing, &hit))
+    return;
   if (step.x || step.y) hit.normal = (tw_point){step.x, mirrored ? -step.y : step.y};
-  hit.owner = owner_of(w, v, face, hit.point, segment->material);
+  const tw_point ends[] = {face.a, face.b};
+  tw_facet facet = {
+      {ends, 2, 0}, hit.normal, backing == TW_ONE_SIDED, w->terrain, owner_of(v, segment->material)};
+  if (w->query->quest == TW_FACES) {
+    w->query->visit(w->query, &facet);
+    return;
+  }
+  hit.owner = tw_facet_owner(&facet, hit.point);
   tw_query_offer(w->query, &hit, v->part->outline, tw_key((int32_t)v->at.x, (int32_t)v->at.y));
 }
 
@@ -88,7 +103,8 @@ static void test_bare(walker *w, const visit *v, const tw_segment *segment, tw_s
 
 static bool may_meet(const walker *w, const tw_segment *segment) {
   tw_vec edge = tw_sub(segment->b, segment->a);
-  return edge.x * w->move[1] > edge.y * w->move[0] || segment->stroke == TW_LINE;
+  return edge.x * w->move[1] > edge.y * w->move[0] || segment->stroke == TW_LINE ||
+         w->query->quest == TW_FACES;
 }
 
 static tw_status test_side(walker *w, const visit *v, tw_side side) {
@@ -113,7 +129,7 @@ static tw_status test_cell(walker *w, visit *v) {
   for (size_t i = 0; i < v->reading.patch->count; i++) {
     v->part = &v->reading.patch->parts[i];
     if (!tw_admits_material(w->query, w->terrain, v->part->outline)) continue;
-    if (v->part->full) {
+    if (v->part->full && w->query->quest != TW_FACES) {
       if (w->move[0] != 0) TW_TRY(test_side(w, v, w->move[0] > 0 ? TW_LEFT : TW_RIGHT));
       if (w->move[1] != 0) TW_TRY(test_side(w, v, w->move[1] > 0 ? TW_TOP : TW_BOTTOM));
     } else {
@@ -139,7 +155,7 @@ static tw_status walk_lines(walker *w, tw_span cells, double from, double to) {
   int axis = w->axis;
   tw_far lines = {axis ? cells.low.y : cells.low.x, axis ? cells.high.y : cells.high.x};
   tw_far across = {axis ? cells.low.x : cells.low.y, axis ? cells.high.x : cells.high.y};
-  double inverse = 1 / w->move[axis];
+  double inverse = w->move[axis] != 0 ? 1 / w->move[axis] : 0;
   for (int64_t i = 0; i < lines.y - lines.x; i++) {
     int64_t line = inverse > 0 ? lines.x + i : lines.y - 1 - i;
     double enter = from, leave = tw_lesser(to, w->query->limit);
@@ -198,8 +214,8 @@ tw_box tw_terrain_box(const tw_terrain *terrain) {
 }
 
 void tw_query_terrain(tw_query *query, tw_terrain *terrain) {
-  tw_status status =
-      tw_query_moves(query) ? sweep_terrain(query, terrain) : tw_overlap_terrain(query, terrain);
+  bool wants_faces = tw_query_moves(query) || query->quest == TW_FACES;
+  tw_status status = wants_faces ? sweep_terrain(query, terrain) : tw_overlap_terrain(query, terrain);
   if (status != TW_OK) query->status = status;
 }
 

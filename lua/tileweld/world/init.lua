@@ -14,6 +14,7 @@ local mass = require("tileweld.world.mass")
 local numbers = require("tileweld.world.numbers")
 local queries = require("tileweld.world.queries")
 require("tileweld.world.body_settings")
+require("tileweld.world.senses")
 
 ---@class tileweld.WorldOptions
 ---@field gravity? [number, number] None by default.

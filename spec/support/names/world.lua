@@ -8,7 +8,7 @@ return {
     set_angular_damping set_angular_velocity set_bullet set_enabled set_fixed_rotation set_gravity_scale
     set_linear_damping set_mass set_position set_type set_velocity shapes to_local to_world type velocity
     velocity_at wake]],
-  shape = [[body category data density destroy friction is_destroyed is_sensor mask one_way restitution set_category
-    set_density set_friction set_mask set_one_way set_restitution set_surface_speed surface_speed]],
+  shape = [[body category data density destroy friction is_destroyed is_sensor mask one_way restitution senses
+    set_category set_density set_friction set_mask set_one_way set_restitution set_surface_speed surface_speed]],
   contact = [[body col flip friction layer normal one_way other properties row shape speed terrain tile x y]],
 }

@@ -1,5 +1,8 @@
 -- Keeps an entity out of solid things. An engine only pushes softly, and terrain is hollow, so a box that is squeezed
 -- or buried would otherwise sink through the floor.
+local platformer = require("tileweld.game.controller.platformer")
+
+local crush = {}
 
 local DEPTH = 3 -- Skins. The engines mend shallower overlaps by themselves.
 local STRIDE = 2 -- Skins between the places that are tried.
@@ -14,7 +17,7 @@ local DIRECTIONS = { { 0, -1 }, { -1, 0 }, { 1, 0 }, { 0, 1 }, { -1, -1 }, { 1, 
 ---@param depth number
 ---@return tileweld.Hit[]
 local function crushers(self, x, y, depth)
-  local found = self._senses:blockers(x, y, depth)
+  local found = self._probe:blockers(x, y, depth)
   for index = #found, 1, -1 do
     local mass = found[index].body:mass()
     if mass > 0 and mass < HEAVY * self._entity.body:mass() then
@@ -32,16 +35,16 @@ end
 ---@return number across
 ---@return number upright
 local function reach_of(self, x, y)
-  local senses = self._senses
-  for _, hit in ipairs(crushers(self, x, y, -senses.skin)) do
-    local vx, vy = senses:velocity_of(hit.body, x, y)
+  local probe = self._probe
+  for _, hit in ipairs(crushers(self, x, y, -probe.skin)) do
+    local vx, vy = probe:velocity_of(hit, x, y)
     if vx ~= 0 or vy ~= 0 then
-      return senses.half_width, senses.half_height
+      return probe.half_width, probe.half_height
     end
   end
   local width, height = self._level.terrain:tile_size()
-  width, height = math.max(width, self._meter), math.max(height, self._meter)
-  return width + STRIDE * senses.skin, height + STRIDE * senses.skin
+  width, height = math.max(width, probe.meter), math.max(height, probe.meter)
+  return width + STRIDE * probe.skin, height + STRIDE * probe.skin
 end
 
 ---@param self tileweld.Controller
@@ -50,18 +53,14 @@ end
 ---@return number? x The nearest free place within reach.
 ---@return number? y
 local function free_place(self, x, y)
-  local senses, across, upright = self._senses, reach_of(self, x, y)
+  local probe, across, upright = self._probe, reach_of(self, x, y)
   local furthest = math.max(across, upright)
-  local stride = math.max(STRIDE * senses.skin, furthest / 32)
+  local stride = math.max(STRIDE * probe.skin, furthest / 32)
   for first = 0, 4, 4 do
     for distance = stride, furthest, stride do
       for index = first + 1, first + 4 do
-        local dx, dy = DIRECTIONS[index][1] * distance, DIRECTIONS[index][2] * distance * senses.down
-        if
-          math.abs(dx) <= across
-          and math.abs(dy) <= upright
-          and not crushers(self, x + dx, y + dy, senses.skin)[1]
-        then
+        local dx, dy = DIRECTIONS[index][1] * distance, DIRECTIONS[index][2] * distance * probe.down
+        if math.abs(dx) <= across and math.abs(dy) <= upright and not crushers(self, x + dx, y + dy, probe.skin)[1] then
           return x + dx, y + dy
         end
       end
@@ -70,21 +69,32 @@ local function free_place(self, x, y)
   return nil
 end
 
----Moves the entity out of what it is in, if it can.
+---Moves the entity out of what it is in, or else holds it still, so that it does not fall through hollow rock.
 ---@param self tileweld.Controller
 ---@return boolean crushed
-return function(self)
-  local body, senses = self._entity.body, self._senses
+function crush.step(self)
+  local body, was_crushed = self._entity.body, self._state.crushed
   local x, y = body:position()
-  if not crushers(self, x, y, (self._crushed and 1 or DEPTH) * senses.skin)[1] then
+  local depth = (was_crushed and 1 or DEPTH) * self._probe.skin
+  if body:type() ~= "dynamic" or not body:enabled() or not crushers(self, x, y, depth)[1] then
+    self._state.crushed = false
     return false
-  elseif self._crushed then
-    return true
+  elseif not was_crushed then
+    local free_x, free_y = free_place(self, x, y)
+    if free_x then
+      body:set_position(free_x, free_y)
+      return false
+    end
   end
-  local free_x, free_y = free_place(self, x, y)
-  if free_x then
-    body:set_position(free_x, free_y)
-    self._retry_at = self._level.time + self._level.game.step / 2
+  self:_reset()
+  self._state.crushed = true
+  if self.enabled then
+    platformer.drive(self, 0, 0, true)
   end
-  return free_x == nil
+  if not was_crushed then
+    self._level:emit("crush", self._entity)
+  end
+  return true
 end
+
+return crush

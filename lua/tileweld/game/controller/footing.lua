@@ -1,6 +1,4 @@
 -- What a controller stands on: `controller.ground`, and the news for "stand".
-local each = require("tileweld.base.each")
-
 local footing = {}
 
 ---@param support any An entity, a place or a body.
@@ -43,13 +41,6 @@ local function support_at(controller, hit)
   }
 end
 
----Sets `controller.ground`, which stays the same table while the entity stays on one cell.
----@param controller tileweld.Controller
----@param ground? tileweld.Ground
-function footing.set(controller, ground)
-  controller.ground = ground and support_at(controller, ground.hit)
-end
-
 ---@param supports any[]
 ---@param hit tileweld.Hit
 ---@return any?
@@ -64,35 +55,54 @@ end
 
 ---Looks under the whole width of the feet, once for every cell.
 ---@param controller tileweld.Controller
----@param ground? tileweld.Ground What holds the entity up.
+---@param ground? tileweld.Sensed What holds the entity up.
 ---@return any[] supports Those that were not under it in the step before, from left to right.
-function footing.take_new(controller, ground)
-  local senses, before, now, new = controller._senses, controller._supports, {}, {}
+local function take_new(controller, ground)
+  local probe, state, before, now, new = controller._probe, controller._state, controller._supports, {}, {}
   local function add(hit)
-    if not find(now, hit) then
+    if hit and not find(now, hit) then
       local known = find(before, hit)
       now[#now + 1] = known or support_at(controller, hit)
       new[#new + 1] = not known and now[#now] or nil
     end
   end
   if ground then
-    local gap, held_by = ground.gap, {}
-    for name, value in each(ground.hit) do
-      held_by[name] = value -- The rays below may use its hit again.
-    end
-    local half = math.max(senses.half_width - math.max(senses.radius, senses.inset), 0)
-    local spaces = math.ceil(2 * half / controller._cell_width)
+    local half = math.max(probe.half_width - math.max(probe.radius, probe.inset), 0)
+    local spaces = math.ceil(2 * half / controller._level.terrain:tile_size())
     for index = 0, half > 0 and spaces or -1 do
-      local x = controller._x + half * (2 * index / spaces - 1)
-      local under = senses:below(x, controller._y, gap - senses.skin, gap + senses.skin)
-      if under then
-        add(under.hit)
-      end
+      local x = state.x + half * (2 * index / spaces - 1)
+      add(probe:below(x, state.y, ground.gap - probe.skin, ground.gap + probe.skin))
     end
-    add(held_by)
+    add(ground)
   end
   controller._supports = now
   return new
+end
+
+---Sets `controller.ground`, which stays the same table while the entity stays on one cell.
+---@param controller tileweld.Controller
+---@param ground? tileweld.Sensed
+---@return any[]|false supports What has come under the feet, with `stand`.
+function footing.step(controller, ground)
+  local probe = controller._probe
+  local middle, steep = probe.senses.middle, probe.senses.ground
+  if not ground then
+    ground = controller.grounded and steep and steep.gap <= probe.skin and steep or nil
+  elseif middle and middle.gap <= ground.gap + probe.skin and probe.radius == 0 then
+    ground = middle
+  end
+  controller._shown.ground = ground and support_at(controller, ground)
+  return controller._tuning.stand and take_new(controller, ground)
+end
+
+---@param controller tileweld.Controller
+---@param supports any[]
+function footing.announce(controller, supports)
+  for _, support in ipairs(supports) do
+    if not controller._entity.removed then
+      controller._level:emit("stand", controller._entity, support)
+    end
+  end
 end
 
 return footing

@@ -3,6 +3,7 @@ local motion = {}
 
 local FLAT = 0.01 -- The largest sideways part of a level floor's normal.
 local RESTING_GAP = 0.75 -- The part of the skin that stays under a box that is put down.
+local FULL_GRIP_FRICTION = 0.6
 
 motion.FLAT = FLAT
 
@@ -11,96 +12,112 @@ motion.FLAT = FLAT
 ---@param most number
 ---@return number
 function motion.approach(value, target, most)
-  return math.max(value - most, math.min(value + most, target))
+  return target > value + most and value + most or target < value - most and value - most or target
 end
 
----How far the ground can rise or fall under the box while it travels `distance`. A crest can hold the box up for a
----step, so this allows for two.
----@param self tileweld.Controller
----@param distance number
+---The part of `acceleration` that the ground allows.
+---@param tuning table
+---@param ground tileweld.Hit
 ---@return number
-function motion.reach(self, distance)
-  return 2 * math.abs(distance) * self._senses.steepest + self._senses.skin
+function motion.grip(tuning, ground)
+  local friction = ground.terrain and ground.friction or FULL_GRIP_FRICTION
+  return math.max(tuning.ice_grip, math.min(friction / FULL_GRIP_FRICTION, 1))
+end
+
+---@param tuning table
+---@param pull number
+---@return number
+function motion.jump_speed(tuning, pull)
+  return math.sqrt(2 * pull * tuning.jump_height)
+end
+
+---The vertical velocity that a step in the air begins with.
+---@param tuning table
+---@param pull number
+---@param vy number
+---@param rising boolean
+---@param jump_held boolean
+---@param pushing_wall boolean
+---@param dt number
+---@return number vy
+---@return boolean rising
+---@return boolean terminal Whether it falls as fast as it may, and so gets no gravity in this step.
+---@return boolean sliding
+function motion.fall(tuning, pull, vy, rising, jump_held, pushing_wall, dt)
+  if rising and (vy >= 0 or not jump_held) then
+    vy, rising = vy < 0 and vy * tuning.jump_cut or vy, false
+  end
+  local sliding = pushing_wall and vy >= 0 and tuning.wall_slide_speed ~= false
+  local fastest = sliding and math.min(tuning.wall_slide_speed, tuning.fall_speed) or tuning.fall_speed
+  -- Box2D 3 adds gravity in sub-steps, so a speed that it tops up to the limit would cover too little ground.
+  local terminal = vy + pull * dt > fastest
+  return terminal and fastest or vy, rising, terminal, sliding
 end
 
 ---The engine keeps a contact for a whole step, so a box that passes a crest goes straight on. This puts it back down.
 ---@param self tileweld.Controller
 function motion.put_down(self)
-  local body, senses = self._entity.body, self._senses
-  local x, y = body:position()
-  local ground = senses:ground(x, y, self._put_down_reach - math.max((y - self._y) * senses.down, 0))
-  if ground and ground.gap > senses.skin then
-    local lower = y + (ground.gap - senses.skin * RESTING_GAP) * senses.down
-    if senses:is_clear_under(x, lower) then
-      body:set_position(x, lower)
-    end
+  local probe, reach = self._probe, self._put_down --[[@as number]]
+  local x, y = probe:look(0, reach, 0)
+  local ground = y and probe:standable(probe.senses.ground, reach - math.max((y - self._state.y) * probe.down, 0))
+  if x and ground and ground.gap > probe.skin then
+    self._entity.body:set_position(x, y + (ground.gap - probe.skin * RESTING_GAP) * probe.down)
   end
+  self._put_down = false
 end
 
 ---How far the box can go this step. Without friction it would glide up a slope that is too steep, so it stops short.
 ---@param self tileweld.Controller
 ---@param dt number
----@param ground? tileweld.Ground
+---@param ground? tileweld.Sensed
 ---@return number distance
 ---@return number lean A speed into a wall, so that the engine reports the touch.
 local function travel(self, dt, ground)
-  local distance, skin = self._speed * dt, self._senses.skin
-  if distance == 0 then
-    return 0, 0
-  end
+  local state, skin = self._state, self._probe.skin
+  local distance = state.speed * dt
   local side = distance > 0 and 1 or -1
-  local gap, upright = self:_obstacle(side, distance * side + skin)
-  if not gap then
+  local wall, upright = self._probe:obstacle(side, distance * side + skin)
+  if distance == 0 or not wall then
     return distance, 0
   end
   -- The feet push on nothing, so leaning on the wall of a loose deck would drive the deck along from within.
-  local is_aboard = ground and ground.hit.body == self._looked_body and ground.hit.body:type() == "dynamic"
-  local free = side * math.max(gap - skin * (is_aboard and RESTING_GAP or 1), 0)
+  local is_aboard = ground and ground.body == wall.body and ground.body:type() == "dynamic"
+  local free = side * math.max(wall.gap - skin * (is_aboard and RESTING_GAP or 1), 0)
   if is_aboard or not upright then
-    self._speed = free / dt
+    state.speed = free / dt
   end
-  return free, self._speed - free / dt
+  return free, state.speed - free / dt
 end
 
 ---The velocity that ends the step on the ground ahead, pressed to it about as gravity would.
 ---@param self tileweld.Controller
----@param ground tileweld.Ground
+---@param ground tileweld.Sensed
 ---@param dt number
 ---@return number vx
 ---@return number vy
 function motion.follow(self, ground, dt)
-  local skin = self._senses.skin
+  local state, probe, gap, normal = self._state, self._probe, ground.gap, ground.normal
   local distance, lean = travel(self, dt, ground)
-  local ahead = ground ---@type tileweld.Ground?
+  local reach, ahead = probe:reach(distance), ground ---@type number, tileweld.Sensed?
   if distance ~= 0 then
-    ahead = self._senses:ground(
-      self._x + distance,
-      self._y,
-      motion.reach(self, distance) + math.max(ground.gap, 0),
-      ground.hit.one_way
-    )
+    ahead = probe:ahead(distance, gap > 0 and reach + gap or reach)
   end
-  local drop = ahead and ahead.gap - math.min(ground.gap, skin) or 0
-  if ahead and drop < 0 and math.abs(ahead.nx) < FLAT and math.abs(ground.nx) < FLAT then
-    drop = 0 -- A step, not a slope.
+  local drop, nx, ny, press = 0, 0, -1, self._pull * dt
+  if ahead then
+    local here, there = normal[1], ahead.normal[1]
+    drop = motion.approach(0, ahead.gap - (gap < probe.skin and gap or probe.skin), reach)
+    if here > FLAT or here < -FLAT or there > FLAT or there < -FLAT then
+      self._put_down = distance ~= 0 and reach
+    elseif drop < 0 then
+      drop = 0 -- A step, not a slope.
+    end
+    if gap <= probe.skin then
+      -- Pressed any other way than into the slope that it is climbing, a slow box would stall under the crest.
+      local surface = here * distance < 0 and normal or ahead.normal
+      nx, ny = surface[1], surface[2] * probe.down
+    end
   end
-  while
-    drop > skin and not self._senses:is_clear_under(self._x + distance, self._y + (drop - skin) * self._senses.down)
-  do
-    drop = drop > 2 * skin and drop / 2 or 0 -- The box is on a tip that lies between the rays.
-  end
-  if ahead and distance ~= 0 and math.max(math.abs(ground.nx), math.abs(ahead.nx)) > FLAT then
-    self._put_down_reach = motion.reach(self, distance)
-  end
-  local press = self._pull * dt
-  local nx, ny = 0, -1
-  if ahead and ground.gap <= skin then
-    -- Pressed any other way than into the slope that it is climbing, a slow box would stall under the crest.
-    local surface = ground.nx * distance < 0 and ground or ahead
-    nx, ny = surface.nx, surface.ny
-  end
-  return distance / dt + lean + self._carry_x - nx * press,
-    motion.approach(0, drop, motion.reach(self, distance)) / dt + self._carry_y - ny * press
+  return distance / dt + lean + state.carry_x - nx * press, drop / dt + state.carry_y - ny * press
 end
 
 ---@param self tileweld.Controller
@@ -108,19 +125,13 @@ end
 ---@param dt number
 ---@return number vx
 ---@return number vy
----@return boolean terminal Whether it falls as fast as it may, and so needs no gravity.
 function motion.fly(self, vy, dt)
-  local settings = self._tuning
-  if self._rising and (vy >= 0 or not self._jump_held) then
-    vy, self._rising = vy < 0 and vy * settings.jump_cut or vy, false
-  end
-  local falling = vy > 0 or (self._terminal and vy == 0)
-  self.sliding = settings.wall_slide_speed ~= false and not self.grounded and falling and self.wall * self._steer > 0
-  local fastest = self.sliding and math.min(settings.wall_slide_speed, settings.fall_speed) or settings.fall_speed
+  local state, held = self._state, self._held
+  local pushing_wall = not self.grounded and self.wall * held.x > 0
+  vy, state.rising, state.terminal, self._shown.sliding =
+    motion.fall(self._tuning, self._pull, vy, state.rising, held.jump == true, pushing_wall, dt)
   local distance, lean = travel(self, dt)
-  -- Box2D 3 adds gravity in sub-steps, so a speed that it tops up to the limit would cover too little ground.
-  local terminal = vy + self._pull * dt > fastest
-  return distance / dt + lean + self._carry_x, terminal and fastest or vy, terminal
+  return distance / dt + lean + state.carry_x, vy
 end
 
 return motion
