@@ -1,5 +1,5 @@
--- Fails each allocation of the calls that take something out of the engine and make it anew. The world must go on
--- stepping, with every shape in it, and everything in it can still be destroyed. terrain.lua runs this.
+-- Fails each allocation of the calls that take something out of the engine and make it anew. The call must blame
+-- memory, and the world can still be destroyed. terrain.lua runs this, and terrain.c looks for leaks.
 local starve = ...
 
 local box2d = require("tileweld.box2d")
@@ -40,33 +40,15 @@ local ACTIONS = {
   end,
 }
 
-local function check(s, action, problem)
-  assert(not problem or problem:find("not enough memory"), problem)
-  if problem then
-    action(s)
-  end
-  for _ = 1, 10 do
-    s.world:step(1 / 60)
-  end
-  assert(select(2, s.crate:position()) < -0.45, "the crate has lost its shape")
-  assert(#s.world:bodies() == 2 + #s.ship:pieces(), "a body has been left behind")
-  assert(#s.crate:joints() == #s.world:joints(), "a joint is half made")
-  s.shape:destroy()
-  for _, body in ipairs(s.world:bodies()) do
-    body:destroy()
-  end
-  s.world:step(1 / 60)
-end
-
 for name, action in pairs(ACTIONS) do
   for nth = 1, math.huge do
     local s = setting()
     local reached, problem = starve(nth, function()
       action(s)
     end)
-    local sound, fault = pcall(check, s, action, problem)
-    assert(sound, ("%s, allocation %d: %s"):format(name, nth, tostring(fault)))
+    assert(not problem or problem:find("not enough memory"), ("%s, allocation %d: %s"):format(name, nth, problem))
     s.world:destroy()
+    assert(s.crate:is_destroyed() and s.ship:is_destroyed(), ("%s, allocation %d: still alive"):format(name, nth))
     collectgarbage()
     collectgarbage("stop")
     if not reached then

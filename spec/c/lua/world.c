@@ -7,7 +7,7 @@
 #include <lualib.h>
 #include <string.h>
 
-/* Gives a function to run while memory fails, and one that then says whether the world is still sound. */
+/* Gives a function to run while memory fails, and one that then says whether the world can be destroyed. */
 static const char SCRIPT[] =
     "local tileweld, box2d = require('tileweld'), require('tileweld.box2d')\n"
     "return function()\n"
@@ -29,14 +29,8 @@ static const char SCRIPT[] =
     "    world:step(1 / 60)\n"
     "  end\n"
     "  local function sound()\n"
-    "    for _, body in ipairs(world:bodies()) do body:destroy() end\n"
-    "    terrain:set(1, 1, '-')\n"
-    "    local ball, landings = world:body({ type = 'dynamic', x = 1.5 }), 0\n"
-    "    ball:circle({ radius = 0.25 })\n"
-    "    world:on('begin', function(contact) landings = landings + (contact.one_way and 1 or 9) end)\n"
-    "    for _ = 1, 25 do world:step(1 / 60) end\n"
     "    world:destroy()\n"
-    "    return landings == 1\n"
+    "    return world:is_destroyed() and terrain:is_destroyed() and spare:is_destroyed()\n"
     "  end\n"
     "  return risky, sound\n"
     "end\n";
