@@ -6,7 +6,7 @@ local crush = {}
 
 local DEPTH = 3 -- Skins. The engines mend shallower overlaps by themselves.
 local STRIDE = 2 -- Skins between the places that are tried.
-local HEAVY = 10 -- Times the entity's mass. A lighter piece sinks in as it lands, but the engine pushes it out again.
+local BOUNCE = 5 -- Metres.
 -- Up, the sides, down, and then the diagonals.
 local DIRECTIONS = { { 0, -1 }, { -1, 0 }, { 1, 0 }, { 0, 1 }, { -1, -1 }, { 1, -1 }, { -1, 1 }, { 1, 1 } }
 
@@ -19,8 +19,7 @@ local DIRECTIONS = { { 0, -1 }, { -1, 0 }, { 1, 0 }, { 0, 1 }, { -1, -1 }, { 1, 
 local function crushers(self, x, y, depth)
   local found = self._probe:blockers(x, y, depth)
   for index = #found, 1, -1 do
-    local mass = found[index].body:mass()
-    if mass > 0 and mass < HEAVY * self._entity.body:mass() then
+    if self._probe:is_light(found[index]) then
       table.remove(found, index)
     end
   end
@@ -69,6 +68,18 @@ local function free_place(self, x, y)
   return nil
 end
 
+---The engine throws a slab out of the entity again. That frees it only if the slab does not come back down on it.
+---@param self tileweld.Controller
+---@return boolean
+local function is_under_slab(self)
+  local probe = self._probe
+  local head = probe:look(0, BOUNCE * probe.meter, 0) and probe.senses.head
+  if not (head and head.terrain and head.body:mass() > 0) or probe:is_light(head) then
+    return false
+  end
+  return head.gap <= probe.skin or head.body:is_awake()
+end
+
 ---Moves the entity out of what it is in, or else holds it still, so that it does not fall through hollow rock.
 ---@param self tileweld.Controller
 ---@return boolean crushed
@@ -76,7 +87,8 @@ function crush.step(self)
   local body, was_crushed = self._entity.body, self._state.crushed
   local x, y = body:position()
   local depth = (was_crushed and 1 or DEPTH) * self._probe.skin
-  if body:type() ~= "dynamic" or not body:enabled() or not crushers(self, x, y, depth)[1] then
+  local has_body = body:type() == "dynamic" and body:enabled()
+  if not (has_body and (crushers(self, x, y, depth)[1] or (was_crushed and is_under_slab(self)))) then
     self._state.crushed = false
     return false
   elseif not was_crushed then
@@ -87,7 +99,7 @@ function crush.step(self)
     end
   end
   self:_reset()
-  self._state.crushed = true
+  self._state.crushed, self._state.x, self._state.y = true, x, y
   if self.enabled then
     platformer.drive(self, 0, 0, true)
   end
@@ -95,6 +107,15 @@ function crush.step(self)
     self._level:emit("crush", self._entity)
   end
   return true
+end
+
+---Undoes what the engine has done to a crushed body.
+---@param self tileweld.Controller
+function crush.hold(self)
+  if self.enabled then
+    self._entity.body:set_position(self._state.x, self._state.y)
+    self._entity.body:set_velocity(0, 0)
+  end
 end
 
 return crush

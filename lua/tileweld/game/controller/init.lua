@@ -149,6 +149,11 @@ function Controller:_step(dt)
 end
 
 ---After each step of the physics, before any handler runs.
-Controller._observe = platformer.observe
+function Controller:_observe()
+  if self._state.crushed then
+    crush.hold(self)
+  end
+  platformer.observe(self)
+end
 
 return Controller

@@ -12,6 +12,7 @@ local abs = math.abs
 local DROP_TIME = 0.15
 local COAST_TIME = 0.25 -- Shorter than it takes a body to fall asleep.
 local LEAVING_SPEED = 0.5 -- Metres a second away from the ground.
+local KICK_SPEED = 0.5 -- Gained sideways in one step.
 local SAME_SPEED = 1e-4
 
 ---@param self tileweld.Controller
@@ -308,7 +309,23 @@ function platformer.step(self, dt)
   end
 end
 
----Notes what the engine made of the step.
+---How fast the fastest heavy thing that moves just over the box's head goes sideways.
+---@param self tileweld.Controller
+---@param room number How far over it.
+---@return number? speed
+local function speed_overhead(self, room)
+  local probe, state, fastest = self._probe, self._state, nil
+  local height = 2 * probe.half_height
+  for _, hit in ipairs(probe:strip(state.x, state.y, 2 * probe.half_width, -height - room, -height / 2)) do
+    if not hit.sensor and hit.body:type() ~= "static" and not probe:is_light(hit) then
+      fastest = math.max(fastest or 0, abs((probe:velocity_of(hit, hit.x, hit.y))))
+    end
+  end
+  return fastest
+end
+
+---Notes what the engine made of the step. Without friction a box shoots out from under a slab like a pip, so it is
+---not left faster than the slab itself.
 ---@param self tileweld.Controller
 function platformer.observe(self)
   local body, state = self._entity.body, self._state
@@ -320,7 +337,15 @@ function platformer.observe(self)
     body:set_gravity_scale(self._tuning.gravity_scale)
   end
   local vx, vy = body:velocity()
-  state.seen_vx, state.seen_vy = vx, vy * self._probe.down
+  local probe, side = self._probe, vx < 0 and -1 or 1
+  local pace = (state.speed + state.carry_x) * side
+  local gain = vx * side - (pace > 0 and pace or 0)
+  local most = gain > KICK_SPEED * probe.meter and state.set_vy and speed_overhead(self, gain * self._level.game.step)
+  if most and abs(vx) > most + KICK_SPEED * probe.meter then
+    vx, vy = side * math.max(most, pace), 0
+    body:set_velocity(vx, vy)
+  end
+  state.seen_vx, state.seen_vy = vx, vy * probe.down
 end
 
 return platformer

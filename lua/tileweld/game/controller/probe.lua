@@ -25,6 +25,7 @@ Probe.__index = Probe
 
 -- In metres. A one-way platform holds a body whose feet are no more than SUNK below its top.
 local SKIN, INSET, SUNK = 0.035, 0.006, 0.02
+local HEAVY = 10 -- Times the entity's mass. A lighter body sinks in as it lands, but the engine pushes it out again.
 
 ---@param world tileweld.World
 ---@param entity tileweld.Entity
@@ -109,6 +110,13 @@ end
 ---@return boolean
 local function is_firm(hit)
   return hit.terrain ~= nil or hit.body:mass() == 0
+end
+
+---@param hit tileweld.Hit
+---@return boolean
+function Probe:is_light(hit)
+  local mass = hit.body:mass()
+  return mass > 0 and mass < HEAVY * self._shape.body:mass()
 end
 
 ---What is within `reach` of one side, if it can neither be walked up nor pushed.
