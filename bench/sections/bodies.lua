@@ -4,8 +4,9 @@ local engine = require("bench.engine")
 local maps = require("bench.maps")
 local measure = require("bench.measure")
 local report = require("bench.report")
+local read = require("tileweld.terrain.read")
 local tileweld = require("tileweld")
-local SKIN = require("tileweld.terrain.moving").SKIN
+local SKIN = require("tileweld.terrain.cells").SKIN
 
 local VIEW, EDITS = 64, 400
 local PIECES, ACROSS, STEPS = 200, 25, 180
@@ -82,7 +83,7 @@ end
 ---What the engine is given for a grid, by chunk: its place, polygons and chains. Then the native terrain.
 local function shapes_of(grid, moving)
   local terrain = tileweld.terrain(box2d.world(), grid)
-  local native, chunks, points, origin = terrain._native:new_like(grid:bounds()), {}, {}, {}
+  local native, chunks, points, origin = read.native(terrain):new_like(grid:bounds()), {}, {}, {}
   native:scatter(1, grid)
   if moving then
     origin = { native:set_moving(true, true, SKIN, 1000) }

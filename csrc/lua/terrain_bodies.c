@@ -47,12 +47,30 @@ static int push_groups(lua_State *L, tw_status status, size_t count) {
   return 1;
 }
 
+/* Reads a flat list of layers, columns and rows. */
+static const tw_edit *push_seeds(lua_State *L, int index, size_t *count) {
+  luaL_checktype(L, index, LUA_TTABLE);
+  *count = twl_rawlen(L, index) / 3;
+  tw_edit *seeds = *count > 0 ? lua_newuserdata(L, *count * sizeof *seeds) : NULL;
+  for (size_t i = 0; i < *count; i++) {
+    int top = lua_gettop(L);
+    for (int j = 1; j <= 3; j++) lua_rawgeti(L, index, 3 * (int)i + j);
+    seeds[i] = (tw_edit){.layer = twl_id(L, top + 1)};
+    seeds[i].col = twl_coordinate(L, top + 2, "col");
+    seeds[i].row = twl_coordinate(L, top + 3, "row");
+    lua_settop(L, top);
+  }
+  return seeds;
+}
+
 static int terrain_find_loose(lua_State *L) {
   enum { USUAL = 64 };
   uint32_t usual[USUAL];
   luaL_checktype(L, 3, LUA_TTABLE);
   size_t first = twl_id(L, 2), count = 0;
-  tw_break_rule rule = {NULL, twl_rawlen(L, 3), twl_id(L, 4), lua_toboolean(L, 5)};
+  tw_break_rule rule = {
+      .anchor_count = twl_rawlen(L, 3), .max_cells = twl_id(L, 4), .keep_largest = lua_toboolean(L, 5)};
+  rule.seeds = push_seeds(L, 6, &rule.seed_count);
   uint32_t *anchors =
       rule.anchor_count <= USUAL ? usual : lua_newuserdata(L, rule.anchor_count * sizeof *usual);
   for (size_t i = 0; i < rule.anchor_count; i++) {
@@ -71,6 +89,16 @@ static int terrain_find_group(lua_State *L) {
   size_t count = 0;
   tw_status status = tw_terrain_find_group(twl_check_terrain(L, 1), &rule, twl_id(L, 2), col, row, &count);
   return push_groups(L, status, count);
+}
+
+static int terrain_group_seed(lua_State *L) {
+  tw_edit seed = {0};
+  twl_check_status(L, tw_terrain_group_seed(twl_check_terrain(L, 1), (size_t)twl_id(L, 2) - 1, &seed),
+                   "terrain");
+  lua_pushinteger(L, (lua_Integer)seed.layer);
+  lua_pushinteger(L, seed.col);
+  lua_pushinteger(L, seed.row);
+  return 3;
 }
 
 static int terrain_group_cells(lua_State *L) {
@@ -125,6 +153,7 @@ void twl_open_terrain_bodies(lua_State *L) {
                                      {"weigh", terrain_weigh},
                                      {"find_loose", terrain_find_loose},
                                      {"find_group", terrain_find_group},
+                                     {"group_seed", terrain_group_seed},
                                      {"group_cells", terrain_group_cells},
                                      {"new_like", terrain_new_like},
                                      {"has_sheet", terrain_has_sheet},

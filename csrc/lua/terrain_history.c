@@ -19,9 +19,17 @@ static int push_word(lua_State *L, uint64_t word) {
   return 1;
 }
 
+/* The set of tiles is the second argument. */
+static bool is_in_set(void *L, uint32_t tile) {
+  lua_rawgeti(L, 2, (int)tile);
+  bool found = lua_toboolean(L, -1);
+  lua_pop(L, 1);
+  return found;
+}
+
 static int core_digest(lua_State *L) {
   if (lua_type(L, 1) == LUA_TSTRING) return push_word(L, tw_digest_bytes(check_bytes(L, 1)));
-  return push_word(L, tw_digest_cells(&twl_check_grid(L, 1)->cells));
+  return push_word(L, tw_digest_cells(&twl_check_grid(L, 1)->cells, lua_istable(L, 2) ? is_in_set : NULL, L));
 }
 
 static int core_pack_number(lua_State *L) {
@@ -52,8 +60,7 @@ static tw_status write_grid(lua_State *L, uint8_t *out, size_t capacity, size_t 
 }
 
 static tw_status write_sheet(lua_State *L, uint8_t *out, size_t capacity, size_t *length) {
-  const tw_sheet *sheet = check_sheet(L);
-  return tw_delta_write(&sheet->source, &sheet->cells, out, capacity, length);
+  return tw_write_edits(check_sheet(L), check_bytes(L, 3), out, capacity, length);
 }
 
 /* Making a buffer can run finalizers, which can edit the cells, so it is tried until it fits. */
@@ -63,7 +70,7 @@ static int push_delta(lua_State *L, tw_status (*write)(lua_State *, uint8_t *, s
   for (;;) {
     twl_check_status(L, write(L, buffer, capacity, &length), "save");
     if (length <= capacity) break;
-    lua_settop(L, 2);
+    lua_settop(L, 3);
     buffer = lua_newuserdata(L, capacity = length);
   }
   lua_pushlstring(L, (const char *)buffer, length);
@@ -117,6 +124,15 @@ static int core_delta_tiles(lua_State *L) {
   return 1;
 }
 
+/* Gives nothing for bytes that are no delta. */
+static int core_delta_size(lua_State *L) {
+  tw_delta_size size;
+  if (tw_delta_measure(check_bytes(L, 1), &size) != TW_OK) return 0;
+  lua_pushnumber(L, (lua_Number)size.pages);
+  lua_pushnumber(L, (lua_Number)size.filled);
+  return 2;
+}
+
 /* The collector is not told of the pages, since the copy shares them. */
 static int core_grid_snapshot(lua_State *L) {
   tw_grid **copy = twl_push_grid(L);
@@ -152,14 +168,13 @@ static int terrain_replace_edits(lua_State *L) {
   return 0;
 }
 
-static int terrain_copy_edits(lua_State *L) {
-  const tw_sheet *sheet = check_sheet(L);
-  uint32_t below = twl_id(L, 3), layer = twl_id(L, 4);
+static int terrain_fill_edits(lua_State *L) {
+  uint32_t layer = twl_id(L, 2);
+  tw_bytes delta = check_bytes(L, 3);
   tw_terrain *terrain = twl_check_terrain(L, 1);
-  if (layer == sheet->def.layer) twl_refuse(L, 4, "layer", "another than the sheet's");
   bool journaling = terrain->journaling;
-  terrain->journaling = false;
-  tw_status status = tw_copy_edits(terrain, sheet, below, layer);
+  terrain->journaling = journaling && lua_toboolean(L, 4);
+  tw_status status = tw_fill_edits(terrain, layer, delta);
   terrain->journaling = journaling;
   twl_check_status(L, status, "the game's edits");
   return 0;
@@ -194,30 +209,18 @@ static int terrain_room_before(lua_State *L) {
   return found != NULL;
 }
 
-static int terrain_mark(lua_State *L) {
-  tw_terrain *terrain = twl_check_terrain(L, 1);
-  twl_check_status(L, tw_mark_removal(terrain, twl_id(L, 2), twl_id(L, 3), twl_id(L, 4), twl_id(L, 5)),
-                   "terrain");
-  return 0;
-}
-
 static int terrain_show_object(lua_State *L) {
   twl_check_status(L, tw_show_object(twl_check_terrain(L, 1), twl_id(L, 2), lua_toboolean(L, 3)), "object");
   return 0;
 }
 
 void twl_open_terrain_history(lua_State *L) {
-  static const luaL_Reg METHODS[] = {{"keep_source", terrain_keep_source},
-                                     {"edits", terrain_edits},
-                                     {"accepts_edits", terrain_accepts_edits},
-                                     {"replace_edits", terrain_replace_edits},
-                                     {"copy_edits", terrain_copy_edits},
-                                     {"journal_layers", terrain_journal_layers},
-                                     {"renumber_layer", terrain_renumber_layer},
-                                     {"room_before", terrain_room_before},
-                                     {"mark", terrain_mark},
-                                     {"show_object", terrain_show_object},
-                                     {NULL, NULL}};
+  static const luaL_Reg METHODS[] = {
+      {"keep_source", terrain_keep_source},       {"edits", terrain_edits},
+      {"accepts_edits", terrain_accepts_edits},   {"replace_edits", terrain_replace_edits},
+      {"fill_edits", terrain_fill_edits},         {"journal_layers", terrain_journal_layers},
+      {"renumber_layer", terrain_renumber_layer}, {"room_before", terrain_room_before},
+      {"show_object", terrain_show_object},       {NULL, NULL}};
   twl_set_functions(L, METHODS);
 }
 
@@ -228,6 +231,7 @@ void twl_open_deltas(lua_State *L) {
                                        {"grid_delta", core_grid_delta},
                                        {"grid_from_delta", core_grid_from_delta},
                                        {"delta_tiles", core_delta_tiles},
+                                       {"delta_size", core_delta_size},
                                        {"grid_snapshot", core_grid_snapshot},
                                        {NULL, NULL}};
   twl_set_functions(L, FUNCTIONS);

@@ -25,15 +25,13 @@ local check = require("tileweld.base.check")
 ---@return table link A tileweld.Link; each engine has a class of its own.
 local function link_to(world, terrain)
   if world == false then
-    return (require("tileweld.engines.none")())
+    return setmetatable({}, require("tileweld.terrain.link"))
   elseif type(world) == "userdata" and love and not core.is_grid(world) then
     return (require("tileweld.engines.love_world.link")(world, terrain))
-  elseif type(world) == "table" and not world._link and require("tileweld.world.access").driver(world) then
+  elseif require("tileweld.world.access").driver(world) then
     return (require("tileweld.world.link").new(world, terrain))
-  elseif type(world) ~= "table" or getmetatable(world) and not (world._link or world.create) then
+  elseif type(world) ~= "table" or getmetatable(world) and not world.create then
     check.refuse("world", "a tileweld world, a love.physics World, an engine table or false", world)
-  elseif type(world._link) == "function" then
-    return (world:_link(terrain))
   end
   return (require("tileweld.engines.host.link")(world, terrain))
 end

@@ -1,5 +1,6 @@
 -- The hull of a moving terrain, against its outline, on seeded random terrain.
 local maps = require("spec.support.maps")
+local read = require("tileweld.terrain.read")
 local tileweld = require("tileweld")
 
 local SKIN, GAP = 0.0125, 0.05
@@ -24,7 +25,7 @@ local function random_grid(seed, tiles)
 end
 
 local function hull_of(terrain)
-  local native, polygons, points = terrain._native:new_like(0, 0, 0, 0), {}, {}
+  local native, polygons, points = read.native(terrain):new_like(0, 0, 0, 0), {}, {}
   native:scatter(1, terrain:grid())
   assert.same({ 0, 0 }, { native:set_moving(true, false, SKIN, 1000) })
   local sink = { wake = function() end, add_chunk = function() end }

@@ -56,6 +56,17 @@ local SAMPLE = from_hex([[
 0101000000e4d725acd0d70254
 ]])
 
+-- And in format 2.
+local SAMPLE_2 = from_hex([[
+74696c6577656c64024b030647726f756e640008e2248559776b630308e2248559776b6303034963650008bb99cce77e217a8308bb99cce7
+7e217a830557616c6c730008c0966ca8b5af9cab08c0966ca8b5af9cab0002000647726f756e640013e9fbfeffcfffff07faffffff0f9584
+818040000003496365001cfbfd8080908080080074fa0100827c00fa0100f283feff3f00827e000100020032020018000104040412fd85ff
+ff8f808008900c817ea00cfd01b00c1011020001020837202d3720322032089cf28080d0ffff07000059024d030647726f756e640008ccac
+97a2c891d38108ccac97a2c891d38105417474696300085af0de498d634956085af0de498d6349560557616c6c730008588238a6840ffe38
+08588238a6840ffe3809616e6e65782e746d78270a0000000200054174746963012d098981ffff8f8080085001092d323020352032203209
+b58dffff8f80800860010002003100000000e9f2d4d1757350ca
+]])
+
 describe("a saved terrain", function()
   it("comes back whole in a new terrain, and saves as the same string", function()
     local first = played()
@@ -67,11 +78,18 @@ describe("a saved terrain", function()
   end)
 
   it("is the same string on every system, and a stored one opens", function()
-    local first, second = played(), Recorder.new(level())
-    assert.equal(SAMPLE, first.terrain:save())
-    assert(second.terrain:restore(SAMPLE, { maps = annex }))
-    assert.same(levels.state(first, LAYERS), levels.state(second, LAYERS))
-    assert.same({ 268435455, "hd" }, { second.terrain:get(-70, -3, "Ground"), second.terrain:flip(-70, -3, "Ground") })
+    local first = played()
+    assert.equal(SAMPLE_2, first.terrain:save())
+    for _, sample in ipairs({ SAMPLE, SAMPLE_2 }) do
+      local second = Recorder.new(level())
+      assert(second.terrain:restore(sample, { maps = annex }))
+      assert.same(levels.state(first, LAYERS), levels.state(second, LAYERS))
+      assert.same(
+        { 268435455, "hd" },
+        { second.terrain:get(-70, -3, "Ground"), second.terrain:flip(-70, -3, "Ground") }
+      )
+      assert.equal(SAMPLE_2, second.terrain:save())
+    end
   end)
 
   it("has rooms that still take their own edits with them, and leave their layers", function()
@@ -230,7 +248,7 @@ describe("terrain:restore", function()
     refuses(SAMPLE .. "\n", "damaged")
     refuses("", "not a saved terrain")
     refuses('{ "layers": [] }', "not a saved terrain")
-    refuses(sealed("tileweld\2 and more"), "the save has format 2, and this version of tileweld reads format 1")
+    refuses(sealed("tileweld\3 and more"), "the save has format 3, and this version of tileweld reads formats 1 to 2")
     assert.same(state, levels.state(recorder, LAYERS))
   end)
 
@@ -278,8 +296,8 @@ describe("terrain:restore", function()
 
   it("either takes a forged string with a right checksum, or changes nothing", function()
     local random, maps, taken = levels.random(7), { annex() }, 0
-    for _ = 1, 1500 * ROUNDS do
-      local text = SAMPLE:sub(1, -9)
+    for round = 1, 1500 * ROUNDS do
+      local text = (round % 3 == 0 and SAMPLE or SAMPLE_2):sub(1, -9)
       for _ = 1, random(1, 3) do
         local at, byte = random(19, #text), ({ 0, 1, 127, 128, 255 })[random(1, 9)] or random(0, 255)
         text = text:sub(1, at - 1) .. string.char(byte):rep(random(1, 6) > 1 and 1 or random(0, 4)) .. text:sub(at + 1)

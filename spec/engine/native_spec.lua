@@ -1,6 +1,7 @@
 -- The private native modules are within any script's reach, so they too must take anything.
 local Chaos = require("spec.support.chaos")
 local core = require("tileweld.core")
+local read = require("tileweld.terrain.read")
 local scene = require("spec.support.scene")
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
@@ -25,14 +26,11 @@ end
 
 ---A native terrain whose changes nobody has drained.
 local function undrained(rows)
-  local function nothing() end
-  local link = { meter = 1, material = nothing, apply = nothing, destroy = nothing }
   local tiles = { ["-"] = { one_way = true }, ["~"] = { sensor = true } }
-  return scene.terrain({
-    _link = function()
-      return link
-    end,
-  }, rows, { tiles = tiles })
+  local grid = require("tileweld").Grid.from_text((rows:gsub(" / ", "\n")))
+  return require("tileweld.terrain").new(function()
+    return setmetatable({ meter = 1 }, require("tileweld.terrain.link"))
+  end, grid, { tiles = tiles })
 end
 
 describe("the one-way rule and the touch tracker", function()
@@ -42,7 +40,7 @@ describe("the one-way rule and the touch tracker", function()
       return chaos:chance(0.1) and chaos:signed(1e-300, 1e15) or chaos:real(-1, 4)
     end
     hammer(chaos, Chaos.calls(3000), function()
-      local id, material, native = chaos:integer(1, 4), chaos:integer(0, 4), terrain._native
+      local id, material, native = chaos:integer(1, 4), chaos:integer(0, 4), read.native(terrain)
       return {
         { rule, "outline", { n(), n(), n() } },
         { rule, chaos:pick({ "step", "reset", "drop", "accepts" }), n(), n(), n(), n(), n(), n() },
@@ -124,8 +122,8 @@ describe("the native driver", function()
         { driver, chaos:pick(numeric), id, n(), n(), n() },
         { driver, "query", n(), n(), n(), n() },
         { driver, "place_moving", require("tileweld.core").space(1) },
-        { driver, chaos:chance(0.9) and "apply" or "remove_terrain", id % 2, terrain._native, false },
-        { driver, "step", chaos:magnitude(1e-6, 1), touches, { [0] = terrain._native, terrain._native } },
+        { driver, chaos:chance(0.9) and "apply" or "remove_terrain", id % 2, read.native(terrain), false },
+        { driver, "step", chaos:magnitude(1e-6, 1), touches, { [0] = read.native(terrain), read.native(terrain) } },
       }
     end)
   end)

@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
   if (tw_replace_edits(terrain, sheet, (tw_bytes){bytes, count}) == TW_OK) {
     uint8_t written[4 * MOST_BYTES];
     size_t length = 0, changes = terrain->journal.count;
-    REQUIRE(tw_delta_write(&sheet->source, &sheet->cells, written, sizeof written, &length) == TW_OK);
+    REQUIRE(tw_write_edits(sheet, (tw_bytes){bytes, count}, written, sizeof written, &length) == TW_OK);
     REQUIRE(length <= sizeof written &&
             tw_replace_edits(terrain, sheet, (tw_bytes){written, length}) == TW_OK);
     REQUIRE(terrain->journal.count == changes);
@@ -47,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
   }
   tw_rect bounds = tw_terrain_bounds(terrain, 0);
   REQUIRE(memcmp(&bounds, &SOURCE, sizeof bounds) == 0);
-  REQUIRE(tw_digest_cells(&sheet->cells) == tw_digest_cells(&sheet->source));
+  REQUIRE(tw_digest_cells(&sheet->cells, NULL, NULL) == tw_digest_cells(&sheet->source, NULL, NULL));
   tw_terrain_free(terrain);
   return 0;
 }

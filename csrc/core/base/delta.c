@@ -72,7 +72,7 @@ static void put_run(writer *w, uint64_t start, int length, tw_cell cell) {
   w->cell = cell;
 }
 
-/* A run carries on over cells that already had its value, so a hole dug through a cave is a run a row. */
+/* A run holds only cells that differ, so it can also be laid over other cells than `from`. */
 static void put_page(writer *w, uint64_t key, const tw_cell *from, const tw_cell *to) {
   uint64_t page =
       (uint64_t)(tw_key_row(key) - FIRST_PAGE) * PAGES_ACROSS + (uint64_t)(tw_key_col(key) - FIRST_PAGE);
@@ -81,8 +81,7 @@ static void put_page(writer *w, uint64_t key, const tw_cell *from, const tw_cell
       start += TW_PAGE - 1;
     if (from[start] == to[start]) continue;
     int last = start;
-    for (int i = start + 1; i < TW_PAGE_CELLS && to[i] == to[start]; i++)
-      if (from[i] != to[i]) last = i;
+    while (last + 1 < TW_PAGE_CELLS && to[last + 1] == to[start] && from[last + 1] != to[start]) last++;
     put_run(w, page * TW_PAGE_CELLS + (uint64_t)start, last - start + 1, to[start]);
     start = last;
   }
@@ -168,6 +167,18 @@ tw_status tw_delta_apply(tw_bytes delta, tw_cells *cells) {
   return tw_delta_each(delta, write_run, cells);
 }
 
+tw_status tw_delta_measure(tw_bytes delta, tw_delta_size *size) {
+  *size = (tw_delta_size){0, 0};
+  uint64_t last_page = 0;
+  for (reader r = {.rest = delta}; r.rest.length > 0;) {
+    if (!take_run(&r)) return TW_BAD_ARGUMENT;
+    size->pages += tw_key(r.p, r.q) != last_page || size->pages == 0;
+    size->filled += r.cell ? (uint64_t)r.length : 0;
+    last_page = tw_key(r.p, r.q);
+  }
+  return TW_OK;
+}
+
 /* ---- Digests ---- */
 
 uint64_t tw_digest_bytes(tw_bytes bytes) {
@@ -182,14 +193,26 @@ static uint64_t stir(uint64_t digest, uint64_t value) {
   return digest ^ (digest >> 32);
 }
 
+static void empty_ignored(tw_cell page[TW_PAGE_CELLS], tw_tile_test *ignores, void *context) {
+  tw_cell last = 0;
+  bool ignored = false;
+  for (int i = 0; i < TW_PAGE_CELLS; i++) {
+    if (page[i] == 0) continue;
+    if (page[i] != last) ignored = ignores(context, page[i] & TW_MAX_TILE);
+    last = page[i];
+    if (ignored) page[i] = 0;
+  }
+}
+
 /* A sum over the pages that are not empty, so their order does not matter. */
-uint64_t tw_digest_cells(const tw_cells *cells) {
+uint64_t tw_digest_cells(const tw_cells *cells, tw_tile_test *ignores, void *context) {
   uint64_t sum = 0;
   for (size_t i = 0; i < cells->pages.capacity; i++) {
     tw_slot slot = cells->pages.slots[i];
     if (!slot.value) continue;
     tw_cell page[TW_PAGE_CELLS];
     tw_unpack_page(cells, slot.key, page);
+    if (ignores) empty_ignored(page, ignores, context);
     uint64_t even = stir(1, slot.key), odd = stir(2, slot.key), any = 0;
     for (int at = 0; at < TW_PAGE_CELLS; at += 4) {
       uint64_t a = (uint64_t)page[at] << 32 | page[at + 1], b = (uint64_t)page[at + 2] << 32 | page[at + 3];

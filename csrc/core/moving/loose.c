@@ -391,6 +391,11 @@ static tw_status try_journal(search *s, size_t first, strip_list *beside) {
     if (!leads_its_grid(terrain, base)) continue;
     turn_to(s, base);
     size_t groups = terrain->body.groups.count;
+    for (size_t j = 0; j < s->rule->seed_count; j++) {
+      tw_edit seed = s->rule->seeds[j];
+      if (goes_with(terrain, s->base, false, seed.layer))
+        TW_TRY(try_cells(s, strip_of(seed.col, seed.row), NULL));
+    }
     for (size_t j = first; j < terrain->journal.count; j++) {
       const tw_edit *edit = &terrain->journal.items[j];
       if (edit->before && goes_with(terrain, s->base, false, edit->layer)) TW_TRY(try_edit(s, edit, beside));
@@ -419,6 +424,14 @@ tw_status tw_terrain_find_group(tw_terrain *terrain, const tw_break_rule *rule, 
 }
 
 /* ---- Results ---- */
+
+tw_status tw_terrain_group_seed(const tw_terrain *terrain, size_t index, tw_edit *seed) {
+  if (index >= terrain->body.groups.count) return TW_BAD_ARGUMENT;
+  const tw_loose_group *group = &terrain->body.groups.items[index];
+  tw_strip firm = terrain->body.strips.items[group->first];
+  *seed = (tw_edit){.layer = group->layer, .col = firm.col + tw_lowest_bit(firm.cells), .row = firm.row};
+  return TW_OK;
+}
 
 /* Also narrows the grid's bounds to its cells. */
 static tw_status copy_group(const tw_terrain *terrain, const tw_loose_group *group, uint32_t layer,

@@ -38,8 +38,10 @@ tw_weight tw_terrain_weigh(const tw_terrain *terrain, const double *densities);
 typedef struct tw_break_rule {
   const uint32_t *anchors; /* tiles that hold their group in place, in ascending order */
   size_t anchor_count;
-  size_t max_cells;  /* a larger group stays */
-  bool keep_largest; /* of the groups that a search finds */
+  size_t max_cells;     /* a larger group stays */
+  bool keep_largest;    /* of the groups that a search finds */
+  const tw_edit *seeds; /* cells whose groups are searched too, as if they had just been cut */
+  size_t seed_count;
 } tw_break_rule;
 
 /* Finds the groups that the journal's entries from `first` on have cut loose. A group is cells with a solid
@@ -49,6 +51,8 @@ tw_status tw_terrain_find_loose(tw_terrain *terrain, const tw_break_rule *rule, 
 /* Finds the group of one cell, in its layer alone. TW_TOO_LARGE if the rule holds it. */
 tw_status tw_terrain_find_group(tw_terrain *terrain, const tw_break_rule *rule, uint32_t layer, int32_t col,
                                 int32_t row, size_t *count);
+/* A seed by which a group of the last search can be found again. */
+tw_status tw_terrain_group_seed(const tw_terrain *terrain, size_t index, tw_edit *seed);
 /* One layer's cells in a group of the last search, or NULL if it has none there. */
 tw_status tw_terrain_group_cells(const tw_terrain *terrain, size_t index, uint32_t layer, tw_grid **grid);
 

@@ -22,13 +22,12 @@ static tw_status each_difference(const tw_cells *from, const tw_cells *to, uint6
   return TW_OK;
 }
 
-/* What the sheet's layer would show if the sheet held `own` there, and had no sheets from `below` on. */
-static tw_cell shown_cell(const tw_terrain *terrain, const tw_sheet *sheet, tw_edit at, tw_cell own,
-                          uint32_t below) {
+/* What the sheet's layer would show if the sheet held `own` there. */
+static tw_cell shown_cell(const tw_terrain *terrain, const tw_sheet *sheet, tw_edit at, tw_cell own) {
   tw_cell shown = 0;
   tw_near search;
   tw_search(&search, &terrain->scopes, tw_span_at(at.col, at.row));
-  for (const tw_sheet *other; (other = tw_next_in_layer(&search, sheet->def.layer)) && other->id < below;) {
+  for (const tw_sheet *other; (other = tw_next_in_layer(&search, sheet->def.layer));) {
     tw_cell cell = other == sheet ? own : tw_cells_get(&other->cells, at.col, at.row);
     if (cell) shown = cell;
   }
@@ -72,8 +71,8 @@ static tw_status prepare_cell(void *context, tw_edit edit) {
   if (edit.after) TW_TRY(tw_bounds_reserve(sheet, cell));
   if (!terrain->journaling) return TW_OK;
   edit.layer = sheet->def.layer;
-  edit.before = shown_cell(terrain, sheet, edit, edit.before, TW_NONE);
-  edit.after = shown_cell(terrain, sheet, edit, edit.after, TW_NONE);
+  edit.before = shown_cell(terrain, sheet, edit, edit.before);
+  edit.after = shown_cell(terrain, sheet, edit, edit.after);
   return edit.before == edit.after || TW_PUSH(&terrain->allocator, terrain->journal, edit) ? TW_OK
                                                                                            : TW_NO_MEMORY;
 }
@@ -122,30 +121,46 @@ tw_status tw_replace_edits(tw_terrain *terrain, tw_sheet *sheet, tw_bytes delta)
 
 /* ---- Carrying them over ---- */
 
-typedef struct transfer {
-  tw_terrain *terrain;
+typedef struct comparison {
   const tw_sheet *sheet;
-  uint32_t below, layer;
-} transfer;
+  tw_cells source;
+} comparison;
 
-static tw_status copy_cell(void *context, tw_edit edit) {
-  const transfer *t = context;
-  tw_cell cell = shown_cell(t->terrain, t->sheet, edit, edit.after, t->below);
-  /* A level of a world may lie off its layer's grid, so it matters which of the two holds a cell. */
-  bool is_base = t->sheet->def.room.width == 0 || t->sheet->def.room.height == 0;
-  if (is_base && cell == edit.after && tw_span_is_empty(t->sheet->loaded))
-    return tw_set_outside_rooms(t->terrain, t->layer, edit.col, edit.row, cell);
-  return tw_terrain_fill(t->terrain, t->layer, (tw_rect){edit.col, edit.row, 1, 1}, cell);
+/* Makes the source differ wherever it only repeats the run. */
+static tw_status set_apart(void *context, tw_rect run, tw_cell cell) {
+  comparison *c = context;
+  tw_cell source[TW_PAGE], now[TW_PAGE];
+  tw_cells_read(&c->source, run.col, run.row, run.width, source);
+  tw_cells_read(&c->sheet->cells, run.col, run.row, run.width, now);
+  for (int i = 0; i < run.width; i++)
+    if (source[i] == cell && now[i] == cell) TW_TRY(tw_cells_set(&c->source, run.col + i, run.row, !cell));
+  return TW_OK;
 }
 
-tw_status tw_copy_edits(tw_terrain *terrain, const tw_sheet *sheet, uint32_t below, uint32_t layer) {
-  tw_keys pages = {0};
-  transfer t = {terrain, sheet, below, layer};
-  tw_status status = tw_differing_pages(&sheet->source, &sheet->cells, &pages);
-  for (size_t i = 0; status == TW_OK && i < pages.count; i++)
-    status = each_difference(&sheet->source, &sheet->cells, pages.items[i], copy_cell, &t);
-  tw_free(&terrain->allocator, pages.items);
+tw_status tw_write_edits(const tw_sheet *sheet, tw_bytes carried, uint8_t *out, size_t capacity,
+                         size_t *length) {
+  comparison c = {.sheet = sheet};
+  tw_status status = tw_cells_share(&c.source, &sheet->source);
+  if (status == TW_OK) status = tw_delta_each(carried, set_apart, &c);
+  if (status == TW_OK) status = tw_delta_write(&c.source, &sheet->cells, out, capacity, length);
+  tw_cells_free(&c.source);
   return status;
+}
+
+typedef struct filler {
+  tw_terrain *terrain;
+  uint32_t layer;
+} filler;
+
+/* Cells past the limits are empty already. */
+static tw_status fill_run(void *context, tw_rect run, tw_cell cell) {
+  const filler *f = context;
+  tw_status status = tw_terrain_fill(f->terrain, f->layer, run, cell);
+  return cell == 0 && status != TW_NO_MEMORY ? TW_OK : status;
+}
+
+tw_status tw_fill_edits(tw_terrain *terrain, uint32_t layer, tw_bytes delta) {
+  return tw_delta_each(delta, fill_run, &(filler){terrain, layer});
 }
 
 static tw_status journal_page(tw_terrain *terrain, uint32_t from, uint32_t to, uint64_t key) {

@@ -13,9 +13,12 @@ tw_status tw_check_edits(const tw_terrain *terrain, const tw_sheet *sheet, tw_by
 /* Makes the sheet its source with this delta applied, all or nothing. */
 tw_status tw_replace_edits(tw_terrain *terrain, tw_sheet *sheet, tw_bytes delta);
 
-/* Sets in `layer` each cell that was edited in the sheet, to what the sheet's own layer holds there in the
- * sheets with ids under `below`. A failure may leave some set. */
-tw_status tw_copy_edits(tw_terrain *terrain, const tw_sheet *sheet, uint32_t below, uint32_t layer);
+/* Writes the sheet's edits as tw_delta_write does. Those in `carried`, which were made to an earlier source,
+ * count for as long as the sheet holds them, even where the present source has the same. */
+tw_status tw_write_edits(const tw_sheet *sheet, tw_bytes carried, uint8_t *out, size_t capacity,
+                         size_t *length);
+/* Makes each of the delta's runs as an edit of the layer. A failure may leave some made. */
+tw_status tw_fill_edits(tw_terrain *terrain, uint32_t layer, tw_bytes delta);
 /* Adds to the journal the edits that would turn one layer into another, under the number of the second. */
 tw_status tw_journal_layers(tw_terrain *terrain, uint32_t from, uint32_t to);
 

@@ -3,21 +3,21 @@
 
 ---@class tileweld.NativeTerrain
 ---@field keep_source fun(self, sheet: integer)
----@field edits fun(self, sheet: integer): string The delta from the sheet's source to its cells.
+---@field edits fun(self, sheet: integer, carried: string): string As tw_write_edits.
 ---@field accepts_edits fun(self, sheet: integer, delta: string): boolean
 ---@field replace_edits fun(self, sheet: integer, delta: string, report: boolean)
----@field copy_edits fun(self, sheet: integer, below: integer, layer: integer) Reports nothing to the journal.
+---@field fill_edits fun(self, layer: integer, delta: string, report: boolean)
 ---@field journal_layers fun(self, from: integer, to: integer)
 ---@field renumber_layer fun(self, from: integer, to: integer)
 ---@field room_before fun(self, layer: integer, below: integer, col: integer, row: integer, reach: integer): integer?
----@field mark fun(self, ...: integer) Takes the memory that `remove` would, for the same arguments.
 ---@field show_object fun(self, object: integer, shown: boolean)
 
 ---@class tileweld.core
----@field digest fun(subject: string|tileweld.Grid): string Eight bytes.
+---@field digest fun(subject: string|tileweld.Grid, ignored?: table<integer, true>): string Eight bytes.
 ---@field pack_number fun(number: number): string
 ---@field unpack_number fun(bytes: string): number
 ---@field grid_delta fun(grid: tileweld.Grid): string From an empty grid to this one.
 ---@field grid_from_delta fun(col: integer, row: integer, w: integer, h: integer, delta: string): tileweld.Grid?
 ---@field delta_tiles fun(delta: string): integer[] Each once, without 0.
+---@field delta_size fun(delta: string): number?, number Its pages, and the cells that it fills.
 ---@field grid_snapshot fun(grid: tileweld.Grid): tileweld.Grid

@@ -3,6 +3,7 @@
 local categories = require("tileweld.base.categories")
 local check = require("tileweld.base.check")
 local each = require("tileweld.base.each")
+local places = require("tileweld.terrain.places")
 
 local hits = {}
 
@@ -91,6 +92,7 @@ function hits.check_ends(limit, ...)
   end
 end
 
+---Readies a hit to be used again: sets what all hits have, and clears what only some do.
 ---@param hit table
 ---@param fraction number
 ---@param x number
@@ -111,27 +113,6 @@ function hits.refill(hit, fraction, x, y, nx, ny)
 end
 
 ---@param into? table
----@param shape tileweld.Shape
----@param fraction number
----@param x number
----@param y number
----@param nx number
----@param ny number
----@return tileweld.Hit
-function hits.on_shape(into, shape, fraction, x, y, nx, ny)
-  local hit
-  if into then
-    hit = hits.refill(into, fraction, x, y, nx, ny)
-    hit.body, hit.shape = shape._body, shape
-  else
-    hit = { x = x, y = y, normal = { nx, ny }, fraction = fraction, body = shape._body, shape = shape }
-  end
-  local form = shape._form
-  hit.sensor, hit.one_way = form.sensor or nil, form.one_way or nil
-  return hit
-end
-
----@param into? table
 ---@param terrain tileweld.Terrain
 ---@param fraction number
 ---@param x number
@@ -146,13 +127,13 @@ end
 ---@param material integer
 ---@return tileweld.Hit
 function hits.on_terrain(into, terrain, fraction, x, y, nx, ny, is_object, id, col, row, cell, material)
-  local surface = terrain._materials[material]
-  local body, role, hit = terrain._link.hit_body or terrain._link._body, surface.role, into
+  local surface = terrain._cells.materials.list[material]
+  local body, role, hit = terrain._mount.link.hit_body, surface.role, into
   if hit then
     hits.refill(hit, fraction, x, y, nx, ny)
     hit.body, hit.friction, hit.one_way, hit.sensor = body, surface.friction, role == "one_way", role == "sensor" or nil
   else
-    -- Naming the fields that `_describe` sets gives the table its size at once.
+    -- Naming the fields that `describe` sets gives the table its size at once.
     -- stylua: ignore
     hit = {
       x = x, y = y, normal = { nx, ny }, fraction = fraction, body = body, friction = surface.friction,
@@ -160,7 +141,7 @@ function hits.on_terrain(into, terrain, fraction, x, y, nx, ny, is_object, id, c
       terrain = terrain, layer = nil, col = nil, row = nil, tile = nil, flip = nil, properties = nil,
     }
   end
-  return terrain:_describe(hit, is_object, id, col, row, cell, material)
+  return places.describe(terrain, hit, is_object, id, col, row, cell, material)
 end
 
 return hits

@@ -7,7 +7,7 @@ local check = require("tileweld.base.check")
 ---@field categories? tileweld.Categories The world's names for them.
 ---@field hit_body? tileweld.Body What hits on the terrain give as their body. Only our worlds have one. They update
 ---each terrain themselves, and show the game cell (0, 0) as a tile body's origin wherever the engine has it.
----@field lock? tileweld.Lock Its world's, if that has one. Otherwise the terrain gives it one.
+---@field lock? tileweld.Lock Its world's, if that has one.
 ---@field resting? boolean Set by the terrain while updating it would do nothing.
 ---@field attach? function Only a tileweld.BodyLink has it.
 ---@field sleepers? function Only a tileweld.SleepLink has it.

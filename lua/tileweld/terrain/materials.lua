@@ -33,13 +33,11 @@ local DEFAULTS = { friction = 0.6, restitution = 0, density = 1, category = 1, m
 
 ---@param native tileweld.NativeTerrain
 ---@param defaults tileweld.Settings
----@param link? tileweld.Link
 ---@return tileweld.Materials
-function Materials.new(native, defaults, link)
+function Materials.new(native, defaults)
   return setmetatable({
     list = {},
     native = native,
-    link = link,
     defaults = defaults,
     ids = {},
     identities = setmetatable({}, { __mode = "k" }),
@@ -50,16 +48,21 @@ end
 
 ---The same materials under the same ids, for a native terrain that has been given them already.
 ---@param native tileweld.NativeTerrain
----@param link tileweld.Link
 ---@return tileweld.Materials
-function Materials:copy(native, link)
+function Materials:copy(native)
   local copy = setmetatable(scene.copy(self), Materials)
-  copy.native, copy.link, copy.list, copy.ids = native, link, scene.copy(self.list), scene.copy(self.ids)
+  copy.native, copy.link, copy.list, copy.ids = native, nil, scene.copy(self.list), scene.copy(self.ids)
   copy.identities = setmetatable(scene.copy(self.identities), getmetatable(self.identities))
-  for id = 0, link.material and self.list[0] and #self.list or -1 do
+  return copy
+end
+
+---Tells a link of each material so far, and of each new one from now on.
+---@param link tileweld.Link
+function Materials:report_to(link)
+  self.link = link
+  for id = 0, self.list[0] and #self.list or -1 do
     link:material(id, self.list[id])
   end
-  return copy
 end
 
 ---A string that equal values, and only those, share.
@@ -145,14 +148,17 @@ function Materials:bits(sources, field)
   local known = self.defaults.categories
   for _, source in ipairs(sources) do
     local value, unknown = source[field], nil
-    for _, name in ipairs(type(value) == "table" and value.in_map or {}) do
-      unknown = unknown or (not known.bit[name] and name or nil)
+    if type(value) == "table" and value.in_map then
+      value = value.in_map
+      for _, name in ipairs(value) do
+        unknown = unknown or (not known.bit[name] and name or nil)
+      end
     end
     if unknown then
       local hint = known.names[1] and "known: " .. table.concat(known.names, ", ") or "names need the option categories"
       self.doubt = ("property %s is ignored: %s is not a category (%s)"):format(field, check.show(unknown), hint)
     elseif value ~= nil then
-      return (assert(categories.bits(known, type(value) == "table" and value.in_map or value, field)))
+      return (assert(categories.bits(known, value, field)))
     end
   end
   return DEFAULTS[field]
@@ -234,7 +240,7 @@ function Materials:of(tile, shape, region)
       material.surface_speed
     )
     self.list[id] = material
-    if self.link and self.link.material then
+    if self.link then
       self.link:material(id, material)
     end
     self.ids[key] = id

@@ -1,5 +1,5 @@
 -- map:chains: the solid of a map as whole chains, with no engine involved.
-local Model = require("tileweld.terrain.model")
+local Cells = require("tileweld.terrain.cells")
 local options = require("tileweld.scene.options")
 local scene = require("tileweld.scene")
 
@@ -9,15 +9,9 @@ local scene = require("tileweld.scene")
 return function(source, given)
   local settings = options.check(given)
   local described = scene.of(source, settings)
-  local model = Model.new(described, settings)
-  model.native:stream({})
-  local ok, result = pcall(function()
-    model:add(described)
-    return model.native:outlines()
-  end)
-  model.native:free()
-  if not ok then
-    error(result, 0)
-  end
-  return result
+  settings.type, settings.stream = "static", {}
+  local native = Cells.new(source, described, settings).native
+  local chains = native:outlines()
+  native:free()
+  return chains
 end

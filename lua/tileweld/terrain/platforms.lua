@@ -1,5 +1,7 @@
 -- The layers that a map marks as moving, each of which is a tile body beside the terrain.
+local Cells = require("tileweld.terrain.cells")
 local check = require("tileweld.base.check")
+local life = require("tileweld.terrain.life")
 local scene = require("tileweld.scene")
 
 ---@class tileweld.Terrain
@@ -7,10 +9,10 @@ local Terrain = require("tileweld.terrain.class")
 
 local platforms = {}
 
----@param marked tileweld.ScenePlatform
----@return string key Tells it from the map's other platforms, in each version of the file.
+---@param marked? tileweld.ScenePlatform
+---@return string key Tells it from the map's other platforms, in each version of the file. Empty for none.
 function platforms.key(marked)
-  return marked.layer .. "\0" .. (marked.level or "")
+  return marked and marked.layer .. "\0" .. (marked.level or "") or ""
 end
 
 ---The scene's moving layers, or a warning for each if the engine cannot move them.
@@ -18,36 +20,50 @@ end
 ---@param described tileweld.Scene
 ---@return tileweld.ScenePlatform[]
 function platforms.marked(terrain, described)
-  if terrain._link.attach then
-    return described.platforms or {}
+  if terrain._mount.link.attach then
+    return described.platforms
   end
-  for _, marked in ipairs(described.platforms or {}) do
+  for _, marked in ipairs(described.platforms) do
     local problem = "layer %s is marked as moving, which this engine cannot do, so it is left out"
-    terrain._model:warn(problem:format(check.show(marked.layer)))
+    terrain._cells:warn(problem:format(check.show(marked.layer)))
   end
   return {}
 end
 
+---The cells of a platform of the terrain's source.
 ---@param terrain tileweld.Terrain
----@param source tileweld.Map
 ---@param marked tileweld.ScenePlatform
----@return tileweld.Terrain platform Not yet on the terrain's list.
-function platforms.new(terrain, source, marked)
-  local settings = scene.copy(terrain._model.settings)
-  settings.type, settings.stream, settings.collapse, settings.platform = marked.type, nil, nil, platforms.key(marked)
-  local what = "layer " .. check.show(marked.layer)
-  local platform = Terrain._from_scene(terrain._link_to, settings, source, marked.scene, what)
-  platform._layer, platform._level, platform._ancestors = marked.layer, marked.level, { terrain }
-  platform._marked = marked
-  return platform
+---@param is_template? boolean
+---@return tileweld.Cells
+function platforms.new_cells(terrain, marked, is_template)
+  local settings, link = scene.copy(terrain._settings), terrain._mount.link
+  settings.type, settings.stream, settings.collapse, settings.markers = marked.type, nil, nil, {}
+  local cells = Cells.new(terrain._cells.placements[1].source, marked.scene, settings, link, is_template)
+  if not (is_template or cells:set_moving(link)) then
+    Cells.refuse_size("layer " .. check.show(marked.layer))
+  end
+  return cells
 end
 
 ---@param terrain tileweld.Terrain
----@param source tileweld.Map
+---@param marked tileweld.ScenePlatform
+---@param cells tileweld.Cells
+---@return tileweld.Terrain platform Where the map has it, and not yet on the terrain's list.
+function platforms.new(terrain, marked, cells)
+  return (
+    life.create(cells.settings, terrain._family:new_child("platform", marked), function(platform)
+      life.load(platform, cells)
+      platform._mount:place(terrain._mount:frame())
+    end)
+  )
+end
+
+---@param terrain tileweld.Terrain A new one.
 ---@param described tileweld.Scene
-function platforms.add(terrain, source, described)
-  for _, marked in ipairs(platforms.marked(terrain, described)) do
-    table.insert(terrain._platforms, platforms.new(terrain, source, marked))
+function platforms.add(terrain, described)
+  terrain._family.platforms = {}
+  for i, marked in ipairs(platforms.marked(terrain, described)) do
+    terrain._family.platforms[i] = platforms.new(terrain, marked, platforms.new_cells(terrain, marked))
   end
 end
 
@@ -58,9 +74,10 @@ end
 function Terrain:platforms(layer, level)
   Terrain._check(self)
   local live, names, matches = {}, {}, 0
-  for i, platform in ipairs(self._platforms) do
-    names[i] = check.show(platform._layer) .. (platform._level and " in " .. check.show(platform._level) or "")
-    if (layer == nil or platform._layer == layer) and (level == nil or platform._level == level) then
+  for i, platform in ipairs(self._family.platforms) do
+    local marked = assert(platform._family.marked)
+    names[i] = check.show(marked.layer) .. (marked.level and " in " .. check.show(marked.level) or "")
+    if (layer == nil or marked.layer == layer) and (level == nil or marked.level == level) then
       matches, live[#live + 1] = matches + 1, not platform:is_destroyed() and platform or nil
     end
   end

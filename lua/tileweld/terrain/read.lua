@@ -2,8 +2,7 @@
 -- out is not to be changed either.
 local Terrain = require("tileweld.terrain.class")
 local each = require("tileweld.base.each")
-local moving = require("tileweld.terrain.moving")
-local placements = require("tileweld.terrain.placements")
+local places = require("tileweld.terrain.places")
 
 local read = {}
 
@@ -28,7 +27,7 @@ end
 ---@param terrain tileweld.Terrain
 ---@return tileweld.Link
 function read.link(terrain)
-  return terrain._link
+  return terrain._mount.link
 end
 
 -- Its cells.
@@ -36,38 +35,38 @@ end
 ---@param terrain tileweld.Terrain
 ---@return tileweld.NativeTerrain native The same for the terrain's whole life. It has the chunks' revisions.
 function read.native(terrain)
-  return terrain._native
+  return terrain._cells.native
 end
 
 ---@param terrain tileweld.Terrain
 ---@return table<integer, tileweld.Material> materials By id, from 0. The same table for its whole life.
 function read.materials(terrain)
-  return terrain._materials
+  return terrain._cells.materials.list
 end
 
 ---@param terrain tileweld.Terrain
 ---@return integer revision Grows whenever its source, its rooms or its removed objects change.
 function read.revision(terrain)
-  return terrain._revision
+  return terrain._cells.revision
 end
 
 ---@param terrain tileweld.Terrain
 ---@return tileweld.Grid|tileweld.Map source The latest that it was given. A piece has its parent's.
 function read.source(terrain)
-  return terrain._placements[1].source
+  return terrain._cells.placements[1].source
 end
 
 ---@param terrain tileweld.Terrain
 ---@return number[] size A cell's width and height in the game's units, also once the terrain is destroyed.
 function read.tile_size(terrain)
-  return terrain._model.tile_size
+  return terrain._cells.tile_size
 end
 
 ---@param terrain tileweld.Terrain
 ---@param name string
 ---@return integer? id The layer's, in the native terrain.
 function read.layer_id(terrain, name)
-  local layer = terrain._model.named[name]
+  local layer = terrain._cells.named[name]
   return layer and layer.id
 end
 
@@ -75,7 +74,7 @@ end
 ---@return tileweld.PlacedSheet[] sheets A new list, lowest first.
 function read.sheets(terrain)
   local sheets = {}
-  for _, placed in each(terrain._model.sheets) do
+  for _, placed in each(terrain._cells.sheets) do
     sheets[#sheets + 1] = not placed.removed and placed or nil
   end
   table.sort(sheets, function(a, b)
@@ -84,54 +83,32 @@ function read.sheets(terrain)
   return sheets
 end
 
----The source or a room, as it lies in a terrain.
----@class tileweld.Placed
----@field source tileweld.Grid|tileweld.Map
----@field col integer
----@field row integer
----@field room? tileweld.Room
----@field layer? string The one that a room made from a grid has joined.
----@field removed boolean A removed room is listed only if it brought layers, since their bases stay.
----@field gone table<tileweld.Object, true> Its objects that the game has removed.
----@field bases tileweld.PlacedSheet[] Of the layers that it brought. They take the edits that lie in no room.
----@field sheets tileweld.PlacedSheet[] Its others.
+---@param terrain tileweld.Terrain
+---@return table<integer, tileweld.PlacedObject> objects By id. Skip those that are `removed`.
+function read.objects(terrain)
+  return terrain._cells.objects
+end
 
 ---@param terrain tileweld.Terrain
----@return tileweld.Placed[] placed A new list: the source, and then the rooms in the order of adding.
+---@return boolean characters Whether its tiles are characters, and not an editor's numbers.
+function read.characters(terrain)
+  return terrain._cells.placements[1].scene.characters or false
+end
+
+---@param terrain tileweld.Terrain
+---@return tileweld.Placement[] placements The source, and then the rooms in the order of adding.
 function read.placed(terrain)
-  local list = {}
-  for i, placement in ipairs(terrain._placements) do
-    local placed = { source = placement.source, col = placement.col, row = placement.row, bases = {}, sheets = {} }
-    placed.room, placed.layer = placement.room, placement.layer
-    placed.removed, placed.gone = placement.removed, placement.gone
-    local first, last = placements.sheets(placement)
-    for id = first, last do
-      table.insert(id < placement.batch.first_sheet and placed.bases or placed.sheets, terrain._model.sheets[id])
-    end
-    list[i] = placed
-  end
-  return list
+  return terrain._cells.placements
 end
 
 ---@param terrain tileweld.Terrain
 ---@param object tileweld.Object
 ---@return tileweld.Object object What it has become, if it is of the terrain's map from before a reload; or itself.
 function read.current_object(terrain, object)
-  return terrain._objects[object] == "former" and placements.successor(terrain._placements[1], object) or object
+  return terrain._cells:current_object(object)
 end
 
----Sets the fields of a tileweld.Place on `target`, from the six values that the core gives for an owner.
----@type fun(terrain: tileweld.Terrain, target: table, is_object: boolean, ...: number): any
-function read.describe(terrain, target, ...)
-  return terrain:_describe(target, ...)
-end
-
----The cell or object under a point of the world on a surface of this material, with the fields that a hit has. The
----normal points out of the terrain, or is 0, 0.
----@type fun(terrain: tileweld.Terrain, material: integer, x: number, y: number, nx: number, ny: number): table?
-function read.place_at(terrain, ...)
-  return terrain:_place_at(...)
-end
+read.describe, read.place_at = places.describe, places.at
 
 -- Where it is.
 
@@ -140,7 +117,7 @@ end
 ---@return number y
 ---@return number angle
 function read.frame(terrain)
-  return terrain:_frame()
+  return terrain._mount:frame()
 end
 
 ---@param terrain tileweld.Terrain
@@ -149,13 +126,13 @@ end
 ---@return number cos
 ---@return number sin
 function read.pose(terrain)
-  return terrain:_pose()
+  return terrain._mount:pose()
 end
 
 ---@param terrain tileweld.Terrain
 ---@return tileweld.Weight weight Of a tile body's cells as they are now, even if the engine has not had the edits yet.
 function read.weight(terrain)
-  return moving.weigh(terrain)
+  return terrain._cells:weigh(terrain._mount.link.meter --[[@as number]])
 end
 
 -- Its family.
@@ -163,19 +140,19 @@ end
 ---@param terrain tileweld.Terrain
 ---@return "level"|"platform"|"piece" kind The first for one that the game has made itself.
 function read.kind(terrain)
-  return terrain._is_piece and "piece" or terrain._marked and "platform" or "level"
+  return terrain._family.kind
 end
 
 ---@param terrain tileweld.Terrain
 ---@return tileweld.Terrain[] platforms With the destroyed ones.
 function read.platforms(terrain)
-  return terrain._platforms
+  return terrain._family.platforms
 end
 
 ---@param terrain tileweld.Terrain
 ---@return tileweld.Terrain[] pieces At any depth, oldest first. It is the same list until one comes or goes.
 function read.pieces(terrain)
-  return terrain._pieces
+  return terrain._family:pieces()
 end
 
 return read

@@ -1,155 +1,114 @@
--- Changes a terrain, its platforms and its pieces all together or not at all. What is new is built beside what is old,
--- and the old goes only when nothing can fail any more.
+-- Changes a terrain, its platforms and its pieces all together or not at all. New cells are built beside the old, out
+-- of the engine's sight, and take their place only when nothing can be refused any more.
 local check = require("tileweld.base.check")
-local placements = require("tileweld.terrain.placements")
 local scene = require("tileweld.scene")
 
 ---@class tileweld.Rebuild
----@field private steps { prepare?: function, commit?: function, undo?: function }[]
+---@field private commits function[]
+---@field private undos function[]
 local Rebuild = {}
 Rebuild.__index = Rebuild
 
----@param step { prepare?: function, commit?: function, undo?: function } Only `prepare` may fail. It runs once all is
----built. Then each step is committed in order, or each is undone in reverse.
-function Rebuild:add(step)
-  table.insert(self.steps, step)
+---@param commit? function Runs, in the order of adding, once all is built.
+---@param undo? function Runs instead, in reverse order, if anything is refused.
+function Rebuild:add(commit, undo)
+  self.commits[#self.commits + 1] = commit
+  self.undos[#self.undos + 1] = undo
 end
 
----Makes a terrain that lasts only if the rebuild succeeds.
----@param make fun(): tileweld.Terrain
----@return tileweld.Terrain
-function Rebuild:make(make)
-  local made
-  self:add({
-    undo = function()
-      return made and made:destroy()
-    end,
-  })
-  made = make()
-  return made
-end
-
----Takes the memory that removing the old placements will need.
----@param terrain tileweld.Terrain
+---Removes the old placements that are not kept, each unbroken run of them in one go, and moves the rooms' handles.
+---@param cells tileweld.Cells
 ---@param old tileweld.Placement[]
 ---@param is_kept table<tileweld.Placement, true>
----@return tileweld.Batch[] leaving
----@return table retired What the terrain's list becomes.
-local function prepare_removal(terrain, old, is_kept)
-  local leaving, retired = {}, scene.copy(terrain._retired)
-  for _, placement in ipairs(terrain._placements) do
-    if placement.room then
-      terrain._rooms[placement.room] = terrain._rooms[placement.room] or false
-    end
-  end
+local function remove_others(cells, old, is_kept)
+  local run
   for i = #old, 1, -1 do
-    local whole = old[i].batch.whole --[[@as tileweld.Batch]]
-    if not is_kept[old[i]] then
-      terrain._native:mark(whole.first_sheet, whole.sheets, whole.first_object, whole.objects)
-      leaving[#leaving + 1], retired[#retired + 1] = whole, { batch = whole, updates = placements.UPDATES_TO_REMEMBER }
+    local placement = old[i]
+    if not is_kept[placement] then
+      run = run or scene.copy(placement.ids)
+      run.sheet, run.object = placement.ids.sheet, placement.ids.object
+    end
+    if run and (i == 1 or is_kept[old[i - 1]]) then
+      cells:retire(run)
+      run = nil
+    end
+    if placement.room then
+      cells.rooms[placement.room] = false
     end
   end
-  return leaving, retired
-end
-
----@param terrain tileweld.Terrain
----@param old tileweld.Placement[]
-local function hand_over_rooms(terrain, old)
-  for _, placement in ipairs(old) do
+  for _, placement in ipairs(cells.placements) do
     if placement.room then
-      terrain._rooms[placement.room] = false
-    end
-  end
-  for _, placement in ipairs(terrain._placements) do
-    if placement.room then
-      terrain._rooms[placement.room] = not placement.removed and placement
+      cells.rooms[placement.room] = not placement.removed and placement
     end
   end
 end
 
----Leaves the terrain with just these placements, for the caller to add to. The others can be read until the end.
----@param terrain tileweld.Terrain
+---Leaves the cells with just these placements, for the caller to add to. The others can be read until the commit.
+---@param cells tileweld.Cells
 ---@param kept tileweld.Placement[]
-function Rebuild:keep_only(terrain, kept)
-  local model, old, is_kept = terrain:_begin_edit(), terrain._placements, {}
-  local layers, named, start = model.layers, model.named, model:batch()
-  local leaving, retired
-  self:add({
-    prepare = function()
-      leaving, retired = prepare_removal(terrain, old, is_kept)
-    end,
-    commit = function()
-      terrain._retired, terrain._revision = retired, terrain._revision + 1
-      for _, whole in ipairs(leaving) do
-        model:remove(whole)
-      end
-      hand_over_rooms(terrain, old)
-    end,
-    undo = function()
-      model.layers, model.named, terrain._placements = layers, named, old
-      return terrain._alive and model:take_back(start)
-    end,
-  })
-  model.layers, model.named, terrain._placements = {}, {}, scene.copy(kept)
+function Rebuild:keep_only(cells, kept)
+  local before, start, is_kept = scene.copy(cells), cells:range(), {}
+  self:add(function()
+    remove_others(cells, before.placements, is_kept)
+  end, function()
+    local added = cells:range(start)
+    cells:remove(added)
+    cells:forget(added)
+    cells.layers, cells.named, cells.placements = before.layers, before.named, before.placements
+    cells.tile_size, cells.warnings, cells.warned = before.tile_size, before.warnings, before.warned
+    cells.revision = cells.revision + 1
+  end)
+  cells.layers, cells.named, cells.placements = {}, {}, scene.copy(kept)
+  cells.warnings, cells.warned = scene.copy(cells.warnings), scene.copy(cells.warned)
   for _, placement in ipairs(kept) do
     is_kept[placement] = true
-    for _, layer in ipairs(placement.batch.layers) do
-      model.layers[#model.layers + 1], model.named[layer.name] = layer, layer
+    for _, base in ipairs(placement.bases) do
+      local layer = before.named[base.sheet.layer]
+      cells.layers[#cells.layers + 1], cells.named[layer.name] = layer, layer
     end
   end
 end
 
+---@param terrain tileweld.Terrain
 ---@param build fun(rebuild: tileweld.Rebuild) Refuses by raising.
 ---@return string? message Why nothing has changed.
-function Rebuild.run(build)
-  local self = setmetatable({ steps = {} }, Rebuild)
-  local steps = self.steps
+function Rebuild.run(terrain, build)
+  local self, lock = setmetatable({ commits = {}, undos = {} }, Rebuild), assert(terrain._mount.link.lock)
   local ok, message = pcall(function()
-    build(self)
-    for _, step in ipairs(steps) do
-      if step.prepare then
-        step.prepare()
+    terrain:_begin_edit()
+    for _, platform in ipairs(terrain._family.platforms) do
+      if not platform:is_destroyed() then
+        platform:_begin_edit()
       end
     end
+    lock:hold(build, self)
   end)
-  for i = 1, #steps do
-    local finish = steps[ok and i or #steps + 1 - i][ok and "commit" or "undo"]
-    if finish then
-      finish()
+  if ok then
+    for _, commit in ipairs(self.commits) do
+      commit()
+    end
+  else
+    for i = #self.undos, 1, -1 do
+      self.undos[i]()
     end
   end
+  lock:destroy_postponed()
   return not ok and tostring(message) or nil
 end
 
 ---@param terrain tileweld.Terrain
 ---@param name string The call's.
 function Rebuild.check_whole(terrain, name)
-  if terrain._is_piece then
+  if terrain._family.kind == "piece" then
     check.fail("%s: a piece goes with the terrain that it broke from, so call it on that", name)
   end
-end
-
----Breaks off what is about to break anyway, since the cells alone would not say that it is loose.
----@param terrain tileweld.Terrain
----@param name string The call's.
-function Rebuild.settle(terrain, name)
-  Rebuild.check_whole(terrain, name)
-  for _, list in ipairs({ { terrain }, terrain._platforms, terrain._pieces }) do
-    for _, each in ipairs(list) do
-      if each._watches and not each:is_destroyed() and each._native:journal_length() > each._forgotten then
-        each:update()
-      end
-    end
-  end
-  terrain:_check()
 end
 
 ---Raises inside a callback of a game's own World, where LÖVE can neither make nor move a Body.
 ---@param terrain tileweld.Terrain
 ---@param name string The call's.
 function Rebuild.check_bodies_can_change(terrain, name)
-  local link = terrain._link
-  if link.is_busy and link:is_busy() then
+  if terrain._mount.link:is_busy() then
     check.fail("%s: tile bodies cannot change inside a callback of their World; call it after World:update", name)
   end
 end

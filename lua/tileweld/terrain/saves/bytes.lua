@@ -3,6 +3,8 @@ local core = require("tileweld.core")
 
 ---@class tileweld.saves.Writer
 ---@field [integer] string
+---@field package numbers table<string, integer> Of the shared strings so far.
+---@field package shared integer
 local Writer = {}
 Writer.__index = Writer
 
@@ -33,6 +35,22 @@ function Writer:string(text)
   self[#self + 1] = text
 end
 
+---A string that may come again: 0 and the string the first time, and from then on its number.
+---@param text string
+function Writer:name(text)
+  self:count(self.numbers[text] or 0)
+  if not self.numbers[text] then
+    self:string(text)
+    self.shared = self.shared + 1
+    self.numbers[text] = self.shared
+  end
+end
+
+---@param flag any
+function Writer:flag(flag)
+  self:count(flag and 1 or 0)
+end
+
 ---@generic T
 ---@param items T[]
 ---@param write fun(writer: tileweld.saves.Writer, item: T)
@@ -46,6 +64,7 @@ end
 ---@class tileweld.saves.Reader
 ---@field package text string
 ---@field package at integer
+---@field package names string[]
 local Reader = {}
 Reader.__index = Reader
 
@@ -99,6 +118,26 @@ function Reader:string()
   return self:take(self:count())
 end
 
+---@return string
+function Reader:name()
+  local names, number = self.names, self:count(#self.names)
+  if number == 0 then
+    number = #names + 1
+    names[number] = self:string()
+  end
+  return names[number]
+end
+
+---@return boolean
+function Reader:flag()
+  return self:count(1) == 1
+end
+
+---@return integer col_or_row
+function Reader:coordinate()
+  return self:integer(core.limits.coordinate)
+end
+
 ---Every item takes at least a byte, so a false count soon runs out of them.
 ---@generic T
 ---@param read fun(reader: tileweld.saves.Reader): T
@@ -111,14 +150,14 @@ function Reader:list(read)
   return items
 end
 
-local bytes = { Writer = Writer, Reader = Reader }
+local bytes = { Writer = Writer, Reader = Reader, DAMAGED = "the save is damaged: it was cut short or altered" }
 
 ---@generic T
 ---@param write fun(writer: tileweld.saves.Writer, value: T)
 ---@param value? T
 ---@return string
 function bytes.write(write, value)
-  local writer = setmetatable({}, Writer)
+  local writer = setmetatable({ numbers = {}, shared = 0 }, Writer)
   write(writer, value)
   return table.concat(writer)
 end
@@ -128,7 +167,7 @@ end
 ---@param text string
 ---@return T? value Nil unless the text is just one such value.
 function bytes.read(read, text)
-  local reader = setmetatable({ text = text, at = 1 }, Reader)
+  local reader = setmetatable({ text = text, at = 1, names = {} }, Reader)
   local ok, value = pcall(read, reader)
   if not ok and value ~= MALFORMED then
     error(value, 0)

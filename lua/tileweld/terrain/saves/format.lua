@@ -1,176 +1,163 @@
 -- A save as plain data, and as the string that docs/saving.md lays out. Players keep these strings, so a change here
--- needs a new version, and the old one must still be read.
+-- needs a new version, and the old ones must still be read.
 local bytes = require("tileweld.terrain.saves.bytes")
 local core = require("tileweld.core")
+local format_1 = require("tileweld.terrain.saves.format_1")
 
 local Reader, Writer = bytes.Reader, bytes.Writer
 
-local MAGIC, VERSION, DIGEST = "tileweld", 1, 8
-local GRID, MAP = 0, 1
+local MAGIC, VERSION, DIGEST = "tileweld", 2, 8
 
----@class tileweld.saves.Changes
----@field edits { sheet: integer, delta: string }[] For the sheets that differ from their source, counted from 0.
----@field gone integer[] The removed objects, counted from 1 among the solid ones.
-
----@class tileweld.saves.Room: tileweld.saves.Changes
----@field stored string Its source, from `format.grid` or `format.map`.
+---@class tileweld.saves.Room
+---@field stored string Its source: see sources.lua.
 ---@field col integer
 ---@field row integer
 ---@field layer string Empty for a map.
 ---@field removed boolean
+---@field history tileweld.History Not on the rooms of a piece.
+
+---@class tileweld.saves.Terrain
+---@field identity string
+---@field is_destroyed? boolean If so, it has none of the rest.
+---@field history tileweld.History
+---@field rooms tileweld.saves.Room[]
+---@field motion number[] As a mount gives it.
+---@field loose tileweld.Seed[]
 
 ---@class tileweld.saves.Piece
----@field platform integer The one that it broke from, or 0 for the terrain itself.
----@field layers { layer: string, stored: string }[]
+---@field platform string The key of the one that it broke from; empty for the terrain itself.
+---@field rooms tileweld.saves.Room[] Those whose tiles it has. They need not be in the terrain any more.
+---@field layers { layer: string, likeness?: string, stored: string }[]
 ---@field motion number[]
-
----@class tileweld.saves.Terrain: tileweld.saves.Changes
----@field identity string
----@field rooms tileweld.saves.Room[]
----@field motion number[] The x, y, angle, vx, vy and spin of a tile body; empty for static terrain.
+---@field loose tileweld.Seed[]
 
 ---@class tileweld.saves.Save
+---@field version integer
 ---@field terrain tileweld.saves.Terrain
----@field platforms { key: string, terrain?: tileweld.saves.Terrain }[] Without a terrain once destroyed.
+---@field platforms { key: string, terrain: tileweld.saves.Terrain }[]
 ---@field pieces tileweld.saves.Piece[]
 
 local format = {}
 
----What tells a level from any other: its solid layers' names and cells, and its solid objects' places. Art, materials
----and the file's format play no part.
----@param contents tileweld.Contents
----@return string
-function format.identity(contents)
-  return core.digest(bytes.write(function(writer)
-    writer:list(contents, function(_, sheet)
-      writer:string(sheet.layer)
-      writer:list(sheet.grids, function(_, grid)
-        local col, row, width, height = grid:bounds()
-        writer:list({ col, row, width, height, sheet.cols, sheet.rows }, Writer.integer)
-        writer:string(core.digest(grid))
-      end)
-    end)
-    writer:list(contents.objects, function(_, solid)
-      local object = solid.object
-      writer:string(solid.layer)
-      for _, length in ipairs({ object.x, object.y, object.width, object.height }) do
-        writer:number(math.floor(length * 16 + 0.25) + 0.5) -- the last digits of a turned object can differ
-      end
-    end)
-  end))
-end
-
----@param grid tileweld.Grid
----@return string stored All of it.
-function format.grid(grid)
-  return bytes.write(function(writer)
-    writer:count(GRID)
-    for _, integer in ipairs({ grid:bounds() }) do
-      writer:integer(integer)
-    end
-    writer:string(core.grid_delta(grid))
+---@param writer tileweld.saves.Writer
+---@param history tileweld.History
+local function write_history(writer, history)
+  writer:list(history.edits, function(_, edits)
+    writer:name(edits.layer)
+    writer:string(edits.place)
+    writer:string(edits.delta)
   end)
+  writer:list(history.gone, Writer.name)
 end
 
----@param map tileweld.Map
----@param contents tileweld.Contents
----@return string stored Enough to name it and to know it again.
-function format.map(map, contents)
-  return bytes.write(function(writer)
-    writer:count(MAP)
-    writer:string(format.identity(contents))
-    writer:string(map.path)
+---@param reader tileweld.saves.Reader
+---@return tileweld.History
+local function read_history(reader)
+  local edits = reader:list(function()
+    local layer, place = reader:name(), reader:string()
+    return { layer = layer, place = place, delta = reader:string() }
   end)
-end
-
----@param stored string
----@return { grid?: tileweld.Grid, identity?: string, path?: string }?
-function format.source(stored)
-  return bytes.read(function(reader)
-    if reader:count(MAP) == MAP then
-      local identity = reader:string()
-      return { identity = identity, path = reader:string() }
-    end
-    local most, box = core.limits.coordinate, {}
-    for i = 1, 4 do
-      box[i] = reader:integer(i <= 2 and most or 2 * most + 1)
-      reader:expect(i <= 2 or box[i] >= 0)
-    end
-    local grid = core.grid_from_delta(box[1], box[2], box[3], box[4], reader:string())
-    reader:expect(grid)
-    return { grid = grid }
-  end, stored)
+  return { edits = edits, gone = reader:list(Reader.name) }
 end
 
 ---@param writer tileweld.saves.Writer
----@param changes tileweld.saves.Changes
-local function write_changes(writer, changes)
-  writer:list(changes.edits, function(_, edit)
-    writer:count(edit.sheet)
-    writer:string(edit.delta)
-  end)
-  writer:list(changes.gone, Writer.count)
+---@param room tileweld.saves.Room
+local function write_room(writer, room)
+  writer:name(room.stored)
+  writer:integer(room.col)
+  writer:integer(room.row)
+  writer:name(room.layer)
+  writer:flag(room.removed)
 end
 
 ---@param reader tileweld.saves.Reader
----@param changes table
----@return any changes
-local function read_changes(reader, changes)
-  changes.edits = reader:list(function()
-    local sheet = reader:count()
-    return { sheet = sheet, delta = reader:string() }
+---@return tileweld.saves.Room
+local function read_room(reader)
+  local room = { stored = reader:name() }
+  room.col, room.row, room.layer, room.removed = reader:coordinate(), reader:coordinate(), reader:name(), reader:flag()
+  return room
+end
+
+---@param writer tileweld.saves.Writer
+---@param body tileweld.saves.Terrain|tileweld.saves.Piece
+local function write_body(writer, body)
+  writer:list(body.motion, Writer.number)
+  writer:list(body.loose, function(_, seed)
+    writer:name(seed.layer)
+    writer:integer(seed.col)
+    writer:integer(seed.row)
   end)
-  changes.gone = reader:list(Reader.count)
-  return changes
 end
 
 ---@param reader tileweld.saves.Reader
----@return number[]
-local function read_motion(reader)
-  local motion = reader:list(Reader.number)
-  reader:expect(#motion == 0 or #motion == 6)
-  return motion
+---@param body table
+---@return any body
+local function read_body(reader, body)
+  body.motion = reader:list(Reader.number)
+  reader:expect(#body.motion == 0 or #body.motion == 8)
+  body.loose = reader:list(function()
+    local layer, col = reader:name(), reader:coordinate()
+    return { layer = layer, col = col, row = reader:coordinate() }
+  end)
+  return body
 end
 
 ---@param writer tileweld.saves.Writer
 ---@param terrain tileweld.saves.Terrain
 local function write_terrain(writer, terrain)
   writer:string(terrain.identity)
-  write_changes(writer, terrain)
-  local sources, numbers = {}, {}
-  for _, room in ipairs(terrain.rooms) do
-    if not numbers[room.stored] then
-      sources[#sources + 1], numbers[room.stored] = room.stored, #sources + 1
-    end
+  writer:flag(terrain.is_destroyed)
+  if not terrain.is_destroyed then
+    write_history(writer, terrain.history)
+    writer:list(terrain.rooms, function(_, room)
+      write_room(writer, room)
+      write_history(writer, room.history)
+    end)
+    write_body(writer, terrain)
   end
-  writer:list(sources, Writer.string)
-  writer:list(terrain.rooms, function(_, room)
-    writer:count(numbers[room.stored])
-    writer:integer(room.col)
-    writer:integer(room.row)
-    writer:string(room.layer)
-    writer:count(room.removed and 1 or 0)
-    write_changes(writer, room)
-  end)
-  writer:list(terrain.motion, Writer.number)
 end
 
 ---@param reader tileweld.saves.Reader
 ---@return tileweld.saves.Terrain
 local function read_terrain(reader)
-  local terrain = read_changes(reader, { identity = reader:string() })
-  local sources = reader:list(Reader.string)
+  local terrain = { identity = reader:string() }
+  terrain.is_destroyed = reader:flag()
+  if terrain.is_destroyed then
+    return terrain
+  end
+  terrain.history = read_history(reader)
   terrain.rooms = reader:list(function()
-    local room = { stored = sources[reader:count()] }
-    reader:expect(room.stored)
-    room.col = reader:integer(core.limits.coordinate)
-    room.row = reader:integer(core.limits.coordinate)
-    room.layer = reader:string()
-    room.removed = reader:count(1) == 1
-    return (read_changes(reader, room))
+    local room = read_room(reader)
+    room.history = read_history(reader)
+    return room
   end)
-  terrain.motion = read_motion(reader)
-  return terrain
+  return (read_body(reader, terrain))
+end
+
+---@param writer tileweld.saves.Writer
+---@param piece tileweld.saves.Piece
+local function write_piece(writer, piece)
+  writer:name(piece.platform)
+  writer:list(piece.rooms, write_room)
+  writer:list(piece.layers, function(_, part)
+    writer:name(part.layer)
+    writer:name(part.likeness)
+    writer:string(part.stored)
+  end)
+  write_body(writer, piece)
+end
+
+---@param reader tileweld.saves.Reader
+---@return tileweld.saves.Piece
+local function read_piece(reader)
+  local piece = { platform = reader:name() }
+  piece.rooms = reader:list(read_room)
+  piece.layers = reader:list(function()
+    local layer, likeness = reader:name(), reader:name()
+    return { layer = layer, likeness = likeness, stored = reader:string() }
+  end)
+  reader:expect(read_body(reader, piece).motion[1])
+  return piece
 end
 
 ---@param writer tileweld.saves.Writer
@@ -178,41 +165,25 @@ end
 local function write_save(writer, save)
   write_terrain(writer, save.terrain)
   writer:list(save.platforms, function(_, platform)
-    writer:string(platform.key)
-    writer:list({ platform.terrain }, write_terrain)
+    writer:name(platform.key)
+    write_terrain(writer, platform.terrain)
   end)
-  writer:list(save.pieces, function(_, piece)
-    writer:count(piece.platform)
-    writer:list(piece.layers, function(_, part)
-      writer:string(part.layer)
-      writer:string(part.stored)
-    end)
-    writer:list(piece.motion, Writer.number)
-  end)
+  writer:list(save.pieces, write_piece)
 end
 
 ---@param reader tileweld.saves.Reader
 ---@return tileweld.saves.Save
 local function read_save(reader)
-  local save = { terrain = read_terrain(reader) }
+  local save = { version = VERSION, terrain = read_terrain(reader) }
   save.platforms = reader:list(function()
-    local key = reader:string()
-    return { key = key, terrain = reader:count(1) == 1 and read_terrain(reader) or nil }
+    local key = reader:name()
+    return { key = key, terrain = read_terrain(reader) }
   end)
-  save.pieces = reader:list(function()
-    local platform = reader:count(#save.platforms)
-    local layers = reader:list(function()
-      local layer = reader:string()
-      return { layer = layer, stored = reader:string() }
-    end)
-    local motion = read_motion(reader)
-    reader:expect(layers[1] and motion[1])
-    return { platform = platform, layers = layers, motion = motion }
-  end)
+  save.pieces = reader:list(read_piece)
   return save
 end
 
-format.DAMAGED = "the save is damaged: it was cut short or altered"
+local READERS = { format_1.read, read_save }
 
 ---@param save tileweld.saves.Save
 ---@return string
@@ -226,16 +197,16 @@ end
 ---@return string? message
 function format.decode(text)
   if text:sub(1, #MAGIC) ~= MAGIC then
-    return nil, #text > 0 and MAGIC:sub(1, #text) == text and format.DAMAGED or "this is not a saved terrain"
+    return nil, #text > 0 and MAGIC:sub(1, #text) == text and bytes.DAMAGED or "this is not a saved terrain"
   elseif #text <= #MAGIC + DIGEST or core.digest(text:sub(1, -DIGEST - 1)) ~= text:sub(-DIGEST) then
-    return nil, format.DAMAGED
+    return nil, bytes.DAMAGED
   end
   local version = text:byte(#MAGIC + 1)
-  if version ~= VERSION then
-    return nil, ("the save has format %d, and this version of tileweld reads format %d"):format(version, VERSION)
+  if not READERS[version] then
+    return nil, ("the save has format %d, and this version of tileweld reads formats 1 to %d"):format(version, VERSION)
   end
-  local save = bytes.read(read_save, text:sub(#MAGIC + 2, -DIGEST - 1))
-  return save, not save and format.DAMAGED or nil
+  local save = bytes.read(READERS[version], text:sub(#MAGIC + 2, -DIGEST - 1))
+  return save, not save and bytes.DAMAGED or nil
 end
 
 return format

@@ -1,10 +1,13 @@
 -- terrain:save and terrain:restore.
 local Rebuild = require("tileweld.terrain.rebuild")
-local bodies = require("tileweld.terrain.saves.bodies")
-local cells = require("tileweld.terrain.saves.cells")
+local Sources = require("tileweld.terrain.saves.sources")
+local breaking = require("tileweld.terrain.breaking")
 local check = require("tileweld.base.check")
 local format = require("tileweld.terrain.saves.format")
+local pieces = require("tileweld.terrain.saves.pieces")
+local platforms = require("tileweld.terrain.platforms")
 local scene = require("tileweld.scene")
+local terrains = require("tileweld.terrain.saves.terrains")
 
 ---@class tileweld.Terrain
 local Terrain = require("tileweld.terrain.class")
@@ -12,16 +15,61 @@ local Terrain = require("tileweld.terrain.class")
 ---@class tileweld.RestoreOptions
 ---@field maps? tileweld.Map[]|fun(path: string): tileweld.Map? For the rooms that were made from maps.
 
-local check_options = check.options("restore options", { "maps" })
+local check_keys = check.options("restore options", { "maps" })
 
----All that has happened to the terrain since it was made.
+---All that has happened to the terrain since it was made. Once it is destroyed, that is the pieces that are left.
 ---@return string saved Bytes, not text.
 function Terrain:save()
-  Terrain._check(self)
-  Rebuild.settle(self, "save")
-  local save = { terrain = cells.capture(self), platforms = {}, pieces = {} }
-  bodies.capture(self, save)
+  local alive = Terrain.pieces(self)
+  Rebuild.check_whole(self, "save")
+  local save = { terrain = terrains.capture(self), platforms = {}, pieces = {} }
+  for i, platform in ipairs(self._family.platforms) do
+    save.platforms[i] = { key = platforms.key(platform._family.marked), terrain = terrains.capture(platform) }
+  end
+  for i, piece in ipairs(alive) do
+    save.pieces[i] = pieces.capture(self, piece)
+  end
   return format.encode(save)
+end
+
+---@param given any
+---@return tileweld.RestoreOptions
+local function check_options(given)
+  local options = check_keys(given)
+  local maps = options.maps
+  if type(maps) == "table" and not getmetatable(maps) then
+    for _, map in ipairs(maps) do
+      Sources.check_map(map)
+    end
+  elseif maps ~= nil and type(maps) ~= "function" then
+    check.refuse("maps", "a list of maps, or a function that loads one", maps)
+  end
+  return options
+end
+
+---Breaks off what had been cut loose when the save was made, and had not left yet.
+---@param terrain tileweld.Terrain
+local function settle(terrain)
+  for _, list in ipairs({ { terrain }, terrain._family.platforms, terrain._family:pieces() }) do
+    for _, member in ipairs(list) do
+      if member._alive and member._family.loose[1] then
+        breaking.settle(member)
+      end
+    end
+  end
+end
+
+---@param restore tileweld.saves.Restore
+local function build(restore)
+  local terrain, destroyed = restore.terrain, terrains.restore(restore)
+  pieces.restore(restore)
+  restore.rebuild:add(function()
+    terrain._family.platforms = restore.platforms
+    for _, member in ipairs(destroyed) do
+      member:destroy()
+    end
+    settle(terrain)
+  end)
 end
 
 ---Makes the terrain what it was when it, or another of the same source and options, was saved.
@@ -36,32 +84,25 @@ function Terrain:restore(saved, options)
     return nil, options
   end
   saved = check.type(saved, "saved", "string") --[[@as string]]
-  local maps = options ~= #saved and check_options(options).maps or nil
-  if maps ~= nil and type(maps) ~= "function" and (type(maps) ~= "table" or getmetatable(maps)) then
-    check.refuse("maps", "a list of maps, or a function that loads one", maps)
-  end
-  for _, map in ipairs(type(maps) == "table" and maps or {}) do
-    if not scene.classes[getmetatable(map) or false] then
-      check.refuse("maps", "maps from tileweld.load", map)
-    end
-  end
+  options = check_options(options ~= #saved and options or nil)
   Rebuild.check_whole(self, "restore")
   local save, message = format.decode(saved)
   if not save then
     return nil, message
-  elseif save.terrain.motion[1] or save.platforms[1] or save.pieces[1] or self._pieces[1] then
+  end
+  local has_bodies = self._mount.moves or save.platforms[1] or save.pieces[1] or self._family:pieces()[1]
+  if has_bodies or save.terrain.loose and save.terrain.loose[1] then
     Rebuild.check_bodies_can_change(self, "restore")
   end
-  local source_of = cells.source_finder(self, maps)
-  message = Rebuild.run(function(rebuild)
-    bodies.restore(rebuild, self, save, source_of, cells.restore(rebuild, self, save.terrain, source_of))
+  message = Rebuild.run(self, function(rebuild)
+    build({ terrain = self, save = save, rebuild = rebuild, sources = Sources.new(self, options.maps), platforms = {} })
   end)
   if message then
     return nil, message
   end
-  local rooms = {}
-  for _, placement in ipairs(self._placements) do
-    rooms[#rooms + 1] = not placement.removed and placement.room or nil
+  local restored = { rooms = {}, pieces = scene.copy(self._family:pieces()) }
+  for _, placement in ipairs(self._cells.placements) do
+    restored.rooms[#restored.rooms + 1] = self._alive and not placement.removed and placement.room or nil
   end
-  return { rooms = rooms, pieces = self:pieces() }
+  return restored
 end

@@ -1,13 +1,12 @@
--- A model is a native terrain together with what its numbers stand for: layers, tiles, objects and materials.
--- It knows no engine.
+-- The lower half of a terrain's cells: a native terrain, and what its numbers stand for. A layer is made of sheets,
+-- one for each level or room that has it, over a base that reaches everywhere.
+local Materials = require("tileweld.terrain.materials")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
 local keys = require("tileweld.scene.keys")
 local layout = require("tileweld.scene.layout")
 local limits = require("tileweld.base.limits")
-local materials = require("tileweld.terrain.materials")
-local options = require("tileweld.scene.options")
 local scene = require("tileweld.scene")
 
 -- In metres. Box2D 2.4 aborts on points 5 mm apart, and Box2D 3 on shapes 100 km out.
@@ -21,9 +20,12 @@ local ROUNDING = 2 ^ -18
 ---@field sheet tileweld.SceneSheet Without its grids.
 ---@field scale number[] The game's units in one of the sheet's, on each axis.
 ---@field properties table<tileweld.SceneTile, table<integer, table>> By tile and material.
+---@field placement tileweld.Placement What brought it.
+---@field is_outside? boolean Set on a base that has no cells of its own, since its layer came in rooms.
+---@field carried? string The edits that a restore or a reload gave it.
 ---@field removed boolean Kept only for the end events that still name it.
 
----@class tileweld.ModelLayer
+---@class tileweld.CellLayer
 ---@field id integer
 ---@field name string
 ---@field base tileweld.PlacedSheet Takes the edits that lie in no room.
@@ -31,43 +33,35 @@ local ROUNDING = 2 ^ -18
 ---@field admitted_at? integer The id of the next sheet when that was so.
 
 ---@class tileweld.PlacedObject
+---@field id integer
 ---@field object tileweld.SceneObject
 ---@field properties table<integer, table> By material.
 ---@field box number[] In map space.
 ---@field removed boolean As for a sheet.
 
----The ids of the sheets and objects that were added together.
----@class tileweld.Batch
----@field first_sheet integer
----@field sheets integer
----@field first_object integer
----@field objects integer
----@field scale? number[] With `shift`, what takes the lengths of its source to map space.
----@field shift? number[]
----@field layers? tileweld.ModelLayer[] Those that it brought. Their bases come just before its own sheets.
----@field whole? tileweld.Batch The same with those bases.
-
----@class tileweld.Model
+---@class tileweld.Cells
 ---@field native tileweld.NativeTerrain
 ---@field settings tileweld.Settings
+---@field origin number[] Where the native terrain has the top left corner of cell (0, 0).
 ---@field tile_size number[] In the game's units.
 ---@field materials tileweld.Materials
----@field layers tileweld.ModelLayer[] Lowest first.
+---@field layers tileweld.CellLayer[] Lowest first.
 ---@field layer_names string[] By id, of every layer that there has been.
----@field named table<string, tileweld.ModelLayer>
+---@field named table<string, tileweld.CellLayer>
 ---@field sheets table<integer, tileweld.PlacedSheet>
 ---@field objects table<integer, tileweld.PlacedObject>
+---@field next_sheet integer
+---@field next_object integer
 ---@field warnings string[]
 ---@field warned table<string, true>
----@field next_sheet integer
----@field private next_object integer
-local Model = {}
-Model.__index = Model
+---@field is_template? boolean Whether it takes only the tiles of what is added, and no cells or objects.
+local Cells = {}
+Cells.__index = Cells
 
 ---@param described tileweld.Scene
 ---@param tile_size number[]
 ---@return number[]
-local function scale_of(described, tile_size)
+function Cells.scale_of(described, tile_size)
   return { tile_size[1] / described.tile_size[1], tile_size[2] / described.tile_size[2] }
 end
 
@@ -92,13 +86,12 @@ local function choose_lattice(described, scale)
   return x * scale[1], y * scale[2], width * scale[1], height * scale[2]
 end
 
+---Makes the native terrain, with a lattice that suits the scene.
 ---@param described tileweld.Scene
----@param settings tileweld.Settings
----@param tile_size number[]
 ---@param meter? number
----@return tileweld.NativeTerrain
-local function new_native(described, settings, tile_size, meter)
-  local x, y, width, height = choose_lattice(described, scale_of(described, tile_size))
+function Cells:make_native(described, meter)
+  local settings, tile_size = self.settings, self.tile_size
+  local x, y, width, height = choose_lattice(described, Cells.scale_of(described, tile_size))
   local least, most = math.min(width, height), math.max(width, height)
   if meter and not (least / meter >= SMALLEST_CELL and most / meter <= LARGEST_CELL and most <= least * 256) then
     local message = "tile_size: at a meter of %g, cells of %g x %g are outside the limit of %g to %g m, or 256 to 1"
@@ -107,44 +100,19 @@ local function new_native(described, settings, tile_size, meter)
   local weld = settings.weld or math.min(math.min(tile_size[1], tile_size[2]) / 32, least / 4)
   check.number(weld, "weld", 0, least / 4)
   local shortest = meter and SHORTEST_SEGMENT * meter + most * ROUNDING or 0
-  local origin, filled = settings.origin, settings.geometry == "rectangles"
+  local origin, filled = self.origin, settings.geometry == "rectangles"
   meter = meter or 0
   local notch = math.min(NOTCH * meter, least / 2)
   -- stylua: ignore
-  return core.terrain(
+  self.native = core.terrain(
     origin[1], origin[2], settings.y_up, filled, x, y, width, height, weld, shortest, notch, EXTENT * meter
   )
-end
-
----An empty model whose lattice suits the scene.
----@param described tileweld.Scene
----@param settings tileweld.Settings
----@param link? tileweld.Link Without one, there are no engine's limits to keep to.
----@return tileweld.Model
-function Model.new(described, settings, link)
-  local world = link and (link --[[@as table]])._world
-  options.adopt_categories(settings, link and link.categories or type(world) == "table" and world._categories or nil)
-  local tile_size = settings.tile_size or described.tile_size
-  local native = new_native(described, settings, tile_size, link and link.meter)
-  return setmetatable({
-    native = native,
-    settings = settings,
-    tile_size = tile_size,
-    materials = materials.new(native, settings, link),
-    layers = {},
-    layer_names = {},
-    named = {},
-    sheets = {},
-    objects = {},
-    warnings = {},
-    warned = {},
-    next_sheet = 0,
-    next_object = 0,
-  }, Model)
+  self.native:stream(settings.stream)
+  self.materials = Materials.new(self.native, settings)
 end
 
 ---@param warning string
-function Model:warn(warning)
+function Cells:warn(warning)
   if not self.warned[warning] then
     self.warned[warning] = true
     table.insert(self.warnings, warning)
@@ -159,9 +127,12 @@ end
 ---@param shift number[]
 ---@return table shapes As the native terrain takes them.
 ---@return table<integer, table> properties By material.
-function Model:native_shapes(tile, shapes, region, scale, shift)
+function Cells:native_shapes(tile, shapes, region, scale, shift)
   local list, properties = {}, {}
-  for _, shape in ipairs(tile.solid == false and {} or shapes) do
+  if tile.solid == false then
+    return list, properties
+  end
+  for _, shape in ipairs(shapes) do
     local points = shape.points
     if scale[1] ~= 1 or scale[2] ~= 1 or shift[1] ~= 0 or shift[2] ~= 0 then
       points = {}
@@ -188,7 +159,7 @@ local NO_SHIFT, NO_FRAME, NO_ROOM = { 0, 0 }, { 0, 0, 0, 0 }, { 0, 0, 0, 0 }
 ---@param placed tileweld.PlacedSheet
 ---@param number integer
 ---@param tile tileweld.SceneTile
-function Model:define(placed, number, tile)
+function Cells:define(placed, number, tile)
   local sx, sy = placed.scale[1], placed.scale[2]
   local shapes = tile.shapes or { { points = layout.polygon(placed.sheet) } }
   local region = tile.class ~= "" and tile.class or number
@@ -206,11 +177,12 @@ function Model:define(placed, number, tile)
 end
 
 ---@private
+---@param placement tileweld.Placement
 ---@param sheet tileweld.SceneSheet
 ---@param layer integer
 ---@param scale number[]
 ---@return tileweld.PlacedSheet
-function Model:add_sheet(sheet, layer, scale)
+function Cells:add_sheet(placement, sheet, layer, scale)
   local sx, sy, across, down = scale[1], scale[2], sheet.col_step, sheet.row_step
   local stagger, room = sheet.stagger or { axis = "none", parity = 0, shift = 0 }, sheet.room or NO_ROOM
   -- stylua: ignore
@@ -224,13 +196,15 @@ function Model:add_sheet(sheet, layer, scale)
   end
   ---@cast id integer
   self.next_sheet = id + 1
-  local placed = { id = id, sheet = scene.copy(sheet), scale = scale, properties = {}, removed = false }
-  placed.sheet.grids = {}
-  self.sheets[id] = placed
-  local numbers, tiles = {}, sheet.late and scene.copy(sheet.tiles) or sheet.tiles
-  for _, grid in ipairs(sheet.late and sheet.grids or {}) do
-    for _, number in ipairs(keys.tiles_of(grid)) do
-      tiles[number] = tiles[number] or sheet.late(number)
+  local placed = { id = id, sheet = scene.copy(sheet), scale = scale, properties = {}, placement = placement }
+  placed.sheet.grids, placed.removed, self.sheets[id] = {}, false, placed
+  local numbers, tiles, grids = {}, sheet.tiles, self.is_template and {} or sheet.grids
+  if sheet.late then
+    tiles = scene.copy(tiles)
+    for _, grid in ipairs(grids) do
+      for _, number in ipairs(keys.tiles_of(grid)) do
+        tiles[number] = tiles[number] or sheet.late(number)
+      end
     end
   end
   for number in each(tiles) do
@@ -242,7 +216,7 @@ function Model:add_sheet(sheet, layer, scale)
   for _, number in ipairs(numbers) do
     self:define(placed, number, tiles[number])
   end
-  for _, grid in ipairs(sheet.grids) do
+  for _, grid in ipairs(grids) do
     local loaded, why = self.native:load(id, grid, sheet.cols or 0, sheet.rows or 0)
     if not loaded then
       check.fail("layer %s: %s", check.show(sheet.layer), why)
@@ -252,11 +226,10 @@ function Model:add_sheet(sheet, layer, scale)
   return placed
 end
 
----@private
+---@param placement tileweld.Placement
 ---@param object tileweld.SceneObject
----@param scale number[]
----@param shift number[]
-function Model:add_object(object, scale, shift)
+function Cells:add_object(placement, object)
+  local scale, shift = placement.scale, placement.shift
   local list, properties = self:native_shapes(object, object.shapes, object.object, scale, shift)
   if #list == 0 then
     return
@@ -270,22 +243,22 @@ function Model:add_object(object, scale, shift)
   local plain = object.object
   local x, y = plain.x * scale[1] + shift[1], plain.y * scale[2] + shift[2]
   local box = { x, y, x + plain.width * scale[1], y + plain.height * scale[2] }
-  self.objects[id] = { object = object, properties = properties, box = box, removed = false }
+  self.objects[id] = { id = id, object = object, properties = properties, box = box, removed = false }
+  placement.objects[plain] = self.objects[id]
 end
 
 ---@param name string
 ---@return integer id Above 0, and never used before: a reload holds the old layers beside the new.
-function Model:new_layer_id(name)
+function Cells:new_layer_id(name)
   table.insert(self.layer_names, name)
   return #self.layer_names
 end
 
----Gives each new layer its base: the sheet itself, or for a room an empty one like it.
----@private
+---Adds a placement's sheets. Each new layer gets its base first: the sheet itself, or for a room an empty one like it.
+---@param placement tileweld.Placement
 ---@param sheets tileweld.SceneSheet[]
 ---@param scale number[]
----@return tileweld.SceneSheet[] rest The sheets that are still to be added.
-function Model:add_layers(sheets, scale)
+function Cells:add_sheets(placement, sheets, scale)
   local rest = {}
   for _, sheet in ipairs(sheets) do
     local is_new = not self.named[sheet.layer]
@@ -293,107 +266,61 @@ function Model:add_layers(sheets, scale)
       local base = scene.copy(sheet)
       base.grids, base.room = sheet.room and {} or sheet.grids, nil
       local layer = { id = self:new_layer_id(sheet.layer), name = sheet.layer }
-      layer.base = self:add_sheet(base, layer.id, scale)
+      layer.base = self:add_sheet(placement, base, layer.id, scale)
+      layer.base.is_outside = sheet.room ~= nil
       self.layers[#self.layers + 1], self.named[layer.name] = layer, layer
+      table.insert(placement.bases, layer.base)
     end
     if sheet.room or not is_new then
       rest[#rest + 1] = sheet
     end
   end
-  return rest
-end
-
----@param since? tileweld.Batch
----@return tileweld.Batch batch All that was added since that one began; without it, one that begins now.
-function Model:batch(since)
-  local sheet, object = self.next_sheet, self.next_object
-  if since then
-    sheet, object = since.first_sheet, since.first_object
+  for i, sheet in ipairs(rest) do
+    placement.sheets[i] = self:add_sheet(placement, sheet, self.named[sheet.layer].id, scale)
   end
-  return {
-    first_sheet = sheet,
-    sheets = self.next_sheet - sheet,
-    first_object = object,
-    objects = self.next_object - object,
-  }
 end
 
----Takes a batch out of the native terrain. What its ids stood for is remembered until `forget`.
----@param batch tileweld.Batch
-function Model:remove(batch)
-  self.native:remove(batch.first_sheet, batch.sheets, batch.first_object, batch.objects)
-  for id = batch.first_sheet, batch.first_sheet + batch.sheets - 1 do
+---The ids of some sheets and objects: from `sheet` and `object` up to, but not with, `end_sheet` and `end_object`.
+---@alias tileweld.IdRange { sheet: integer, end_sheet: integer, object: integer, end_object: integer }
+
+---@param since? tileweld.IdRange
+---@return tileweld.IdRange range All that has been added since that one began; without it, one that begins now.
+function Cells:range(since)
+  local range = { end_sheet = self.next_sheet, end_object = self.next_object }
+  range.sheet, range.object = since and since.sheet or self.next_sheet, since and since.object or self.next_object
+  return range
+end
+
+---Takes a range out of the native terrain. What its ids stood for is remembered until `forget`.
+---@param range tileweld.IdRange
+function Cells:remove(range)
+  self.native:remove(range.sheet, range.end_sheet - range.sheet, range.object, range.end_object - range.object)
+  for id = range.sheet, range.end_sheet - 1 do
     if self.sheets[id] then
       self.sheets[id].removed = true
     end
   end
-  for id = batch.first_object, batch.first_object + batch.objects - 1 do
+  for id = range.object, range.end_object - 1 do
     if self.objects[id] then
       self.objects[id].removed = true
     end
   end
 end
 
----@param batch tileweld.Batch
-function Model:forget(batch)
-  for id = batch.first_sheet, batch.first_sheet + batch.sheets - 1 do
+---@param range tileweld.IdRange
+function Cells:forget(range)
+  for id = range.sheet, range.end_sheet - 1 do
     self.sheets[id] = nil
   end
-  for id = batch.first_object, batch.first_object + batch.objects - 1 do
+  for id = range.object, range.end_object - 1 do
     self.objects[id] = nil
   end
-end
-
----Removes and forgets all that was added since a batch began, which the engine has not seen. Takes no memory.
----@param since tileweld.Batch
-function Model:take_back(since)
-  since.sheets, since.objects = self.next_sheet - since.first_sheet, self.next_object - since.first_object
-  self:remove(since)
-  self:forget(since)
-end
-
----Adds all of a scene, or raises and adds none of it.
----@param described tileweld.Scene
----@param shift? number[] Of its objects, in the game's units.
----@param scale? number[] By default, what gives its tiles the model's size.
----@return tileweld.Batch batch Without the bases of new layers, which stay.
-function Model:add(described, shift, scale)
-  scale = scale or scale_of(described, self.tile_size)
-  local all, layers = self:batch(), #self.layers
-  local ok, result = pcall(function()
-    local sheets = self:add_layers(described.sheets, scale)
-    local start = self:batch()
-    for _, sheet in ipairs(sheets) do
-      self:add_sheet(sheet, self.named[sheet.layer].id, scale)
-    end
-    for _, object in ipairs(described.objects) do
-      self:add_object(object, scale, shift or NO_SHIFT)
-    end
-    for _, warning in ipairs(described.warnings) do
-      self:warn(warning)
-    end
-    local batch = self:batch(start)
-    batch.scale, batch.shift = scale_of(described, self.tile_size), shift or NO_SHIFT
-    batch.whole, batch.layers = self:batch(all), {}
-    for i = layers + 1, #self.layers do
-      batch.layers[i - layers] = self.layers[i]
-    end
-    return batch
-  end)
-  if ok then
-    return result
-  end
-  self:take_back(all)
-  for id = #self.layers, layers + 1, -1 do
-    self.named[self.layers[id].name], self.layers[id] = nil, nil
-  end
-  error(result, 0)
 end
 
 ---Asks `pick` about a tile that an edit is about to bring to a layer, if it is new there. Call it before the edit.
 ---@param name string
 ---@param tile integer
-function Model:admit(name, tile)
+function Cells:admit(name, tile)
   local layer = self.named[name]
   if tile == 0 or not layer or not layer.base.sheet.late then
     return
@@ -412,9 +339,17 @@ function Model:admit(name, tile)
   layer.admitted[tile] = true
 end
 
+---@param name string
+---@param tiles integer[]
+function Cells:admit_all(name, tiles)
+  for _, tile in ipairs(tiles) do
+    self:admit(name, tile)
+  end
+end
+
 ---The only layer, or with `pick` the only one on which something collides.
----@param layers tileweld.ModelLayer[]
----@return tileweld.ModelLayer?
+---@param layers tileweld.CellLayer[]
+---@return tileweld.CellLayer?
 local function only_layer(layers)
   local found
   for i = 1, #layers do
@@ -430,8 +365,8 @@ end
 
 ---The named layer, or the only one.
 ---@param name any
----@return tileweld.ModelLayer
-function Model:layer(name)
+---@return tileweld.CellLayer
+function Cells:layer(name)
   local layer = self.named[name] or (name == nil and only_layer(self.layers))
   if not layer then
     local names = {}
@@ -444,7 +379,7 @@ function Model:layer(name)
     end
     check.refuse("layer", "one of " .. table.concat(names, ", "), name)
   end
-  return layer --[[@as tileweld.ModelLayer]]
+  return layer --[[@as tileweld.CellLayer]]
 end
 
-return Model
+return Cells

@@ -3,7 +3,7 @@
 local each = require("tileweld.base.each")
 local layout = require("tileweld.scene.layout")
 
----@class tileweld.ModelLayer
+---@class tileweld.CellLayer
 ---@field compared? integer Its rooms before this sheet id have been compared with its base.
 ---@field irregular? boolean Whether one of those has cells of another size or shape, so that all must be searched.
 
@@ -28,17 +28,17 @@ local function is_near_base(placed, base)
   return true
 end
 
----@param model tileweld.Model
----@param layer tileweld.ModelLayer
+---@param cells tileweld.Cells
+---@param layer tileweld.CellLayer
 ---@return boolean
-local function is_irregular(model, layer)
-  for id = layer.compared or layer.base.id + 1, model.next_sheet - 1 do
-    local placed = model.sheets[id]
+local function is_irregular(cells, layer)
+  for id = layer.compared or layer.base.id + 1, cells.next_sheet - 1 do
+    local placed = cells.sheets[id]
     if placed and placed.sheet.layer == layer.name and not is_near_base(placed, layer.base) then
       layer.irregular = true
     end
   end
-  layer.compared = model.next_sheet
+  layer.compared = cells.next_sheet
   return layer.irregular or false
 end
 
@@ -51,25 +51,25 @@ local function room_holds(placed, col, row)
   return room ~= nil and col >= room[1] and row >= room[2] and col < room[1] + room[3] and row < room[2] + room[4]
 end
 
----@param model tileweld.Model
----@param layer tileweld.ModelLayer
+---@param cells tileweld.Cells
+---@param layer tileweld.CellLayer
 ---@param cell_in fun(placed: tileweld.PlacedSheet): integer, integer The place, in the cells of a sheet.
 ---@return tileweld.PlacedSheet placed The latest room that holds the place, or else the layer's base.
-return function(model, layer, cell_in)
+return function(cells, layer, cell_in)
   local latest = layer.base
-  if is_irregular(model, layer) then
-    for id, placed in each(model.sheets) do
+  if is_irregular(cells, layer) then
+    for id, placed in each(cells.sheets) do
       local is_later = id > latest.id and placed.sheet.layer == layer.name and not placed.removed
       latest = is_later and room_holds(placed, cell_in(placed)) and placed or latest
     end
     return latest
   end
   local col, row = cell_in(latest)
-  local below = math.abs(col) + math.abs(row) < 2 ^ 30 and model.next_sheet or 0
+  local below = math.abs(col) + math.abs(row) < 2 ^ 30 and cells.next_sheet or 0
   while below > latest.id do
-    below = model.native:room_before(layer.id, below, col, row, NEAR) or 0
-    if below > latest.id and room_holds(model.sheets[below], cell_in(model.sheets[below])) then
-      return model.sheets[below]
+    below = cells.native:room_before(layer.id, below, col, row, NEAR) or 0
+    if below > latest.id and room_holds(cells.sheets[below], cell_in(cells.sheets[below])) then
+      return cells.sheets[below]
     end
   end
   return latest

@@ -1,0 +1,386 @@
+-- A terrain's cells: its source and its rooms, as the sheets and objects of a native terrain. It knows no engine.
+local check = require("tileweld.base.check")
+local core = require("tileweld.core")
+local each = require("tileweld.base.each")
+local keys = require("tileweld.scene.keys")
+local layout = require("tileweld.scene.layout")
+local limits = require("tileweld.base.limits")
+local markers = require("tileweld.scene.markers")
+local options = require("tileweld.scene.options")
+local scene = require("tileweld.scene")
+
+---What makes a room, and can make it again.
+---@class tileweld.RoomRecord
+---@field source tileweld.Grid|tileweld.Map A grid is a snapshot.
+---@field scene? tileweld.Scene The source's, unless it is a room's grid.
+---@field col integer
+---@field row integer
+---@field layer? string The one that a room's grid joins.
+---@field room? tileweld.Room
+---@field removed? boolean A removed room stays in the list only if it brought layers, since their bases stay.
+
+---The source or a room, as it lies in a terrain.
+---@class tileweld.Placement: tileweld.RoomRecord
+---@field scale number[] With `shift`, what takes the lengths of its source to map space.
+---@field shift number[]
+---@field bases tileweld.PlacedSheet[] Of the layers that it brought. They take the edits that lie in no room.
+---@field sheets tileweld.PlacedSheet[] Its others.
+---@field objects table<tileweld.Object, tileweld.PlacedObject> Those that collide.
+---@field ids tileweld.IdRange Of all those.
+---@field gone table<tileweld.Object, true> Its objects that the game has removed.
+---@field keys? table See `object_keys`.
+
+---@class tileweld.Cells
+---@field placements tileweld.Placement[] The source first, and then the rooms in the order of adding.
+---@field revision integer Grows whenever those, or their removed objects, change.
+---@field rooms table<tileweld.Room, tileweld.Placement|false> False once removed.
+---@field known table<tileweld.Object, "present"|"former"> Of every map that it was given; former after a reload.
+---@field retired { ids: tileweld.IdRange, updates: integer }[] Removed rooms that an end event may still name.
+local Cells = require("tileweld.terrain.cells.sheets")
+
+local WEAK_KEYS = { __mode = "k" }
+local NO_SHIFT = { 0, 0 }
+
+-- A contact with a room that is gone ends in the step after the update that removed it.
+local UPDATES_TO_REMEMBER = 3
+
+-- How far a tile body's hull lies inside its chains, in metres: enough that a body on a chain does not touch the hull,
+-- and that a piece fits the shaft that it was cut from.
+Cells.SKIN = 0.0125
+
+---@param settings tileweld.Settings
+---@param tile_size number[]
+---@return tileweld.Cells
+local function blank(settings, tile_size)
+  return setmetatable({
+    settings = settings,
+    origin = { 0, 0 },
+    tile_size = tile_size,
+    layers = {},
+    layer_names = {},
+    named = {},
+    sheets = {},
+    objects = {},
+    next_sheet = 0,
+    next_object = 0,
+    warnings = {},
+    warned = {},
+    placements = {},
+    revision = 0,
+    rooms = setmetatable({}, WEAK_KEYS),
+    known = setmetatable({}, WEAK_KEYS),
+    retired = {},
+  }, Cells)
+end
+
+---@param source tileweld.Grid|tileweld.Map
+---@param described tileweld.Scene
+---@param settings tileweld.Settings
+---@param link? tileweld.Link For its meter and its categories.
+---@param is_template? boolean
+---@return tileweld.Cells
+function Cells.new(source, described, settings, link, is_template)
+  options.adopt_categories(settings, link and link.categories)
+  local self = blank(settings, settings.tile_size or described.tile_size)
+  self.origin, self.is_template = settings.type == "static" and settings.origin or self.origin, is_template
+  self:make_native(described, link and link.meter)
+  self:add_source(source, described)
+  return self
+end
+
+---@param grids tileweld.Grid[]
+---@return integer col, integer row, integer width, integer height
+local function box_around(grids)
+  local left, top, right, bottom
+  for _, grid in ipairs(grids) do
+    local col, row, width, height = grid:bounds()
+    left, top = math.min(left or col, col), math.min(top or row, row)
+    right, bottom = math.max(right or col, col + width), math.max(bottom or row, row + height)
+  end
+  return left or 0, top or 0, (right or 0) - (left or 0), (bottom or 0) - (top or 0)
+end
+
+-- Adding and removing.
+
+---@param self tileweld.Cells
+---@param placement tileweld.Placement
+---@param sheets tileweld.SceneSheet[]
+---@param scale number[]
+local function fill(self, placement, sheets, scale)
+  self:add_sheets(placement, sheets, scale)
+  if placement.scene and not self.is_template then
+    for _, object in ipairs(placement.scene.objects) do
+      self:add_object(placement, object)
+    end
+    for _, warning in ipairs(placement.scene.warnings) do
+      self:warn(warning)
+    end
+  end
+end
+
+---Adds all of a placement, or raises and adds none of it.
+---@param self tileweld.Cells
+---@param placement table A tileweld.RoomRecord, with its scale and shift.
+---@param sheets tileweld.SceneSheet[]
+---@param scale number[] Of those sheets.
+---@return tileweld.Placement
+local function add(self, placement, sheets, scale)
+  local start, layers = self:range(), #self.layers
+  placement.bases, placement.sheets, placement.objects, placement.gone = {}, {}, {}, {}
+  local ok, message = pcall(fill, self, placement, sheets, scale)
+  placement.ids, placement.removed = self:range(start), false
+  if not ok then
+    self:remove(placement.ids)
+    self:forget(placement.ids)
+    for i = #self.layers, layers + 1, -1 do
+      self.named[self.layers[i].name], self.layers[i] = nil, nil
+    end
+    error(message, 0)
+  end
+  if not (core.is_grid(placement.source) or self.is_template) then
+    for _, object in ipairs(placement.source.objects) do
+      self.known[object] = "present"
+    end
+  end
+  self.placements[#self.placements + 1], self.revision = placement, self.revision + 1
+  return placement
+end
+
+---@param source tileweld.Grid|tileweld.Map
+---@param described tileweld.Scene
+---@return tileweld.Placement
+function Cells:add_source(source, described)
+  local scale = Cells.scale_of(described, self.tile_size)
+  local placement = { source = source, scene = described, col = 0, row = 0, scale = scale, shift = NO_SHIFT }
+  return (add(self, placement, described.sheets, scale))
+end
+
+---A copy of a sheet as a room, moved by some of its own cells.
+---@param original tileweld.SceneSheet
+---@param col integer
+---@param row integer
+---@return tileweld.SceneSheet
+local function as_room(original, col, row)
+  local sheet = scene.copy(original)
+  local room = sheet.room and scene.copy(sheet.room) or { box_around(sheet.grids) }
+  if not sheet.room then
+    room[1], room[2] = room[1] + (sheet.cols or 0), room[2] + (sheet.rows or 0)
+  end
+  room[1], room[2] = room[1] + col, room[2] + row
+  sheet.room, sheet.cols, sheet.rows = room, (sheet.cols or 0) + col, (sheet.rows or 0) + row
+  return sheet
+end
+
+---@param self tileweld.Cells
+---@param placement table
+---@return tileweld.Placement
+local function add_grid(self, placement)
+  local joined, size = self:layer(placement.layer), self.tile_size
+  local sheet = scene.copy(joined.base.sheet)
+  sheet.grids, sheet.cols, sheet.rows = { markers.clear(placement.source, self.settings) }, 0, 0
+  placement.layer, placement.scale = joined.name, size
+  placement.shift = { placement.col * size[1], placement.row * size[2] }
+  return (add(self, placement, { as_room(sheet, placement.col, placement.row) }, joined.base.scale))
+end
+
+---@param self tileweld.Cells
+---@param placement table
+---@return tileweld.Placement
+local function add_map(self, placement)
+  local described, col, row, sheets = placement.scene, placement.col, placement.row, {}
+  local size, scale = described.tile_size, Cells.scale_of(described, self.tile_size)
+  for i, sheet in ipairs(described.sheets) do
+    if sheet.cell then
+      sheets[i] = as_room(sheet, col, row)
+    else -- cells of another size than the map's may need an offset too
+      local x, y = col * size[1], row * size[2]
+      local cols, rows = math.floor(x / sheet.width + 0.5), math.floor(y / sheet.height + 0.5)
+      sheets[i] = as_room(sheet, cols, rows)
+      sheets[i].x, sheets[i].y = sheet.x + (x - cols * sheet.width), sheet.y + (y - rows * sheet.height)
+    end
+  end
+  local x, y = layout.shift(described.sheets[1], size, col, row)
+  placement.scale, placement.shift = scale, { x / size[1] * self.tile_size[1], y / size[2] * self.tile_size[2] }
+  add(self, placement, sheets, scale)
+  for _, marked in ipairs(described.platforms) do
+    local problem = "layer %s is marked as moving, and is left out of the room: only a terrain's own map has platforms"
+    self:warn(problem:format(check.show(marked.layer)))
+  end
+  return placement
+end
+
+---@param like tileweld.RoomRecord
+---@return tileweld.Placement
+function Cells:add_room(like)
+  local placement = { source = like.source, scene = like.scene, col = like.col, row = like.row, room = like.room or {} }
+  placement.layer = not like.scene and like.layer or nil
+  placement = (like.scene and add_map or add_grid)(self, placement)
+  if like.removed then
+    self:remove_room(placement)
+  end
+  return placement
+end
+
+---Removes a range, and forgets what it stood for a few updates later.
+---@param ids tileweld.IdRange
+function Cells:retire(ids)
+  self:remove(ids)
+  table.insert(self.retired, { ids = ids, updates = UPDATES_TO_REMEMBER })
+  self.revision = self.revision + 1
+end
+
+---Counts an update.
+function Cells:age()
+  local kept = {}
+  for _, entry in ipairs(self.retired) do
+    entry.updates = entry.updates - 1
+    if entry.updates > 0 then
+      kept[#kept + 1] = entry
+    else
+      self:forget(entry.ids)
+    end
+  end
+  self.retired = kept
+end
+
+---@param placement tileweld.Placement
+function Cells:remove_room(placement)
+  local ids, list = scene.copy(placement.ids), self.placements
+  ids.sheet = ids.sheet + #placement.bases
+  self:retire(ids)
+  placement.removed, placement.sheets = true, {}
+  if not placement.bases[1] then
+    local index = #list
+    while list[index] ~= placement do
+      index = index - 1
+    end
+    table.remove(list, index)
+  end
+end
+
+-- Objects.
+
+---Takes one of a placement's objects out of the terrain, or puts it back.
+---@param placement tileweld.Placement
+---@param object tileweld.Object
+---@param gone boolean
+---@return boolean changed
+function Cells:set_gone(placement, object, gone)
+  local placed = placement.objects[object]
+  if not placed or (placement.gone[object] or false) == gone then
+    return false
+  end
+  self.native:show_object(placed.id, not gone)
+  placement.gone[object], self.revision = gone or nil, self.revision + 1
+  return true
+end
+
+---@param object tileweld.Object
+---@return string key The same for the object in each version of its file. Tiled's oldest files have no ids.
+local function key_of(object)
+  local id = object.id ~= 0 and object.id or ("%s %.14g %.14g"):format(object.layer, object.x, object.y)
+  return (object.level or "") .. "\0" .. id
+end
+
+---@param placement tileweld.Placement Of a map.
+---@return table keys From each of its objects to its key, and from each key to its object.
+function Cells.object_keys(placement)
+  if not placement.keys then
+    local both, counts = {}, {}
+    for _, solid in ipairs(assert(placement.scene).objects) do
+      local key = key_of(solid.object)
+      counts[key] = (counts[key] or 0) + 1
+      key = counts[key] > 1 and key .. "\0" .. counts[key] or key
+      both[key], both[solid.object] = solid.object, key
+    end
+    placement.keys = both
+  end
+  return placement.keys
+end
+
+---@param object tileweld.Object
+---@return tileweld.Object object What it has become, if it is of the map from before a reload; or itself.
+function Cells:current_object(object)
+  return self.known[object] == "former" and Cells.object_keys(self.placements[1])[key_of(object)] or object
+end
+
+-- Tile bodies.
+
+---Readies the native terrain for a moving body. For precision, that may move its origin to the middle of the cells.
+---@param link tileweld.Link
+---@return boolean fits False if it has too many cells, or they lie too far apart.
+function Cells:set_moving(link)
+  local meter, dynamic = assert(link.meter), self.settings.type == "dynamic"
+  local centred = dynamic and link.hit_body ~= nil
+  local x, y = self.native:set_moving(dynamic, centred, Cells.SKIN * meter, limits.moving_reach * meter)
+  self.origin = { x or 0, y or 0 }
+  return x ~= nil
+end
+
+---Raises that some cells do not fit one body.
+---@param what string
+function Cells.refuse_size(what)
+  check.fail("%s is past the limit of a tile body: 65536 cells, within 512 cells and 1000 m of its middle", what)
+end
+
+---A tile body's cells as the native terrain has them, with masses in kilograms.
+---@class tileweld.Weight
+---@field mass number
+---@field x number The centre of mass.
+---@field y number
+---@field inertia number About it.
+---@field box number[] Around all shapes.
+---@field rim number[] The outermost vertices that collide, as x, y pairs. All 0 if nothing does.
+---@field skin number How far inside those it touches the ground.
+
+---@param meter number
+---@return tileweld.Weight
+function Cells:weigh(meter)
+  local densities, materials = {}, self.materials.list
+  for id = 0, #materials do
+    densities[id + 1] = materials[id] and materials[id].density / meter ^ 2
+  end
+  local mass, x, y, inertia, x1, y1, x2, y2, skin, rim = self.native:weigh(densities)
+  return { mass = mass, x = x, y = y, inertia = inertia, box = { x1, y1, x2, y2 }, rim = rim, skin = skin }
+end
+
+---@alias tileweld.PieceParts { layer: string, grid: tileweld.Grid }[]
+
+---The cells of a piece, which has these layers and tiles, and the tiles of the rooms that it lies in.
+---@param parts tileweld.PieceParts
+---@param link tileweld.Link
+---@return tileweld.Cells? cells Nil if they do not fit one body.
+function Cells:new_piece(parts, link)
+  local settings, list = scene.copy(self.settings), {}
+  settings.type, settings.stream = "dynamic", nil
+  for i, part in ipairs(parts) do
+    list[i] = part.grid
+  end
+  local piece, native = blank(settings, self.tile_size), self.native:new_like(box_around(list))
+  piece.native, piece.materials, piece.layer_names = native, self.materials:copy(native), scene.copy(self.layer_names)
+  piece.next_sheet, piece.next_object = self.next_sheet, self.next_object
+  for id, theirs in each(self.sheets) do
+    local placed = native:has_sheet(id) and scene.copy(theirs) or nil
+    if placed and placed.sheet.late then -- `pick` may add tiles to either
+      placed.sheet, placed.properties = scene.copy(placed.sheet), scene.copy(placed.properties)
+      placed.sheet.tiles = scene.copy(placed.sheet.tiles)
+    end
+    piece.sheets[id] = placed
+  end
+  for i, theirs in ipairs(self.layers) do
+    local layer = { id = theirs.id, name = theirs.name, base = piece.sheets[theirs.base.id] }
+    piece.layers[i], piece.named[layer.name] = layer, layer
+  end
+  for _, part in ipairs(parts) do
+    if settings.pick then
+      piece:admit_all(part.layer, keys.tiles_of(part.grid))
+    end
+    native:scatter(piece.named[part.layer].id, part.grid)
+  end
+  local first = scene.copy(self.placements[1]) -- it stands for the parent's source, and brings nothing
+  first.bases, first.sheets, first.objects, first.gone, first.ids = {}, {}, {}, {}, piece:range()
+  piece.placements[1] = first
+  return piece:set_moving(link) and piece or nil
+end
+
+return Cells

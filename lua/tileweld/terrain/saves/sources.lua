@@ -1,0 +1,182 @@
+-- How a save holds a grid or names a map, and how a restore finds them again.
+local bytes = require("tileweld.terrain.saves.bytes")
+local check = require("tileweld.base.check")
+local core = require("tileweld.core")
+local format_1 = require("tileweld.terrain.saves.format_1")
+local identity = require("tileweld.terrain.saves.identity")
+local scene = require("tileweld.scene")
+
+local GRID, MAP_OF_FORMAT_1, MAP = 0, 1, 2
+
+---Finds the sources for one restore.
+---@class tileweld.saves.Sources
+---@field private terrain tileweld.Terrain
+---@field private given tileweld.Map[]|fun(path: string): tileweld.Map?
+---@field private present tileweld.Map[] Those that the terrain has.
+---@field private loaded table<string, tileweld.Map[]> What the function has given for each path.
+---@field private scenes table<tileweld.Map, tileweld.Scene|false>
+---@field private found table<string, tileweld.Grid|tileweld.Map>
+local Sources = {}
+Sources.__index = Sources
+
+---@param grid tileweld.Grid
+---@return string stored All of it.
+function Sources.store_grid(grid)
+  return bytes.write(function(writer)
+    writer:count(GRID)
+    for _, integer in ipairs({ grid:bounds() }) do
+      writer:integer(integer)
+    end
+    writer:string(core.grid_delta(grid))
+  end)
+end
+
+local stored_rooms = setmetatable({}, { __mode = "k" })
+
+---@param room tileweld.Placement
+---@return string stored Its grid, or enough of its map to name it and to know it again.
+function Sources.store(room)
+  local source = room.source ---@type any
+  local key = room.scene or source
+  stored_rooms[key] = stored_rooms[key]
+    or room.scene and bytes.write(function(writer)
+      writer:count(MAP)
+      writer:string(identity.of(room.scene))
+      writer:string(source.path)
+    end)
+    or Sources.store_grid(source)
+  return stored_rooms[key]
+end
+
+---@param terrain tileweld.Terrain Which is being saved, and from now on remembers the room's map.
+---@param room tileweld.Placement
+---@param removed boolean
+---@return tileweld.saves.Room saved Without its history.
+function Sources.save_room(terrain, room, removed)
+  local stored = Sources.store(room)
+  if room.scene then
+    terrain._family.kin.saved_maps[stored] = room.source --[[@as tileweld.Map]]
+  end
+  return { stored = stored, col = room.col, row = room.row, layer = room.layer or "", removed = removed }
+end
+
+---@param value any
+function Sources.check_map(value)
+  if not scene.classes[getmetatable(value) or false] then
+    check.refuse("maps", "maps from tileweld.load", value)
+  end
+end
+
+---@param terrain tileweld.Terrain
+---@param given? tileweld.Map[]|fun(path: string): tileweld.Map?
+---@return tileweld.saves.Sources
+function Sources.new(terrain, given)
+  local self = { terrain = terrain, given = given or {}, present = {}, loaded = {}, scenes = {}, found = {} }
+  for _, placement in ipairs(terrain._cells.placements) do
+    local map = placement.source
+    if not core.is_grid(map) and self.scenes[map] == nil then
+      table.insert(self.present, map)
+    end
+    self.scenes[map] = placement.room and placement.scene or self.scenes[map] or false
+  end
+  return setmetatable(self, Sources)
+end
+
+---@param map tileweld.Map
+---@return tileweld.Scene? described Nil if the terrain's options make nothing of it.
+function Sources:scene_of(map)
+  if not self.scenes[map] then
+    local ok, described = pcall(scene.of, map, self.terrain._settings)
+    self.scenes[map] = ok and described
+  end
+  return self.scenes[map] or nil
+end
+
+---@private
+---@param map tileweld.Map
+---@param wanted { kind: integer, identity: string }
+---@return boolean
+function Sources:is_it(map, wanted)
+  local described = self:scene_of(map)
+  if described and wanted.kind == MAP_OF_FORMAT_1 then
+    return format_1.identity(map, described, self.terrain._settings) == wanted.identity
+  end
+  return described ~= nil and identity.matches(wanted.identity, described)
+end
+
+---@private
+---@param path string
+---@return tileweld.Map[]
+function Sources:given_for(path)
+  if type(self.given) ~= "function" then
+    return self.given
+  elseif not self.loaded[path] then
+    local map = self.given(path)
+    if map then
+      Sources.check_map(map)
+    end
+    self.loaded[path] = { map or nil }
+  end
+  return self.loaded[path]
+end
+
+---Two maps can have the same solid and different art, so one with the same path counts first.
+---@private
+---@param wanted { kind: integer, identity: string, path: string }
+---@return tileweld.Map
+function Sources:find_map(wanted)
+  for _, same_path in ipairs({ true, false }) do
+    for side = 1, 2 do
+      for _, map in ipairs(side == 1 and self.present or self:given_for(wanted.path)) do
+        if (map.path == wanted.path) == same_path and self:is_it(map, wanted) then
+          return map
+        end
+      end
+    end
+  end
+  local missing = "the save has a room from the map %s: give restore that map, unchanged, in its `maps` option"
+  error(missing:format(check.show(wanted.path)), 0)
+end
+
+---@param reader tileweld.saves.Reader
+---@return table
+local function read_stored(reader)
+  local stored = { kind = reader:count(MAP) }
+  if stored.kind ~= GRID then
+    stored.identity, stored.path = reader:string(), reader:string()
+    return stored
+  end
+  local longest = 2 * core.limits.coordinate + 1
+  stored.box = { reader:coordinate(), reader:coordinate(), reader:integer(longest), reader:integer(longest) }
+  stored.delta = reader:string()
+  reader:expect(stored.box[3] >= 0 and stored.box[4] >= 0)
+  return stored
+end
+
+---Raises if the grid or the map cannot be had.
+---@param text string
+---@return tileweld.Grid|tileweld.Map
+function Sources:find(text)
+  self.found[text] = self.found[text] or self.terrain._family.kin.saved_maps[text]
+  if not self.found[text] then
+    local stored = bytes.read(read_stored, text) or error(bytes.DAMAGED, 0)
+    local box = stored.box
+    self.found[text] = not box and self:find_map(stored)
+      or core.grid_from_delta(box[1], box[2], box[3], box[4], stored.delta)
+      or error(bytes.DAMAGED, 0)
+  end
+  return self.found[text]
+end
+
+---@param saved tileweld.saves.Room
+---@return tileweld.RoomRecord
+function Sources:room(saved)
+  local source = self:find(saved.stored)
+  local room = { source = source, col = saved.col, row = saved.row, layer = saved.layer, removed = saved.removed }
+  if not core.is_grid(source) then
+    room.scene = self:scene_of(source --[[@as tileweld.Map]]) or scene.of(source, self.terrain._settings)
+  end
+  return room
+end
+
+return Sources

@@ -1,0 +1,164 @@
+-- The part of a save that is a terrain or one of its platforms: how it differs from its source, and how it moves.
+local Sources = require("tileweld.terrain.saves.sources")
+local breaking = require("tileweld.terrain.breaking")
+local format_1 = require("tileweld.terrain.saves.format_1")
+local history = require("tileweld.terrain.cells.history")
+local identity = require("tileweld.terrain.saves.identity")
+local life = require("tileweld.terrain.life")
+local platforms = require("tileweld.terrain.platforms")
+
+---A restore that is under way.
+---@class tileweld.saves.Restore
+---@field terrain tileweld.Terrain
+---@field save tileweld.saves.Save
+---@field rebuild tileweld.Rebuild
+---@field sources tileweld.saves.Sources
+---@field platforms tileweld.Terrain[] What the terrain's list becomes. The commit fills it.
+
+local terrains = {}
+
+local OTHER_LEVEL = "the save is of another level, or of this one with other solid layers or cells"
+
+---@param terrain tileweld.Terrain
+---@return tileweld.saves.Terrain
+function terrains.capture(terrain)
+  local cells = terrain._cells
+  local list = cells.placements
+  local saved = { identity = identity.of(assert(list[1].scene)), is_destroyed = terrain:is_destroyed(), rooms = {} }
+  if saved.is_destroyed then
+    return saved
+  end
+  for i = 2, #list do
+    saved.rooms[i - 1] = Sources.save_room(terrain, list[i], list[i].removed)
+    saved.rooms[i - 1].history = history.of(cells, list[i])
+  end
+  saved.history, saved.motion, saved.loose =
+    history.of(cells, list[1]), terrain._mount:motion(), breaking.loose(terrain)
+  return saved
+end
+
+---Gives a terrain or a piece, whose cells are as they were, its motion and the groups that had just been cut loose.
+---@param terrain tileweld.Terrain
+---@param saved tileweld.saves.Terrain|tileweld.saves.Piece
+function terrains.resume(terrain, saved)
+  terrain._journal:mark_searched()
+  terrain._family.loose = saved.loose
+  if terrain._mount.moves then
+    life.flush(terrain)
+    terrain._mount:set_motion(saved.motion)
+  end
+end
+
+---Raises unless the save is of this level.
+---@param restore tileweld.saves.Restore
+---@param cells tileweld.Cells
+---@param saved tileweld.saves.Terrain
+local function check_level(restore, cells, saved)
+  local source, described, moves =
+    cells.placements[1].source, cells.placements[1].scene, cells.settings.type ~= "static"
+  ---@cast described tileweld.Scene
+  if restore.save.version == 1 and saved.identity ~= format_1.identity(source, described, cells.settings) then
+    error(OTHER_LEVEL, 0)
+  elseif restore.save.version > 1 and not identity.matches(saved.identity, described) then
+    error(OTHER_LEVEL, 0)
+  elseif not saved.is_destroyed and (saved.motion[1] ~= nil) ~= moves then
+    local problem = "the save has a %s terrain: make the terrain with the options that it had then"
+    error(problem:format(moves and "static" or "moving"), 0)
+  end
+end
+
+---The placements that can stay: the source, and the rooms that the save begins with.
+---@param restore tileweld.saves.Restore
+---@param list tileweld.Placement[]
+---@param rooms tileweld.saves.Room[]
+---@return tileweld.Placement[]
+local function placements_to_keep(restore, list, rooms)
+  local kept = { list[1] }
+  for i = 2, #list do
+    local placement, room = list[i], rooms[#kept]
+    local same_place = room and room.col == placement.col and room.row == placement.row
+    same_place = same_place and room.layer == (placement.layer or "") and room.removed == placement.removed
+    if
+      same_place and (room.stored == Sources.store(placement) or restore.sources:find(room.stored) == placement.source)
+    then
+      kept[#kept + 1] = placement
+    elseif placement.bases[1] then
+      break -- later rooms may lie in its layers
+    end
+  end
+  return kept
+end
+
+---Raises unless the cells can be made what they were, and otherwise does so at the commit.
+---@param restore tileweld.saves.Restore
+---@param cells tileweld.Cells
+---@param saved tileweld.saves.Terrain
+local function restore_cells(restore, cells, saved)
+  local kept = placements_to_keep(restore, cells.placements, saved.rooms)
+  restore.rebuild:keep_only(cells, kept)
+  for i = 0, #saved.rooms do
+    local placement = kept[i + 1] or cells:add_room(restore.sources:room(saved.rooms[i]))
+    local given = (saved.rooms[i] or saved).history
+    if restore.save.version == 1 then
+      given = format_1.history(cells, placement, given)
+    end
+    local apply = history.prepare(cells, placement, given)
+    restore.rebuild:add(function()
+      apply(kept[i + 1] and "all" or "bases") -- a room that is added reports no changes of its own
+    end)
+  end
+end
+
+---A platform that is gone is made again if the save has it.
+---@param restore tileweld.saves.Restore
+---@param index integer Among the terrain's platforms.
+---@param saved tileweld.saves.Terrain
+local function restore_platform(restore, index, saved)
+  local terrain = restore.terrain
+  local platform = terrain._family.platforms[index]
+  local marked, is_gone = assert(platform._family.marked), platform:is_destroyed()
+  if saved.is_destroyed then
+    return
+  end
+  local cells = is_gone and platforms.new_cells(terrain, marked) or platform._cells
+  check_level(restore, cells, saved)
+  restore_cells(restore, cells, saved)
+  restore.rebuild:add(function()
+    if is_gone then
+      platform:destroy() -- the game may have destroyed only its Body
+      restore.platforms[index] = platforms.new(terrain, marked, cells)
+    end
+    terrains.resume(restore.platforms[index], saved)
+  end)
+end
+
+---Raises unless the terrain and its platforms can be made what they were, and otherwise does so at the commit.
+---@param restore tileweld.saves.Restore
+---@return tileweld.Terrain[] destroyed Those that the save does not have, for the caller to destroy in the end.
+function terrains.restore(restore)
+  local terrain, save, destroyed = restore.terrain, restore.save, {}
+  check_level(restore, terrain._cells, save.terrain)
+  if #save.platforms ~= #terrain._family.platforms then
+    error(OTHER_LEVEL, 0)
+  elseif save.terrain.is_destroyed then
+    destroyed[1] = terrain
+  else
+    restore_cells(restore, terrain._cells, save.terrain)
+    restore.rebuild:add(function()
+      terrains.resume(terrain, save.terrain)
+    end)
+  end
+  local by_key = {}
+  for _, saved in ipairs(save.platforms) do
+    by_key[saved.key] = by_key[saved.key] or {}
+    table.insert(by_key[saved.key], saved.terrain) -- layers may share a name
+  end
+  for i, platform in ipairs(terrain._family.platforms) do
+    local saved = table.remove(by_key[platforms.key(platform._family.marked)] or {}, 1) or error(OTHER_LEVEL, 0)
+    restore.platforms[i], destroyed[#destroyed + 1] = platform, saved.is_destroyed and platform or nil
+    restore_platform(restore, i, saved)
+  end
+  return destroyed
+end
+
+return terrains
