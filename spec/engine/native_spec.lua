@@ -2,7 +2,6 @@
 local Chaos = require("spec.support.chaos")
 local core = require("tileweld.core")
 local read = require("tileweld.terrain.read")
-local scene = require("spec.support.scene")
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
