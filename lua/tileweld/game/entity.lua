@@ -130,16 +130,10 @@ function Entity._new(level, kind, given)
   return entity
 end
 
----@param value any
----@return boolean
-function Entity._is(value)
-  return getmetatable(value) == Entity
-end
-
 ---@param entity any
 ---@param name string
 local function check_entity(entity, name)
-  if not Entity._is(entity) then
+  if getmetatable(entity) ~= Entity then
     check.refuse(name, "an entity (call it with a colon)", entity)
   elseif entity.body:is_destroyed() then
     check.fail("%s: this %s has been removed", name, check.show(entity.kind))
@@ -213,7 +207,7 @@ end
 
 ---Takes it out of the level. Its body lasts until the running handlers have finished. Removing twice is harmless.
 function Entity:remove()
-  if not Entity._is(self) then
+  if getmetatable(self) ~= Entity then
     check.refuse("remove", "an entity (call it with a colon)", self)
   elseif not self.removed then
     self._level:_remove(self)

@@ -1,108 +1,71 @@
 -- A level's handlers. Each has filters, which are matched against the first values of an event. A handler with an
 -- entity among its filters is filed under that entity, so an event does not visit the handlers of all the others.
-local Entity = require("tileweld.game.entity")
-local Handlers = require("tileweld.base.handlers")
 local check = require("tileweld.base.check")
 local each = require("tileweld.base.each")
-local markers = require("tileweld.game.markers")
+local filters = require("tileweld.game.filters")
 
 local MAX_DEPTH = 32
 local ANYONE = {} -- What the handlers without an entity are filed under.
 
 ---@class tileweld.Listener
 ---@field serial integer
+---@field event string
 ---@field filters any[]
 ---@field fn function|false False once cancelled.
+---@field cancel fun()
 
 ---@class tileweld.Events
----@field package _call fun(fn: function, ...)
----@field package _handlers table<table, table<string, tileweld.Handlers>> By entity and event. Each adds its
----tileweld.Listener to the list that it is called with.
+---@field package _level tileweld.GameLevel
+---@field package _filed table<table, table<string, table<tileweld.Listener, true>>> By entity and event.
 ---@field package _counts table<string, integer>
 ---@field package _added integer
----@field package _cancels table<tileweld.Entity, table<function, true>> Of the handlers that an entity is a filter of.
 ---@field package _depth integer How many handlers are running, one inside another.
 ---@field package _runaway boolean Whether they were nested too deep, so that none may start until all have returned.
----@field characters boolean Whether a one-character filter stands for a tile.
 local Events = {}
 Events.__index = Events
 
----@param call fun(fn: function, ...) Runs a handler.
+---@param level tileweld.GameLevel
 ---@return tileweld.Events
-function Events.new(call)
-  local self = setmetatable({ _call = call, _added = 0, _depth = 0, _runaway = false }, Events)
-  self:clear()
-  return self
+function Events.new(level)
+  return setmetatable({ _level = level, _filed = {}, _counts = {}, _added = 0, _depth = 0, _runaway = false }, Events)
 end
 
----@param filter any
----@param value any
----@return boolean
-function Events:_matches(filter, value)
-  if filter == value then
-    return true
-  elseif Entity._is(value) then
-    return filter == value.kind
-  elseif type(value) ~= "table" or not (value.terrain and value.other) then
-    return false
-  elseif type(filter) ~= "string" then
-    return filter == value.tile
-  end
-  return filter == value.class
-    or filter == (value.properties and value.properties.kind)
-    or (self.characters and value.tile ~= nil and markers.tile_of(filter) == value.tile)
-end
-
----@param filters any[]
----@param ... any
----@return boolean
-function Events:_match_all(filters, ...)
-  for index = 1, #filters do
-    if not self:_matches(filters[index], (select(index, ...))) then
-      return false
-    end
-  end
-  return true
-end
-
----@param name string
----@param filters any[]
+---@param event string
+---@param list any[] Filters.
 ---@param fn function
----@return fun() cancel
-function Events:on(name, filters, fn)
-  local listener, watched, owner = { serial = self._added, filters = filters, fn = fn }, {}, ANYONE
-  local counts = self._counts
-  local by_name, remove ---@type table, function
-  local function cancel()
+---@return tileweld.Listener
+function Events:on(event, list, fn)
+  local listener, owners, counts = { serial = self._added, event = event, filters = list, fn = fn }, {}, self._counts
+  for _, filter in ipairs(list) do
+    owners[#owners + 1] = filters.is_entity(filter) and filter or nil
+  end
+  owners[1] = owners[1] or ANYONE
+  for _, owner in ipairs(owners) do
+    local by_event = self._filed[owner] or {}
+    self._filed[owner], by_event[event] = by_event, by_event[event] or {}
+    by_event[event][listener] = true
+  end
+  self._added, counts[event] = self._added + 1, (counts[event] or 0) + 1
+  function listener.cancel()
     if not listener.fn then
       return
     end
-    remove()
-    counts[name], listener.fn = counts[name] > 1 and counts[name] - 1 or nil, false
-    by_name[name] = by_name[name].count > 0 and by_name[name] or nil
-    for _, cancels in ipairs(watched) do
-      cancels[cancel] = nil
+    listener.fn, counts[event] = false, counts[event] > 1 and counts[event] - 1 or nil
+    for _, owner in ipairs(owners) do
+      local by_event = self._filed[owner]
+      if by_event and by_event[event] then
+        by_event[event][listener] = nil
+        by_event[event] = counts[event] and by_event[event]
+      end
     end
   end
-  for _, filter in ipairs(filters) do
-    if Entity._is(filter) then
-      local cancels = self._cancels[filter] or {}
-      owner, self._cancels[filter], watched[#watched + 1], cancels[cancel] = filter, cancels, cancels, true
-    end
-  end
-  by_name = self._handlers[owner] or {}
-  self._handlers[owner], by_name[name] = by_name, by_name[name] or Handlers.new()
-  self._added, counts[name] = self._added + 1, (counts[name] or 0) + 1
-  remove = by_name[name]:add(function(listeners)
-    listeners[#listeners + 1] = listener
-  end)
-  return cancel
+  return listener
 end
 
----@param name string
+---@param event string
 ---@return boolean
-function Events:is_awaited(name)
-  return self._counts[name] ~= nil
+function Events:is_awaited(event)
+  return self._counts[event] ~= nil
 end
 
 ---@param a tileweld.Listener
@@ -113,28 +76,31 @@ local function older(a, b)
 end
 
 ---Handlers added during a delivery wait for the next event.
----@param name string
+---@param event string
 ---@param ... any
-function Events:emit(name, ...)
-  if not self:is_awaited(name) then
+function Events:emit(event, ...)
+  if not self:is_awaited(event) then
     return
   elseif self._depth == MAX_DEPTH then
     self._runaway = true
-    check.fail("emit: events are nested %d deep; does a handler of %s emit it again?", MAX_DEPTH, check.show(name))
+    check.fail("emit: events are nested %d deep; does a handler of %s emit it again?", MAX_DEPTH, check.show(event))
   end
-  local listeners = {}
+  local level, listeners = self._level, {}
   for index = 0, select("#", ...) do
-    local by_name = self._handlers[index == 0 and ANYONE or (select(index, ...)) or false]
-    if by_name and by_name[name] then
-      by_name[name]:call(listeners)
+    local owner = index == 0 and ANYONE or select(index, ...)
+    local by_event = self._filed[owner or false]
+    if by_event and by_event[event] then
+      for listener in each(by_event[event]) do
+        listeners[#listeners + 1] = filters.match_all(level, listener.filters, ...) and listener or nil
+      end
     end
   end
   table.sort(listeners, older)
   for index, listener in ipairs(listeners) do
-    local is_repeat = listener == listeners[index - 1] -- Its entity is twice among the values.
-    if listener.fn and not is_repeat and not self._runaway and self:_match_all(listener.filters, ...) then
+    local is_repeat = listener == listeners[index - 1] -- It is filed under two of the values.
+    if listener.fn and not is_repeat and not self._runaway then
       self._depth = self._depth + 1
-      self._call(listener.fn, ...)
+      level:_call(listener.fn, ...)
       self._depth = self._depth - 1
     end
   end
@@ -144,14 +110,15 @@ end
 ---Drops the handlers that wait for an entity which is gone.
 ---@param entity tileweld.Entity
 function Events:forget(entity)
-  for cancel in each(self._cancels[entity] or {}) do
-    cancel()
+  local by_event = self._filed[entity]
+  if by_event then
+    self._filed[entity] = nil
+    for _, listeners in each(by_event) do
+      for listener in each(listeners) do
+        listener.cancel()
+      end
+    end
   end
-  self._cancels[entity], self._handlers[entity] = nil, nil
-end
-
-function Events:clear()
-  self._handlers, self._cancels, self._counts = {}, {}, {}
 end
 
 return Events

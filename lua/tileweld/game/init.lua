@@ -52,11 +52,11 @@ local function read_definition(given, index)
       check.type(definition[field[1]], label .. ": " .. field[1], field[2])
     end
   end
-  for kind, spawner in each(definition.spawn or {}) do
+  definition.name, definition.spawn = definition.name or label, definition.spawn or {}
+  for kind, spawner in each(definition.spawn) do
     check.type(kind, label .. ": a key of spawn", "string")
     check.type(spawner, ("%s: spawn[%s]"):format(label, check.show(kind)), "function")
   end
-  definition.name = definition.name or label
   return definition
 end
 
@@ -155,10 +155,10 @@ end
 
 ---Adds what is held now to `held`, which gathers inputs until a step has seen them.
 ---@param held tileweld.Input
----@param input? tileweld.Input
+---@param input tileweld.Input
 ---@return tileweld.Input held
 local function gather(held, input)
-  for name, value in each(input or {}) do
+  for name, value in each(input) do
     if type(value) ~= "boolean" then
       check.number(value, "update: input " .. check.show(name), 0, 1)
     end
@@ -177,7 +177,7 @@ function Game:update(dt, input)
   if self._guard:busy() then
     check.fail("update: called from inside a handler or script")
   end
-  local now = gather({}, input ~= nil and check.type(input, "update: input", "table") or nil)
+  local now = input == nil and {} or gather({}, check.type(input, "update: input", "table"))
   if not self.level then
     return
   end

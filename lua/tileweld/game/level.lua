@@ -6,6 +6,7 @@ local Scripts = require("tileweld.game.scripts")
 local Timers = require("tileweld.game.timers")
 local check = require("tileweld.base.check")
 local each = require("tileweld.base.each")
+local filters = require("tileweld.game.filters")
 local markers = require("tileweld.game.markers")
 local tileweld = require("tileweld")
 
@@ -42,21 +43,6 @@ local function check_level(level, name)
   end
 end
 
----@param name string
----@param count integer
----@param ... any
----@return any[]
-local function check_filters(name, count, ...)
-  local filters = {}
-  for index = 1, count do
-    filters[index] = select(index, ...)
-    if filters[index] == nil or type(filters[index]) == "function" then
-      check.refuse(("%s: filter %d"):format(name, index), "an entity, a kind, a tile or a value", filters[index])
-    end
-  end
-  return filters
-end
-
 ---An empty level, which `_build` fills.
 ---@param game tileweld.Game
 ---@param index integer
@@ -67,15 +53,19 @@ function Level._new(game, index, definition)
   self._definition, self._guard = definition, game._guard
   self._roster, self._mistakes, self._steps, self._previous_input = Roster.new(), game._mistakes, 0, {}
   self._marker_cells = {}
-  local function call(fn, ...)
-    local script = self._scripts.current
-    self._scripts.current = nil
-    self._guard:call(fn, ...)
-    self._scripts.current = script
-  end
-  self._call, self._events, self._timers = call, Events.new(call), Timers.new(call)
+  self._events, self._timers = Events.new(self), Timers.new(self)
   self._scripts = Scripts.new(self._guard, self._events, self._timers)
   return self
+end
+
+---Runs one of the game's functions, which may not wait. Its error is left with the guard.
+---@param fn function
+---@param ... any
+function Level:_call(fn, ...)
+  local script = self._scripts.current
+  self._scripts.current = nil
+  self._guard:call(fn, ...)
+  self._scripts.current = script
 end
 
 ---@return any source A grid or a map.
@@ -122,7 +112,7 @@ end
 ---@param source any A grid or a map that is in the terrain.
 ---@param at tileweld.MarkerOrigin
 function Level:_spawn_markers(source, at)
-  local spawners = self._definition.spawn or {}
+  local spawners = self._definition.spawn
   local found, ignored = markers.take(self.terrain, source, spawners, at)
   self._mistakes:marked(self, found, ignored)
   if not at.room then
@@ -130,7 +120,7 @@ function Level:_spawn_markers(source, at)
     self.terrain:update()
   end
   for _, marker in ipairs(found) do
-    self._call(spawners[marker.kind], self, marker)
+    self:_call(spawners[marker.kind], self, marker)
   end
 end
 
@@ -140,7 +130,7 @@ function Level:_build()
   self.map = self:_read_map()
   self:_create_world()
   self.terrain = tileweld.terrain(self.world, self.map, definition.terrain)
-  self._events.characters = markers.has_characters(self.map)
+  self._has_characters = markers.has_characters(self.map)
   self:_spawn_markers(self.map, { col = 0, row = 0 })
   if definition.script and self._guard:count() == errors then
     self._scripts:start(definition.script, self)
@@ -166,18 +156,18 @@ function Level:_reload()
     return nil, message
   end
   self.map = map
-  if self._events.characters and markers.has_characters(map) then
+  if self._has_characters and markers.has_characters(map) then
     local cells, grid, layer = self._marker_cells, markers.cells_of(map)
     self._marker_cells = {}
     for _, cell in ipairs(cells) do
       local tile = grid:get(cell.col, cell.row)
-      local is_marker = tile ~= 0 and markers.is_key(self._definition.spawn or {}, tile)
+      local is_marker = tile ~= 0 and markers.is_key(self._definition.spawn, tile)
       if not is_marker and self.terrain:get(cell.col, cell.row, layer) == cell.tile then
         self.terrain:set(cell.col, cell.row, tile, layer)
         cell.tile, self._marker_cells[#self._marker_cells + 1] = tile, cell
       end
     end
-    self:_note_marker_cells((markers.take(self.terrain, map, self._definition.spawn or {}, { col = 0, row = 0 })))
+    self:_note_marker_cells((markers.take(self.terrain, map, self._definition.spawn, { col = 0, row = 0 })))
   end
   return true
 end
@@ -185,8 +175,7 @@ end
 function Level:_destroy()
   self._scripts:clear()
   self._destroyed = true
-  self._events:clear()
-  self._timers:clear()
+  self._events, self._timers = Events.new(self), Timers.new(self)
   for _, entity in ipairs(self._roster.all) do
     entity.removed = true
   end
@@ -226,9 +215,10 @@ function Level:_deliver(name, contact)
 end
 
 ---@param entities tileweld.Entity[]
+---@param count integer
 ---@param dt number
-function Level:_step_controllers(entities, dt)
-  for index = self._controlled + 1, self._to_control do
+function Level:_step_controllers(entities, count, dt)
+  for index = self._controlled + 1, count do
     local entity = entities[index]
     self._controlled = index
     if entity.controller and not entity.removed then
@@ -243,17 +233,14 @@ function Level:_before_physics(dt)
   for index = 1, #entities do
     local entity = entities[index]
     if entity.update and not entity.removed then
-      self._call(entity.update, entity, dt)
+      self:_call(entity.update, entity, dt)
     end
   end
   -- After every update, so that riders see their platform's new velocity.
-  entities = self._roster:active()
-  self._controlled, self._to_control = 0, #entities
-  for _ = 1, #entities do -- One call serves all. After an error, the next goes on with the rest.
-    self._guard:call(self._step_controllers, self, entities, dt)
-    if self._controlled == self._to_control then
-      break
-    end
+  entities, self._controlled = self._roster:active(), 0
+  local count = #entities
+  while self._controlled < count do -- One call serves all. After an error, the next goes on with the rest.
+    self._guard:call(self._step_controllers, self, entities, count, dt)
   end
   self._roster:destroy_removed(self._events)
 end
@@ -262,7 +249,7 @@ end
 function Level:_physics(dt)
   local contacts = {}
   self._contacts = contacts
-  self._call(self.world.step, self.world, dt)
+  self:_call(self.world.step, self.world, dt)
   self._contacts = nil
   local entities = self._roster:active()
   for index = 1, #entities do
@@ -352,9 +339,9 @@ function Level:on(event, ...)
   check.type(event, "on: event", "string")
   local count = select("#", ...)
   local fn = check.type((select(math.max(count, 1), ...)), "on: handler", "function")
-  local filters = check_filters("on", count - 1, ...)
-  self._mistakes:awaited(event, filters)
-  return self._events:on(event, filters, fn)
+  local list = filters.check("on", { ... }, count - 1)
+  self._mistakes:awaited(event, list)
+  return self._events:on(event, list, fn).cancel
 end
 
 ---Runs the event's handlers and resumes the scripts that wait for it, at once.
@@ -372,7 +359,7 @@ end
 ---@return fun() cancel
 function Level:after(seconds, fn)
   check_level(self, "after")
-  return self._timers:set(check.number(seconds, "after: seconds", 0), check.type(fn, "after: handler", "function"))
+  return self._timers:set(check.number(seconds, "after: seconds", 0), check.type(fn, "after: handler", "function")).cancel
 end
 
 ---@param seconds number
@@ -381,7 +368,7 @@ end
 function Level:every(seconds, fn)
   check_level(self, "every")
   check.number(seconds, "every: seconds", 0)
-  return self._timers:set(seconds, check.type(fn, "every: handler", "function"), true)
+  return self._timers:set(seconds, check.type(fn, "every: handler", "function"), true).cancel
 end
 
 ---Runs `fn(...)` as a script, at once and until it first waits.
@@ -401,13 +388,13 @@ end
 ---@return any ...
 function Level:wait(what, ...)
   check_level(self, "wait")
-  local filters = check_filters("wait", select("#", ...), ...)
+  local list = filters.check("wait", { ... }, select("#", ...))
   if type(what) == "string" then
-    self._mistakes:awaited(what, filters)
+    self._mistakes:awaited(what, list)
   else
     check.number(what, "wait: seconds (or an event's name)", 0)
   end
-  return self._scripts:wait(what, filters)
+  return self._scripts:wait(what, list)
 end
 
 return Level

@@ -81,12 +81,14 @@ function Mistakes.new(options, levels)
   for _, name in ipairs(LEVEL_EVENTS) do
     self._sent[name] = true
   end
-  self._listed = options.events ~= nil and {} or nil
-  for index, name in ipairs(self._listed and check.type(options.events, "game: events", "table") or {}) do
-    self._listed[index], self._sent[name] = check.type(name, "game: an entry of events", "string"), true
+  if options.events ~= nil then
+    self._listed = {}
+    for index, name in ipairs(check.type(options.events, "game: events", "table")) do
+      self._listed[index], self._sent[name] = check.type(name, "game: an entry of events", "string"), true
+    end
   end
   for index, definition in ipairs(levels) do
-    for key in each(definition.spawn or {}) do
+    for key in each(definition.spawn) do
       self._unused[key] = self._unused[key] or {}
       self._unused[key][index] = true
     end
@@ -185,7 +187,7 @@ function Mistakes:marked(level, found, ignored)
   for _, marker in ipairs(found) do
     self._unused[marker.kind] = nil
   end
-  for _, key in ipairs(sorted_keys(level._definition.spawn or {})) do
+  for _, key in ipairs(sorted_keys(level._definition.spawn)) do
     local meant = self._unused[key] and nearest(key, ignored)
     if meant then
       self._unused[key] = nil
@@ -202,7 +204,7 @@ end
 ---A level has been built. Levels often share their keys, so a key is unused only once all that have it are built.
 ---@param level tileweld.GameLevel
 function Mistakes:built(level)
-  for _, key in ipairs(sorted_keys(level._definition.spawn or {})) do
+  for _, key in ipairs(sorted_keys(level._definition.spawn)) do
     local levels = self._unused[key]
     if levels and levels[level.index] then
       levels[level.index] = nil
@@ -218,12 +220,12 @@ end
 ---@param name "stand"|"crush"
 function Mistakes:check_turned_on(level, name)
   local is_on = nil
-  for _, entity in ipairs(level._events:is_awaited(name) and level._roster:active() or {}) do
+  for _, entity in ipairs(level._roster:active()) do
     if entity.controller then
       is_on = is_on or entity.controller._tuning[name]
     end
   end
-  if is_on == false then
+  if is_on == false and level._events:is_awaited(name) then
     self:say("level %s waits for %s, which is off: turn it on in a controller's tuning", show(level.name), show(name))
   end
 end

@@ -54,9 +54,9 @@ function Scripts:_suspend(script, what, filters)
     self:_resume(script, ...)
   end
   if type(what) == "number" then
-    script.cancel = self._timers:set(what, resume)
+    script.cancel = self._timers:set(what, resume).cancel
   else
-    script.cancel = self._events:on(what, filters, resume)
+    script.cancel = self._events:on(what, filters, resume).cancel
   end
 end
 

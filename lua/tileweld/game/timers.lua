@@ -1,54 +1,64 @@
 -- Timers on a level's clock. Those due on the same step fire in the order they were set.
-local Handlers = require("tileweld.base.handlers")
 
 -- A time that is a whole number of steps must not slip to the next one through rounding.
 local SLACK = 1e-9
 
+---@class tileweld.Timer
+---@field due number
+---@field seconds number
+---@field repeats? boolean
+---@field fn function|false False once it has ended.
+---@field cancel fun()
+
 ---@class tileweld.Timers
 ---@field now number The clock, from which new timers count.
----@field package _call fun(fn: function, ...)
----@field package _handlers tileweld.Handlers One for each timer, which looks whether it is due.
----@field package _earliest number No timer is due before this.
+---@field list tileweld.Timer[] Oldest first. Some may have ended.
+---@field package _level tileweld.GameLevel
+---@field package _next_look number When `fire` next has anything to do.
 local Timers = {}
 Timers.__index = Timers
 
----@param call fun(fn: function, ...) Runs a timer's function, and raises nothing.
+---@param level tileweld.GameLevel
 ---@return tileweld.Timers
-function Timers.new(call)
-  return setmetatable({ now = 0, _call = call, _handlers = Handlers.new(), _earliest = math.huge }, Timers)
+function Timers.new(level)
+  return setmetatable({ now = 0, list = {}, _level = level, _next_look = math.huge }, Timers)
 end
 
 ---@param seconds number
 ---@param fn function
 ---@param repeats? boolean
----@return fun() cancel
+---@return tileweld.Timer
 function Timers:set(seconds, fn, repeats)
-  local due = self.now + seconds
-  local cancel ---@type function
-  self._earliest = math.min(self._earliest, due)
-  cancel = self._handlers:add(function()
-    if due <= self.now + SLACK then
-      due = repeats and due + seconds or math.huge
-      if not repeats then
-        cancel()
-      end
-      self._call(fn)
+  local timer = { due = self.now + seconds, seconds = seconds, repeats = repeats, fn = fn }
+  self.list[#self.list + 1], self._next_look = timer, math.min(self._next_look, timer.due)
+  function timer.cancel()
+    if timer.fn then
+      timer.fn, self._next_look = false, math.min(self._next_look, self.now + 1) -- To take it off the list.
     end
-    self._earliest = math.min(self._earliest, due)
-  end)
-  return cancel
+  end
+  return timer
 end
 
 ---Fires what is due, each timer at most once. Timers set meanwhile wait for the next call.
 function Timers:fire()
-  if self._earliest <= self.now + SLACK then
-    self._earliest = math.huge
-    self._handlers:call()
+  local list, now = self.list, self.now + SLACK
+  if self._next_look > now then
+    return
   end
-end
-
-function Timers:clear()
-  self._handlers:clear()
+  for index = 1, #list do
+    local timer = list[index]
+    local fn = timer.fn
+    if fn and timer.due <= now then
+      timer.due, timer.fn = timer.due + timer.seconds, timer.repeats and fn or false
+      self._level:_call(fn)
+    end
+  end
+  self.list, self._next_look = {}, math.huge
+  for _, timer in ipairs(list) do
+    if timer.fn then
+      self.list[#self.list + 1], self._next_look = timer, math.min(self._next_look, timer.due)
+    end
+  end
 end
 
 return Timers
