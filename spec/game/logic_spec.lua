@@ -227,7 +227,7 @@ describe("an error", function()
 
   for name, install in pairs(WAYS) do
     it("in " .. name .. " names its file and line, and the level goes on", function()
-      for _, problem in ipairs({ "no position", {} }) do
+      for _, problem in ipairs({ "no position", false }) do
         local game, level, player = start(PATH)
         local ticks = 0
         install(level, function()

@@ -101,8 +101,8 @@ end
 function Entity._new(level, kind, given)
   local options = read_options(given)
   local body = level.world:body(pick(options, BODY))
-  local ok, shape =
-    pcall(body[options.radius and "circle" or options.capsule and "capsule" or "box"], body, pick(options, SHAPE))
+  local form = options.radius and "circle" or options.capsule and "capsule" or "box"
+  local ok, shape = pcall(body[form], body, pick(options, SHAPE))
   if not ok then
     body:destroy()
     error(shape, 0)
@@ -115,6 +115,7 @@ function Entity._new(level, kind, given)
     height = options.height or options.radius * 2,
     removed = false,
     _level = level,
+    _form = form,
     _options = options,
   }, Entity)
   body.data = entity
@@ -174,9 +175,8 @@ end
 function Entity:teleport(x, y)
   check_entity(self, "teleport")
   self.body:set_position(x, y)
-  if self._options.type ~= "static" then
-    self.body:set_velocity(0, 0)
-  end
+  self.body:set_velocity(0, 0)
+  self.body:set_angular_velocity(0)
   self:_forget_motion()
   if self.controller then
     self.controller:_reset()
@@ -188,15 +188,15 @@ end
 ---@return tileweld.Controller
 function Entity:control(tuning)
   check_entity(self, "control")
-  local options = self._options
+  local body = self.body
   if self.controller then
     check.fail("control: this %s has a controller already; use controller:tune", check.show(self.kind))
   elseif
-    options.type ~= "dynamic"
-    or options.radius
-    or options.sensor
-    or options.angle
-    or not options.fixed_rotation
+    body:type() ~= "dynamic"
+    or self._form == "circle"
+    or self.shape:is_sensor()
+    or body:angle() ~= 0
+    or not body:fixed_rotation()
   then
     check.fail("control: expected a solid, dynamic, upright box or capsule with fixed rotation")
   end

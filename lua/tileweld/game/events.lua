@@ -75,6 +75,24 @@ local function older(a, b)
   return a.serial < b.serial
 end
 
+---The handlers and the waiting scripts, oldest first.
+---@param event? string Only those of this event.
+---@return tileweld.Listener[]
+function Events:listeners(event)
+  local list, seen = {}, {}
+  for _, by_event in each(self._filed) do
+    for name, listeners in each(by_event) do
+      for listener in each(listeners) do
+        if not seen[listener] and name == (event or name) then
+          list[#list + 1], seen[listener] = listener, true
+        end
+      end
+    end
+  end
+  table.sort(list, older)
+  return list
+end
+
 ---Handlers added during a delivery wait for the next event.
 ---@param event string
 ---@param ... any

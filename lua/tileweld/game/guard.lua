@@ -1,5 +1,5 @@
 -- Runs the game's own functions so that an error in one stops only that one. Errors are collected, and raised
--- together when the outermost call has finished its work.
+-- together when the outermost call has finished its work. An error that is not text is raised as it is.
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
 -- Lua 5.1's xpcall passes no arguments on. The others' does, which spares each call a closure.
@@ -13,13 +13,15 @@ local xpcall_with = select(2, xpcall(tostring, tostring, 1)) == "1" and xpcall
 
 ---@class tileweld.Guard
 ---@field package _depth integer
----@field package _errors string[]
+---@field package _errors any[]
+---@field package _warn fun(message: string)
 local Guard = {}
 Guard.__index = Guard
 
+---@param warn fun(message: string) Hears of the errors that cannot be raised together with another.
 ---@return tileweld.Guard
-function Guard.new()
-  return setmetatable({ _depth = 0, _errors = {} }, Guard)
+function Guard.new(warn)
+  return setmetatable({ _depth = 0, _errors = {}, _warn = warn }, Guard)
 end
 
 ---@param problem any
@@ -32,10 +34,13 @@ end
 ---A failure's message, led by its file and line even when it was raised without them, and its traceback.
 ---@param problem any
 ---@param thread? thread The coroutine that failed; nil when called as a message handler.
----@return string
+---@return any explained A table or userdata stays as it is: a test runner tells its failures by it.
 function Guard.explain(problem, thread)
+  if type(problem) == "table" or type(problem) == "userdata" then
+    return problem
+  end
   local text = text_of(problem)
-  if text:find("\nstack traceback:", 1, true) then
+  if not debug or text:find("\nstack traceback:", 1, true) then
     return text
   end
   local level = thread and 0 or 2
@@ -51,7 +56,7 @@ function Guard.explain(problem, thread)
   return thread and debug.traceback(thread, text) or debug.traceback(text, 2)
 end
 
----@param message string
+---@param message any
 function Guard:report(message)
   if self._errors[#self._errors] ~= message then
     table.insert(self._errors, message)
@@ -76,17 +81,29 @@ function Guard:call(fn, ...)
   local ok, message = xpcall_with(fn, Guard.explain, ...)
   self._depth = self._depth - 1
   if not ok then
-    self:report(text_of(message))
+    self:report(message)
   end
 end
 
 ---Raises what has been collected, unless an enclosing call will.
 function Guard:raise()
-  if self._depth == 0 and #self._errors > 0 then
-    local message = table.concat(self._errors, "\n")
-    self._errors = {}
-    error(message, 0)
+  local errors = self._errors
+  if self._depth > 0 or not errors[1] then
+    return
   end
+  self._errors = {}
+  local texts, value = {}, nil
+  for _, problem in ipairs(errors) do
+    if value or type(problem) == "string" then
+      texts[#texts + 1] = text_of(problem)
+    else
+      value = problem
+    end
+  end
+  if value and texts[1] then
+    self._warn("besides the error that was raised: " .. table.concat(texts, "\n"))
+  end
+  error(value or table.concat(texts, "\n"), 0)
 end
 
 return Guard

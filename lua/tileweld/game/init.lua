@@ -251,13 +251,15 @@ local function new(options)
     data = options.data == nil and {} or options.data,
     _levels = read_levels(options.levels),
     _engine = read_engine(options.engine),
-    _guard = Guard.new(),
     _unstepped_time = 0,
     _pending_input = {},
     _completed = 0,
   }, Game)
-  self._mistakes = Mistakes.new(options, self._levels)
-  self.warnings = self._mistakes.warnings
+  local mistakes = Mistakes.new(options, self._levels)
+  self._mistakes, self.warnings = mistakes, mistakes.warnings
+  self._guard = Guard.new(function(message)
+    mistakes:say("%s", message)
+  end)
   self:load(self:_index_of(options.start or 1, "game: start"))
   return self
 end

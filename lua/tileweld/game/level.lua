@@ -52,7 +52,6 @@ function Level._new(game, index, definition)
   local self = setmetatable({ game = game, index = index, name = definition.name, time = 0, input = {} }, Level)
   self._definition, self._guard = definition, game._guard
   self._roster, self._mistakes, self._steps, self._previous_input = Roster.new(), game._mistakes, 0, {}
-  self._marker_cells = {}
   self._events, self._timers = Events.new(self), Timers.new(self)
   self._scripts = Scripts.new(self._guard, self._events, self._timers)
   return self
@@ -81,11 +80,28 @@ function Level:_read_map()
   return map or tileweld.Grid.new(0, 0)
 end
 
-function Level:_create_world()
-  local options = {}
-  for key, value in each(self._definition.world or {}) do
-    options[key] = value
+---@param options? table
+---@return table
+local function copy_of(options)
+  local copy = {}
+  for key, value in each(options or copy) do
+    copy[key] = value
   end
+  return copy
+end
+
+---Leaves the keys of `spawn` out of the terrain, besides the markers that its options list.
+function Level:_create_terrain()
+  local options = copy_of(self._definition.terrain)
+  options.markers = copy_of(check.type(options.markers or {}, "terrain: markers", "table"))
+  for kind in each(self._definition.spawn) do
+    table.insert(options.markers, kind)
+  end
+  self.terrain = tileweld.terrain(self.world, self.map, options)
+end
+
+function Level:_create_world()
+  local options = copy_of(self._definition.world)
   if options.gravity == nil then
     local down = (self._definition.terrain or {}).y_up and -1 or 1
     options.gravity = { 0, down * DEFAULT_GRAVITY * check.number(options.meter or 1, "world: meter") }
@@ -101,24 +117,12 @@ function Level:_create_world()
   end
 end
 
----An emptied cell is an edit, which a reload would keep. So the level notes what it has put in each such cell.
----@param found tileweld.Marker[]
-function Level:_note_marker_cells(found)
-  for _, marker in ipairs(found) do
-    self._marker_cells[#self._marker_cells + 1] = marker.col and { col = marker.col, row = marker.row, tile = 0 }
-  end
-end
-
 ---@param source any A grid or a map that is in the terrain.
 ---@param at tileweld.MarkerOrigin
 function Level:_spawn_markers(source, at)
   local spawners = self._definition.spawn
-  local found, ignored = markers.take(self.terrain, source, spawners, at)
+  local found, ignored = markers.find(self.terrain, source, spawners, at)
   self._mistakes:marked(self, found, ignored)
-  if not at.room then
-    self:_note_marker_cells(found)
-    self.terrain:update()
-  end
   for _, marker in ipairs(found) do
     self:_call(spawners[marker.kind], self, marker)
   end
@@ -129,7 +133,7 @@ function Level:_build()
   local definition, errors = self._definition, self._guard:count()
   self.map = self:_read_map()
   self:_create_world()
-  self.terrain = tileweld.terrain(self.world, self.map, definition.terrain)
+  self:_create_terrain()
   self._has_characters = markers.has_characters(self.map)
   self:_spawn_markers(self.map, { col = 0, row = 0 })
   if definition.script and self._guard:count() == errors then
@@ -156,19 +160,6 @@ function Level:_reload()
     return nil, message
   end
   self.map = map
-  if self._has_characters and markers.has_characters(map) then
-    local cells, grid, layer = self._marker_cells, markers.cells_of(map)
-    self._marker_cells = {}
-    for _, cell in ipairs(cells) do
-      local tile = grid:get(cell.col, cell.row)
-      local is_marker = tile ~= 0 and markers.is_key(self._definition.spawn, tile)
-      if not is_marker and self.terrain:get(cell.col, cell.row, layer) == cell.tile then
-        self.terrain:set(cell.col, cell.row, tile, layer)
-        cell.tile, self._marker_cells[#self._marker_cells + 1] = tile, cell
-      end
-    end
-    self:_note_marker_cells((markers.take(self.terrain, map, self._definition.spawn, { col = 0, row = 0 })))
-  end
   return true
 end
 
@@ -359,7 +350,8 @@ end
 ---@return fun() cancel
 function Level:after(seconds, fn)
   check_level(self, "after")
-  return self._timers:set(check.number(seconds, "after: seconds", 0), check.type(fn, "after: handler", "function")).cancel
+  check.number(seconds, "after: seconds", 0)
+  return self._timers:set(seconds, check.type(fn, "after: handler", "function")).cancel
 end
 
 ---@param seconds number

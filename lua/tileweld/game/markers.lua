@@ -31,37 +31,17 @@ function markers.tile_of(text)
   return text:find("^[^\128-\191][\128-\191]*$") and tileweld.tile(text)
 end
 
----@param spawners table<string, function>
----@param tile integer
----@return boolean
-function markers.is_key(spawners, tile)
-  for kind in each(spawners) do
-    if markers.tile_of(kind) == tile then
-      return true
-    end
-  end
-  return false
-end
-
----@param source any A grid, or a text or CSV map.
----@param layer? string The layer that a grid has joined.
----@return tileweld.Grid
----@return string? layer
-function markers.cells_of(source, layer)
-  if type(source) == "table" and source.format then
-    return source:grid(), source.layers[1].path
-  end
-  return source, layer
-end
-
 ---@param terrain tileweld.Terrain
 ---@param source any A grid, or a map of one layer.
 ---@param spawners table<string, function>
 ---@param at tileweld.MarkerOrigin
----@return tileweld.Marker[] markers In reading order. Their cells have been emptied.
+---@return tileweld.Marker[] markers In reading order.
 ---@return string[] ignored The letters that are in the map only in the other case than a key's.
 local function from_characters(terrain, source, spawners, at)
-  local found, ignored, grid, layer = {}, {}, markers.cells_of(source, at.layer)
+  local found, ignored, grid, layer = {}, {}, source, at.layer
+  if type(source) == "table" and source.format then
+    grid, layer = source:grid(), source.layers[1].path
+  end
   for kind in each(spawners) do
     local cells = (markers.tile_of(kind) or 0) ~= 0 and grid:find(kind) or {}
     local other_case = not cells[1] and (kind:find("^%l$") and kind:upper() or kind:find("^%u$") and kind:lower())
@@ -76,20 +56,17 @@ local function from_characters(terrain, source, spawners, at)
   table.sort(found, function(a, b)
     return a.row < b.row or (a.row == b.row and a.col < b.col)
   end)
-  for _, marker in ipairs(found) do
-    terrain:set(marker.col, marker.row, 0, layer)
-  end
   return found, ignored
 end
 
----Lists the markers of the terrain's own grid or map, or of a room's, and empties their cells.
+---Lists the markers of the terrain's own grid or map, or of a room's.
 ---@param terrain tileweld.Terrain
 ---@param source any A grid or a map.
 ---@param spawners table<string, function>
 ---@param at tileweld.MarkerOrigin
 ---@return tileweld.Marker[]
 ---@return string[] ignored What else the map has that a key might have been meant for.
-function markers.take(terrain, source, spawners, at)
+function markers.find(terrain, source, spawners, at)
   if markers.has_characters(source) then
     return from_characters(terrain, source, spawners, at)
   end

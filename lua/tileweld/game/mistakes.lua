@@ -4,7 +4,7 @@ local each = require("tileweld.base.each")
 
 local show = check.show
 
-local LEVEL_EVENTS = { "touch", "enter", "leave", "jump", "land", "stand", "crush" }
+local LEVEL_EVENTS = { "touch", "enter", "leave", "jump", "land", "stand", "crush", "arrive", "stuck" }
 local OTHER_EVENTS = {
   begin = 'a level calls it "touch"; the world has level.world:on("begin", ...)',
   ["end"] = 'use "leave" for a sensor, or level.world:on("end", ...)',
@@ -66,9 +66,16 @@ local function nearest(name, names)
   return nil
 end
 
+-- A test run makes many games from the same definitions, and should hear of each mistake once.
+local written = {} ---@type table<string, true>
+local judged_keys = setmetatable({}, { __mode = "k" }) ---@type table<table, table<string, true>> By `spawn` table.
+
 ---@param message string
 local function write_to_stderr(message)
-  io.stderr:write("tileweld: ", message, "\n")
+  if not written[message] then
+    written[message] = true
+    io.stderr:write("tileweld: ", message, "\n")
+  end
 end
 
 ---@param options tileweld.GameOptions
@@ -88,6 +95,7 @@ function Mistakes.new(options, levels)
     end
   end
   for index, definition in ipairs(levels) do
+    judged_keys[definition.spawn] = judged_keys[definition.spawn] or {}
     for key in each(definition.spawn) do
       self._unused[key] = self._unused[key] or {}
       self._unused[key][index] = true
@@ -185,7 +193,7 @@ end
 ---@param ignored string[] The classes, names or characters in the map that no key took.
 function Mistakes:marked(level, found, ignored)
   for _, marker in ipairs(found) do
-    self._unused[marker.kind] = nil
+    self._unused[marker.kind], judged_keys[level._definition.spawn][marker.kind] = nil, true
   end
   for _, key in ipairs(sorted_keys(level._definition.spawn)) do
     local meant = self._unused[key] and nearest(key, ignored)
@@ -204,14 +212,19 @@ end
 ---A level has been built. Levels often share their keys, so a key is unused only once all that have it are built.
 ---@param level tileweld.GameLevel
 function Mistakes:built(level)
+  local judged, unused = judged_keys[level._definition.spawn], {}
   for _, key in ipairs(sorted_keys(level._definition.spawn)) do
     local levels = self._unused[key]
     if levels and levels[level.index] then
       levels[level.index] = nil
-      if next(levels) == nil then
-        self:say("level %s: the spawn key %s matches nothing in the map", show(level.name), show(key))
+      if next(levels) == nil and not judged[key] then
+        judged[key], unused[#unused + 1] = true, show(key)
       end
     end
+  end
+  if unused[1] then
+    local format = unused[2] and "keys %s match" or "key %s matches"
+    self:say("level %s: the spawn " .. format .. " nothing in the map", show(level.name), table.concat(unused, ", "))
   end
 end
 

@@ -12,6 +12,7 @@
 ---@field terrain tileweld.Terrain
 ---@field meter number
 ---@field down integer 1 when y points down, else -1.
+---@field has_floors boolean False without gravity: every surface is then a wall.
 ---@field width number Of the box that must fit on a surface.
 ---@field height number
 ---@field lip number
@@ -69,7 +70,9 @@ local function begin_surface(search, hit)
   local nx, ny = hit.normal[1], hit.normal[2]
   local up = -ny * search.down
   local kind = up > PARALLEL and "floor" or math.abs(nx) > PARALLEL and "wall" or up > 0 and "slope" or "ceiling"
-  if kind == "floor" then
+  if not search.has_floors then
+    kind = "wall"
+  elseif kind == "floor" then
     nx, ny = 0, -search.down
   end
   return { kind = kind, nx = nx, ny = ny, first = hit, last = hit }

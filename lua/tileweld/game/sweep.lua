@@ -22,6 +22,7 @@ local find_surfaces = require("tileweld.game.surfaces")
 -- In metres and seconds.
 local WIDTH, HEIGHT, LIP, SPEEDS = 0.7, 0.9, 0.15, { 1.07, 3.31, 5.17, 8.39 }
 local CLEARANCE, HOP_SPEED = 0.02, 0.1
+local PRESSURE = 30 -- What presses a probe to a wall in a level without gravity.
 local SETTLING_STEPS, WARM_UP_STEPS = 12, 3
 
 local Sweep = {}
@@ -33,9 +34,13 @@ local function new_sweep(level, options)
   local meter = level.world:meter()
   local _, gravity = level.world:gravity()
   local self = setmetatable({ world = level.world, dt = level.game.step, meter = meter, snags = {} }, Sweep)
-  self.terrain, self.gravity = level.terrain, math.abs(gravity)
-  self.all = check.choice(options.surfaces, "sweep: surfaces", { "floors", "all" }) == "all"
-  self.down = gravity > 0 and 1 or gravity < 0 and -1 or check.fail("sweep: the level has no gravity, so no floors")
+  self.terrain, self.down, self.has_floors = level.terrain, gravity < 0 and -1 or 1, gravity ~= 0
+  self.pressure = self.has_floors and math.abs(gravity) or PRESSURE * meter
+  local surfaces = options.surfaces or (self.has_floors and "floors" or "all")
+  self.all = check.choice(surfaces, "sweep: surfaces", { "floors", "all" }) == "all"
+  if not (self.all or self.has_floors) then
+    check.fail('sweep: the level has no gravity, so no floors; use surfaces = "all"')
+  end
   self.width = check.number(options.width or WIDTH * meter, "sweep: width", 0.05 * meter)
   self.height = math.max(check.number(options.height or HEIGHT * meter, "sweep: height", 0.05 * meter), self.width)
   self.lip = check.number(options.lip or LIP * meter, "sweep: lip", 0)
@@ -59,7 +64,7 @@ local function clear_level(level)
   local x1, y1, x2, y2 = level.terrain:bounds()
   level.terrain:stream(nil)
   for _, entity in ipairs(level:entities()) do
-    if entity._options.type ~= "static" or entity._options.sensor then
+    if entity.body:type() ~= "static" or entity.shape:is_sensor() then
       entity:remove()
     end
   end
@@ -116,7 +121,7 @@ function Sweep:push(probe, speed)
   body:set_velocity(probe.tx * speed + nx * away, probe.ty * speed + ny * away)
   body:set_angular_velocity(speed * (probe.ty * nx - probe.tx * ny) / probe.half)
   if probe.surface.kind ~= "floor" then
-    body:apply_force(-nx * self.gravity * body:mass(), -ny * self.gravity * body:mass())
+    body:apply_force(-nx * self.pressure * body:mass(), -ny * self.pressure * body:mass())
   end
 end
 
@@ -197,6 +202,7 @@ end
 ---@param options tileweld.SweepOptions
 ---@return integer surfaces
 ---@return tileweld.Snag[] snags From left to right.
+---@return boolean all Whether it swept more than floors.
 return function(level, options)
   local self = new_sweep(level, options)
   local surfaces = find_surfaces(self --[[@as tileweld.SurfaceSearch]], { clear_level(level) })
@@ -211,5 +217,5 @@ return function(level, options)
   table.sort(self.snags, function(a, b)
     return a.x < b.x or (a.x == b.x and a.y < b.y)
   end)
-  return #surfaces, self.snags
+  return #surfaces, self.snags, self.all
 end
