@@ -119,12 +119,6 @@ function Entity._new(level, kind, given)
     _options = options,
   }, Entity)
   body.data = entity
-  -- No step looks at an idle entity, so its body has to say when the game destroys it directly.
-  local destroy = body.destroy
-  body.destroy = function(...)
-    destroy(...)
-    entity:remove()
-  end
   entity:_forget_motion()
   level._roster:add(entity)
   entity.update = options.update

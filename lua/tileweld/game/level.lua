@@ -115,6 +115,12 @@ function Level:_create_world()
       end
     end)
   end
+  self.world:on("destroy", function(body)
+    local entity = self._roster.by_body[body]
+    if entity then
+      entity:remove()
+    end
+  end)
 end
 
 ---@param source any A grid or a map that is in the terrain.
