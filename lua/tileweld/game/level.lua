@@ -251,7 +251,7 @@ function Level:_physics(dt)
   local entities = self._roster:active()
   for index = 1, #entities do
     local controller = entities[index].controller
-    if controller and not controller._cruising then
+    if controller then
       controller:_observe()
     end
   end
