@@ -9,7 +9,7 @@ packages="$packages love luajit lua-busted lua-dkjson lua-expat lua-filesystem"
 shift 3
 [ $# -gt 0 ] || set -- test tiled lint bench sanitize fuzz check-install
 
-peers="libopencv-imgproc-dev libpolyclipping-dev" # lint compiles the benchmark too
+peers="libopencv-imgproc-dev libpolyclipping-dev libtcod-dev" # lint compiles the benchmark too
 mingw=gcc-mingw-w64-x86-64-win32 arm64="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" window="xvfb xauth libgl1-mesa-dri"
 linters=false zig=false sources=false
 for goal; do

@@ -5,7 +5,7 @@ local Relay = require("tileweld.engines.love_world.relay")
 local check = require("tileweld.base.check")
 local geometry = require("tileweld.engines.love.geometry")
 local read = require("tileweld.terrain.read")
-local union = require("tileweld.world.numbers").union
+local union = require("tileweld.base.categories").union
 local versions = require("tileweld.engines.love.versions")
 
 ---@class tileweld.love.Link: tileweld.BodyLink, tileweld.SleepLink

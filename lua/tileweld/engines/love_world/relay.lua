@@ -3,6 +3,7 @@ local Touches = require("tileweld.engines.love_world.touches")
 local Pairing = require("tileweld.engines.love.pairing")
 local OneWayBody = require("tileweld.engines.love_world.one_way_body")
 local Wrappers = require("tileweld.engines.love_world.wrappers")
+local core = require("tileweld.core")
 local geometry = require("tileweld.engines.love.geometry")
 local stand_ins = require("tileweld.engines.love_world.stand_ins")
 local still_touches = require("tileweld.engines.love_world.still_touches")
@@ -191,7 +192,7 @@ function Relay:enter(a, b, contact, known)
   end
   local speed = entry.surface.material.surface_speed / love.physics.getMeter() -- LÖVE takes this one in metres
   if speed ~= 0 then
-    contact:setTangentSpeed(entry.surface.owner.settings.y_up and speed or -speed)
+    contact:setTangentSpeed(core.belt_speed(speed, entry.surface.owner.settings.y_up))
   end
   if known then
     self:join(entry, contact)
