@@ -243,6 +243,7 @@ void twb_free_bodies(twb_engine *engine) {
   tw_free(&engine->allocator, (void *)engine->dynamic.items);
   tw_free(&engine->allocator, (void *)engine->kinematic.items);
   tw_free(&engine->allocator, (void *)engine->still.items);
+  tw_free(&engine->allocator, (void *)engine->joint_list.items);
   tw_table_free_all(&engine->allocator, &engine->bodies);
   tw_table_free_all(&engine->allocator, &engine->shapes);
   tw_table_free_all(&engine->allocator, &engine->joints);

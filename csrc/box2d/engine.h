@@ -74,6 +74,7 @@ typedef struct twb_engine {
   tw_table bodies, shapes, joints, grounds_by_id;
   bool watches_forces; /* whether a joint can break */
   twb_bodies dynamic, kinematic, still;
+  TW_ARRAY(struct twb_joint *) joint_list; /* what the table holds, to walk it */
   TW_ARRAY(twb_ground *) grounds;
   TW_ARRAY(twb_vec) points; /* of the shape being added */
   size_t sensors;           /* parts that are */

@@ -19,8 +19,6 @@ function numbers.optional(value, name, default, low, high)
   return value
 end
 
-numbers.union = require("tileweld.base.categories").union
-
 ---Shortens a vector of finite numbers to `limit`.
 ---@param x number
 ---@param y number
