@@ -108,7 +108,6 @@ typedef struct edit {
   const tw_grid *grid; /* or NULL */
   tw_far shift;
   bool transparent, stencil;
-  bool outside_rooms; /* it goes to the sheet without a room, wherever it lies */
   tw_sheet *target;
   int64_t gained;          /* cells that it has filled so far, less those emptied */
   tw_span filled, emptied; /* around the cells that it has changed so far */
@@ -121,8 +120,7 @@ static bool choose_target(const tw_terrain *terrain, edit *e) {
   tw_search(&search, &terrain->scopes, e->cells);
   for (tw_sheet *sheet; (sheet = tw_next_in_layer(&search, e->layer));) {
     tw_span room = tw_span_of(sheet->def.room);
-    if (tw_span_is_empty(room) ? !e->target : !e->outside_rooms && tw_span_holds(room, e->cells))
-      e->target = sheet;
+    if (tw_span_is_empty(room) ? !e->target : tw_span_holds(room, e->cells)) e->target = sheet;
     holders += tw_spans_overlap(sheet->bounds, e->cells);
   }
   return holders > (e->target && tw_spans_overlap(e->target->bounds, e->cells));
@@ -241,12 +239,6 @@ tw_status tw_terrain_fill(tw_terrain *terrain, uint32_t layer, tw_rect rect, tw_
   if (rect.width < 0 || rect.height < 0) return TW_BAD_ARGUMENT;
   edit e = {.layer = layer, .cells = tw_span_of(rect), .cell = cell & TW_MAX_TILE ? cell : 0};
   return apply(terrain, &e);
-}
-
-tw_status tw_set_outside_rooms(tw_terrain *terrain, uint32_t layer, int32_t col, int32_t row, tw_cell cell) {
-  TW_TRY(tw_terrain_fill(terrain, layer, (tw_rect){col, row, 1, 1}, 0));
-  return apply(terrain,
-               &(edit){.layer = layer, .cells = tw_span_at(col, row), .cell = cell, .outside_rooms = true});
 }
 
 tw_status tw_terrain_stamp(tw_terrain *terrain, uint32_t layer, const tw_grid *grid, int32_t cols,

@@ -67,24 +67,15 @@ static tw_status mark_span(void *terrain, tw_span cells) {
   return tw_mark_changed(terrain, cells);
 }
 
-tw_status tw_mark_removal(tw_terrain *terrain, uint32_t first_sheet, uint32_t sheets, uint32_t first_object,
-                          uint32_t objects) {
-  size_t end = tw_index_find(&terrain->covers, (uint64_t)first_sheet + sheets);
-  for (size_t i = tw_index_find(&terrain->covers, first_sheet); i < end; i++)
-    TW_TRY(tw_each_page(terrain->sheets.items[i], mark_span, terrain));
-  end = tw_index_find(&terrain->objects, (uint64_t)first_object + objects);
-  for (size_t i = tw_index_find(&terrain->objects, first_object); i < end; i++)
-    TW_TRY(tw_mark_changed(terrain, *terrain->objects.entries.items[i]->box));
-  return TW_OK;
-}
-
 tw_status tw_terrain_remove(tw_terrain *terrain, uint32_t first_sheet, uint32_t sheets, uint32_t first_object,
                             uint32_t objects) {
-  TW_TRY(tw_mark_removal(terrain, first_sheet, sheets, first_object, objects));
   size_t from = tw_index_find(&terrain->covers, first_sheet);
   size_t to = tw_index_find(&terrain->covers, (uint64_t)first_sheet + sheets);
   size_t objects_from = tw_index_find(&terrain->objects, first_object);
   size_t objects_to = tw_index_find(&terrain->objects, (uint64_t)first_object + objects);
+  for (size_t i = from; i < to; i++) TW_TRY(tw_each_page(terrain->sheets.items[i], mark_span, terrain));
+  for (size_t i = objects_from; i < objects_to; i++)
+    TW_TRY(tw_mark_changed(terrain, *terrain->objects.entries.items[i]->box));
   tw_index_remove(&terrain->allocator, &terrain->objects, objects_from, objects_to, tw_object_free);
   tw_index_remove(&terrain->allocator, &terrain->scopes, from, to, NULL);
   tw_index_remove(&terrain->allocator, &terrain->covers, from, to, tw_sheet_free);

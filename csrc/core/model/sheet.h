@@ -63,8 +63,6 @@ static inline tw_sheet *tw_next_in_layer(tw_near *search, uint32_t layer) {
 }
 /* Whether the sheet can hold these cells within the limits. */
 tw_status tw_check_cells(const tw_terrain *terrain, const tw_sheet *sheet, tw_span cells);
-/* Sets a cell as a fill that reaches out of every room would. A failure may leave it empty. */
-tw_status tw_set_outside_rooms(tw_terrain *terrain, uint32_t layer, int32_t col, int32_t row, tw_cell cell);
 /* Reads at most a page's width of a layer. Where sheets overlap, the latest that is not empty counts. */
 void tw_read_layer(const tw_terrain *terrain, uint32_t layer, int32_t col, int32_t row, int32_t count,
                    tw_cell *out);

@@ -116,9 +116,6 @@ tw_status tw_check_extent(const tw_terrain *terrain, tw_span cells);
 void tw_object_free(const tw_allocator *allocator, void *object);
 /* Takes an object out of the terrain's geometry, or puts it back in its old place among the others. */
 tw_status tw_show_object(tw_terrain *terrain, uint32_t id, bool shown);
-/* The part of tw_terrain_remove that can fail. After it, and until changes are drained, that call cannot. */
-tw_status tw_mark_removal(tw_terrain *terrain, uint32_t first_sheet, uint32_t sheets, uint32_t first_object,
-                          uint32_t objects);
 /* TW_UNDEFINED if the terrain has cells, but has never been given a tile definition or an object. */
 tw_status tw_check_defined(const tw_terrain *terrain);
 /* Checks the shapes' points and materials. */
