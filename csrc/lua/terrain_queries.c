@@ -11,9 +11,14 @@ static int terrain_owner(lua_State *L) {
 }
 
 static int terrain_solids(lua_State *L) {
+  enum { MOST_PLACES = 1 << 20 }; /* each becomes a table of some 500 bytes */
   tw_box box = twl_box(L, 2);
   twl_results *held = twl_push_results(L);
   twl_check_status(L, tw_terrain_solids_in(twl_check_terrain(L, 1), box, &held->owners), "cells");
+  if (held->owners.count > MOST_PLACES) {
+    tw_owners_free(&held->owners);
+    twl_fail(L, "cells: more than %d solid cells in the box; use terrain:grid", MOST_PLACES);
+  }
   lua_newtable(L);
   int list = lua_gettop(L);
   for (size_t i = 0; i < held->owners.count; i++) {
