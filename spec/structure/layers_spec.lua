@@ -79,31 +79,73 @@ describe("the game layer", function()
     end)
     assert.same({}, wrong)
   end)
+end)
 
-  -- A name that both have, such as `_destroyed`, is told apart by what it is read from.
-  it("touches no private name but its own", function()
-    local foreign = ranks({ "tileweld terrain piece room map grid world body shape joint contact hit place" })
-    local paths, own, wrong = sources.list("lua/tileweld/game", "%.lua$"), {}, {}
-    for _, path in ipairs(paths) do
-      each_line(path, function(_, line)
-        local defined = line:match("^function [%w_.:]+") or line:match("^(.-) = ") or ""
-        for key in line:gmatch("[{,] (_[%w_]+) = ") do
-          own[key] = true
+describe("a private field", function()
+  -- Two folders may each have a `_destroyed`, so a field is also told by the name of what it is read from.
+  local HOMES = {}
+  for folder, names in pairs({
+    terrain = "terrain Terrain piece room",
+    world = "world World body shape joint",
+    map = "map",
+    view = "view",
+    game = "game entity controller",
+  }) do
+    for name in names:gmatch("%S+") do
+      HOMES[name] = folder
+    end
+  end
+
+  local function folder_of(path)
+    return path:match("^lua/tileweld/(engines/[^/]+)/") or path:match("^lua/tileweld/([^/]+)")
+  end
+
+  ---The lines that use a private name which their folder never defines, or read one from another folder's object.
+  local function trespasses(lines)
+    local defined, wrong = {}, {}
+    for _, line in ipairs(lines) do
+      local targets = line.text:match("^%s*function [%w_.:]+") or line.text:match("^(.-) = ") or ""
+      for name in targets:gsub("%b()", ""):gmatch("%f[%w_](_%a[%w_]*)%f[^%w_.:[]") do
+        defined[line.folder .. name] = true
+      end
+      for name in line.text:gmatch("[{,] (_%a[%w_]*) = ") do
+        defined[line.folder .. name] = true
+      end
+    end
+    for _, line in ipairs(lines) do
+      local text = line.text:gsub('%["(_%a[%w_]*)"%]', ".%1"):gsub('raw[gs]et%(([%w_.]+), "(_%a[%w_]*)"', "%1.%2")
+      for holder, name in text:gsub("%.%.", " "):gmatch("([%w_]*)[.:](_%l[%w_]*)") do
+        if not defined[line.folder .. name] or (HOMES[holder] or line.folder) ~= line.folder then
+          wrong[#wrong + 1] = ("%s uses %s"):format(line.place, name)
         end
-        for name in defined:gsub("%b()", ""):gmatch("%f[%w_](_[%w_]+)%f[^%w_.:[]") do
-          own[name] = true
-        end
+      end
+    end
+    return wrong
+  end
+
+  it("is seen when another folder reads it, sets it, or has one of the same name", function()
+    local lines = {}
+    for index, text in ipairs({
+      "self._cache, self._alive = {}, true",
+      "return self._cache, other._model",
+      "terrain._alive = false",
+      'return rawget(value, "_world")',
+    }) do
+      lines[index] = { folder = "view", place = index, text = text }
+    end
+    assert.same({ "2 uses _model", "3 uses _alive", "4 uses _world" }, trespasses(lines))
+  end)
+
+  it("is touched only by the folder that defines it", function()
+    local lines = {}
+    for _, path in ipairs(sources.list("lua/tileweld", "%.lua$")) do
+      local stands_alone = path == "lua/tileweld/baked.lua" -- It has a terrain of its own, and requires nothing.
+      each_line(path, function(place, text)
+        lines[#lines + 1] = not stands_alone and { folder = folder_of(path), place = place, text = text } or nil
       end)
     end
-    for _, path in ipairs(paths) do
-      each_line(path, function(place, line)
-        for owner, name in line:gsub('%["(_[%w_]+)"%]', ".%1"):gmatch("([%w_]*)[.:](_%a[%w_]*)") do
-          wrong[#wrong + 1] = (foreign[owner] or not own[name]) and ("%s uses %s"):format(place, name) or nil
-        end
-      end)
-    end
-    assert.same({}, wrong)
-    assert.is_not_nil(next(own))
+    assert.equal("", table.concat(trespasses(lines), "\n"))
+    assert.is_true(#lines > 10000)
   end)
 end)
 
