@@ -1,11 +1,10 @@
--- A level's handlers. Each has filters, which are matched against the first values of an event. A handler with an
--- entity among its filters is filed under that entity, so an event does not visit the handlers of all the others.
+-- A level's handlers. Each has filters, which are matched against the first values of an event. A handler is filed
+-- under the youngest entity among its filters, or else under its event, so an event visits few that do not match.
 local check = require("tileweld.base.check")
 local each = require("tileweld.base.each")
 local filters = require("tileweld.game.filters")
 
 local MAX_DEPTH = 32
-local ANYONE = {} -- What the handlers without an entity are filed under.
 
 ---@class tileweld.Listener
 ---@field serial integer
@@ -16,8 +15,7 @@ local ANYONE = {} -- What the handlers without an entity are filed under.
 
 ---@class tileweld.Events
 ---@field package _level tileweld.GameLevel
----@field package _filed table<table, table<string, table<tileweld.Listener, true>>> By entity and event.
----@field package _counts table<string, integer>
+---@field package _filed table<tileweld.Entity|string, table<tileweld.Listener, true>>
 ---@field package _added integer
 ---@field package _depth integer How many handlers are running, one inside another.
 ---@field package _runaway boolean Whether they were nested too deep, so that none may start until all have returned.
@@ -27,7 +25,7 @@ Events.__index = Events
 ---@param level tileweld.GameLevel
 ---@return tileweld.Events
 function Events.new(level)
-  return setmetatable({ _level = level, _filed = {}, _counts = {}, _added = 0, _depth = 0, _runaway = false }, Events)
+  return setmetatable({ _level = level, _filed = {}, _added = 0, _depth = 0, _runaway = false }, Events)
 end
 
 ---@param event string
@@ -35,37 +33,23 @@ end
 ---@param fn function
 ---@return tileweld.Listener
 function Events:on(event, list, fn)
-  local listener, owners, counts = { serial = self._added, event = event, filters = list, fn = fn }, {}, self._counts
+  local listener = { serial = self._added, event = event, filters = list, fn = fn }
+  local youngest
   for _, filter in ipairs(list) do
-    owners[#owners + 1] = filters.is_entity(filter) and filter or nil
-  end
-  owners[1] = owners[1] or ANYONE
-  for _, owner in ipairs(owners) do
-    local by_event = self._filed[owner] or {}
-    self._filed[owner], by_event[event] = by_event, by_event[event] or {}
-    by_event[event][listener] = true
-  end
-  self._added, counts[event] = self._added + 1, (counts[event] or 0) + 1
-  function listener.cancel()
-    if not listener.fn then
-      return
+    if filters.is_entity(filter) and not (youngest and youngest._serial > filter._serial) then
+      youngest = filter
     end
-    listener.fn, counts[event] = false, counts[event] > 1 and counts[event] - 1 or nil
-    for _, owner in ipairs(owners) do
-      local by_event = self._filed[owner]
-      if by_event and by_event[event] then
-        by_event[event][listener] = nil
-        by_event[event] = counts[event] and by_event[event]
-      end
+  end
+  local key = youngest or event
+  local set = self._filed[key] or {}
+  self._added, self._filed[key], set[listener] = self._added + 1, set, true
+  function listener.cancel()
+    listener.fn, set[listener] = false, nil
+    if self._filed[key] == set and next(set) == nil then
+      self._filed[key] = nil
     end
   end
   return listener
-end
-
----@param event string
----@return boolean
-function Events:is_awaited(event)
-  return self._counts[event] ~= nil
 end
 
 ---@param a tileweld.Listener
@@ -79,14 +63,10 @@ end
 ---@param event? string Only those of this event.
 ---@return tileweld.Listener[]
 function Events:listeners(event)
-  local list, seen = {}, {}
-  for _, by_event in each(self._filed) do
-    for name, listeners in each(by_event) do
-      for listener in each(listeners) do
-        if not seen[listener] and name == (event or name) then
-          list[#list + 1], seen[listener] = listener, true
-        end
-      end
+  local list = {}
+  for _, set in each(self._filed) do
+    for listener in each(set) do
+      list[#list + 1] = listener.event == (event or listener.event) and listener or nil
     end
   end
   table.sort(list, older)
@@ -97,25 +77,26 @@ end
 ---@param event string
 ---@param ... any
 function Events:emit(event, ...)
-  if not self:is_awaited(event) then
+  local level, listeners = self._level, nil
+  for index = 0, select("#", ...) do
+    local set = self._filed[index == 0 and event or select(index, ...)]
+    if set then
+      listeners = listeners or {}
+      for listener in each(set) do
+        local matches = listener.event == event and filters.match_all(level, listener.filters, ...)
+        listeners[#listeners + 1] = matches and listener or nil
+      end
+    end
+  end
+  if not (listeners and listeners[1]) then
     return
   elseif self._depth == MAX_DEPTH then
     self._runaway = true
     check.fail("emit: events are nested %d deep; does a handler of %s emit it again?", MAX_DEPTH, check.show(event))
   end
-  local level, listeners = self._level, {}
-  for index = 0, select("#", ...) do
-    local owner = index == 0 and ANYONE or select(index, ...)
-    local by_event = self._filed[owner or false]
-    if by_event and by_event[event] then
-      for listener in each(by_event[event]) do
-        listeners[#listeners + 1] = filters.match_all(level, listener.filters, ...) and listener or nil
-      end
-    end
-  end
   table.sort(listeners, older)
   for index, listener in ipairs(listeners) do
-    local is_repeat = listener == listeners[index - 1] -- It is filed under two of the values.
+    local is_repeat = listener == listeners[index - 1] -- What it is filed under is twice among the values.
     if listener.fn and not is_repeat and not self._runaway then
       self._depth = self._depth + 1
       level:_call(listener.fn, ...)
@@ -128,13 +109,11 @@ end
 ---Drops the handlers that wait for an entity which is gone.
 ---@param entity tileweld.Entity
 function Events:forget(entity)
-  local by_event = self._filed[entity]
-  if by_event then
+  local set = self._filed[entity]
+  if set then
     self._filed[entity] = nil
-    for _, listeners in each(by_event) do
-      for listener in each(listeners) do
-        listener.cancel()
-      end
+    for listener in each(set) do
+      listener.cancel()
     end
   end
 end

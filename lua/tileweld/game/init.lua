@@ -60,30 +60,6 @@ local function read_definition(given, index)
   return definition
 end
 
----@param given any
----@return tileweld.LevelDefinition[]
-local function read_levels(given)
-  local levels = {}
-  for index = 1, #check.type(given, "game: levels", "table") do
-    levels[index] = read_definition(given[index], index)
-  end
-  if not levels[1] then
-    check.fail("game: levels: expected a list of at least one level")
-  end
-  return levels
-end
-
----@param engine any
----@return table
-local function read_engine(engine)
-  if engine == nil then
-    return (require(rawget(_G, "love") and "tileweld.love" or "tileweld.box2d"))
-  elseif type(engine) ~= "table" or type(engine.world) ~= "function" then
-    check.refuse("game: engine", "a module with a `world` function", engine)
-  end
-  return engine
-end
-
 ---@param game any
 ---@param name string
 local function check_game(game, name)
@@ -220,8 +196,7 @@ end
 ---@return string? message
 function Game:reload()
   Game._current(self, "reload")
-  local reloaded, message = (self._building or self.level):_reload()
-  return reloaded, message
+  return (self._building or self.level):_reload()
 end
 
 ---Completes the running level and loads the next. After the last, the game is finished.
@@ -244,13 +219,22 @@ end
 ---@return tileweld.Game
 local function new(options)
   options = check_game_options(options)
+  local levels, engine = {}, options.engine or require(rawget(_G, "love") and "tileweld.love" or "tileweld.box2d")
+  for index = 1, #check.type(options.levels, "game: levels", "table") do
+    levels[index] = read_definition(options.levels[index], index)
+  end
+  if not levels[1] then
+    check.fail("game: levels: expected a list of at least one level")
+  elseif type(engine) ~= "table" or type(engine.world) ~= "function" then
+    check.refuse("game: engine", "a module with a `world` function", engine)
+  end
   local self = setmetatable({
     finished = false,
     step = check.number(options.step or DEFAULT_STEP, "game: step", 1 / 1000, 1 / 10),
     alpha = 0,
     data = options.data == nil and {} or options.data,
-    _levels = read_levels(options.levels),
-    _engine = read_engine(options.engine),
+    _levels = levels,
+    _engine = engine,
     _unstepped_time = 0,
     _pending_input = {},
     _completed = 0,

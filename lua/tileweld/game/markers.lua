@@ -22,7 +22,7 @@ local markers = {}
 ---@param source table
 ---@return boolean
 function markers.has_characters(source)
-  return type(source) ~= "table" or source.format == nil or source.format == "text" or source.format == "csv"
+  return type(source) ~= "table" or source.format == "text" or source.format == "csv"
 end
 
 ---@param text string
@@ -39,7 +39,7 @@ end
 ---@return string[] ignored The letters that are in the map only in the other case than a key's.
 local function from_characters(terrain, source, spawners, at)
   local found, ignored, grid, layer = {}, {}, source, at.layer
-  if type(source) == "table" and source.format then
+  if type(source) == "table" then
     grid, layer = source:grid(), source.layers[1].path
   end
   for kind in each(spawners) do

@@ -159,11 +159,8 @@ function Mistakes:emitted(name)
     self._sent[name], self._events_seen = true, self._events_seen + 1
     local meant = not self._awaited[name] and nearest(name, self._unheard)
     if meant and not self._sent[meant] then
-      self:say(
-        "nothing waits for the event %s, but something waits for %s: is one of them mistyped?",
-        show(name),
-        show(meant)
-      )
+      local format = "nothing waits for the event %s, but something waits for %s: is one of them mistyped?"
+      self:say(format, show(name), show(meant))
     end
   end
 end
@@ -199,12 +196,8 @@ function Mistakes:marked(level, found, ignored)
     local meant = self._unused[key] and nearest(key, ignored)
     if meant then
       self._unused[key] = nil
-      self:say(
-        "level %s: the spawn key %s matches nothing, but the map has %s",
-        show(level.name),
-        show(key),
-        show(meant)
-      )
+      local format = "level %s: the spawn key %s matches nothing, but the map has %s"
+      self:say(format, show(level.name), show(key), show(meant))
     end
   end
 end
@@ -238,7 +231,7 @@ function Mistakes:check_turned_on(level, name)
       is_on = is_on or entity.controller._tuning[name]
     end
   end
-  if is_on == false and level._events:is_awaited(name) then
+  if is_on == false and level._events:listeners(name)[1] then
     self:say("level %s waits for %s, which is off: turn it on in a controller's tuning", show(level.name), show(name))
   end
 end

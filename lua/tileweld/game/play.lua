@@ -21,6 +21,7 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 local play = {}
 
 local DEFAULT_WITHIN = 60 -- Seconds.
+local MOST_NAMED = 4 -- Players, in a message.
 local DEEPEST_HELPER = 12 -- How many calls may lie between the input's function and `hold`.
 
 local check_options = check.options("play", { "input", "within", "goal" })
@@ -136,44 +137,21 @@ function play.watch(game, goal)
   end, game.level:on(unpack(arguments))
 end
 
----Follows the players: the entities of the kind "player", those that the level's input controls, and those that the
----goal is about. Each one's last place is kept, since a level that fails often removes it.
+---Where the players are: the entities of the kind "player", those that the level's input controls, and those that
+---the goal is about.
 ---@param level tileweld.GameLevel
----@param goal any
----@return fun() note
----@return fun(): string describe
-local function follow_players(level, goal)
-  local subject, players, looked_at = type(goal) == "table" and goal[2], {}, 0
-  local function note()
-    local all, first = level._roster.all, #level._roster.all + 1
-    while first > 1 and all[first - 1]._serial > looked_at do
-      first = first - 1
-    end
-    for index = first, #all do
-      local entity = all[index]
-      local is_controlled = entity.controller and not entity.controller.input
-      if
-        not entity.removed and (is_controlled or entity.kind == "player" or entity.kind == subject or entity == subject)
-      then
-        players[#players + 1] = { entity = entity }
-      end
-      looked_at = entity._serial
-    end
-    for _, player in ipairs(players) do
-      if not player.entity.removed then
-        player.x, player.y = player.entity.body:position()
-      end
+---@param subject any The goal's first filter.
+---@return { entity: tileweld.Entity, x: number, y: number }[]? players Nil if there is none.
+local function find_players(level, subject)
+  local players = {}
+  for _, entity in ipairs(level._roster.all) do
+    local is_player = entity.kind == "player" or (entity.controller and not entity.controller.input)
+    if (is_player or entity.kind == subject or entity == subject) and not entity.removed and #players < MOST_NAMED then
+      local x, y = entity.body:position()
+      players[#players + 1] = { entity = entity, x = x, y = y }
     end
   end
-  local function describe()
-    local parts = {}
-    for index = 1, math.min(#players, 4) do
-      local entity, x, y = players[index].entity, players[index].x, players[index].y
-      parts[index] = ("; %s %s at %.2f, %.2f"):format(entity.kind, entity.removed and "was last" or "is", x, y)
-    end
-    return table.concat(parts)
-  end
-  return note, describe
+  return players[1] and players
 end
 
 ---@param level tileweld.GameLevel
@@ -187,14 +165,13 @@ function play.run(level, options, caller)
   local within = options.within or DEFAULT_WITHIN + (source.seconds or 0)
   check.number(within, "play: within", 0)
   local reached, cancel = play.watch(game, options.goal)
-  local note_players, describe_players = follow_players(level, options.goal)
-  local steps, done, input = 0, false, nil
-  note_players()
+  local subject = type(options.goal) == "table" and options.goal[2]
+  local steps, done, input, players = 0, false, nil, find_players(level, subject) or {}
   while not done and game.level == level and (steps + 1) * game.step <= within + 1e-9 do
     input = source.next()
     game:update(game.step, input)
     steps, done = steps + 1, reached(game)
-    note_players()
+    players = find_players(level, subject) or players -- A level that fails often removes its player.
   end
   if cancel then
     cancel()
@@ -203,7 +180,11 @@ function play.run(level, options, caller)
     return steps * game.step
   end
   local cause = game.level == level and "did not reach the goal within" or "was restarted or left after"
-  local message = ("%s %s %.2f s%s"):format(check.show(level.name), cause, steps * game.step, describe_players())
+  local message = ("%s %s %.2f s"):format(check.show(level.name), cause, steps * game.step)
+  for _, at in ipairs(players) do
+    local verb = at.entity.removed and "was last" or "is"
+    message = ("%s; %s %s at %.2f, %.2f"):format(message, at.entity.kind, verb, at.x, at.y)
+  end
   if source.place then
     message = ("%s; the input %s at %s"):format(message, input and "was" or "had ended", source.place)
   end

@@ -63,13 +63,9 @@ end
 local function clear_level(level)
   local x1, y1, x2, y2 = level.terrain:bounds()
   level.terrain:stream(nil)
-  for _, entity in ipairs(level:entities()) do
-    if entity.body:type() ~= "static" or entity.shape:is_sensor() then
-      entity:remove()
-    end
-  end
   for _, body in ipairs(level.world:bodies()) do
-    if body:mass() > 0 then
+    local entity = level._roster.by_body[body]
+    if body:type() == "dynamic" or entity and (body:type() == "kinematic" or entity.shape:is_sensor()) then
       body:destroy()
     else
       body:set_velocity(0, 0)
