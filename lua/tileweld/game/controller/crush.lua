@@ -1,7 +1,5 @@
 -- Keeps an entity out of solid things. An engine only pushes softly, and terrain is hollow, so a box that is squeezed
 -- or buried would otherwise sink through the floor.
-local platformer = require("tileweld.game.controller.platformer")
-
 local crush = {}
 
 local DEPTH = 3 -- Skins. The engines mend shallower overlaps by themselves.
@@ -26,33 +24,23 @@ local function crushers(self, x, y, depth)
   return found
 end
 
----How far the entity may be moved. From a block that has appeared it may go a whole cell. While it touches something
+---The nearest free place. From a block that has appeared the entity may go a whole cell. While it touches something
 ---that moves it may only slip off an edge, since it would otherwise always escape.
 ---@param self tileweld.Controller
 ---@param x number
 ---@param y number
----@return number across
----@return number upright
-local function reach_of(self, x, y)
-  local probe = self._probe
+---@return number? x
+---@return number? y
+local function free_place(self, x, y)
+  local probe, width, height = self._probe, self._level.terrain:tile_size()
+  local across = math.max(width, probe.meter) + STRIDE * probe.skin
+  local upright = math.max(height, probe.meter) + STRIDE * probe.skin
   for _, hit in ipairs(crushers(self, x, y, -probe.skin)) do
     local vx, vy = probe:velocity_of(hit, x, y)
     if vx ~= 0 or vy ~= 0 then
-      return probe.half_width, probe.half_height
+      across, upright = probe.half_width, probe.half_height
     end
   end
-  local width, height = self._level.terrain:tile_size()
-  width, height = math.max(width, probe.meter), math.max(height, probe.meter)
-  return width + STRIDE * probe.skin, height + STRIDE * probe.skin
-end
-
----@param self tileweld.Controller
----@param x number
----@param y number
----@return number? x The nearest free place within reach.
----@return number? y
-local function free_place(self, x, y)
-  local probe, across, upright = self._probe, reach_of(self, x, y)
   local furthest = math.max(across, upright)
   local stride = math.max(STRIDE * probe.skin, furthest / 32)
   for first = 0, 4, 4 do
@@ -100,9 +88,7 @@ function crush.step(self)
   end
   self:_reset()
   self._state.crushed, self._state.x, self._state.y = true, x, y
-  if self.enabled then
-    platformer.drive(self, 0, 0, true)
-  end
+  crush.hold(self)
   if not was_crushed then
     self._level:emit("crush", self._entity)
   end

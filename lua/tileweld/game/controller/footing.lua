@@ -1,6 +1,8 @@
 -- What a controller stands on: `controller.ground`, and the news for "stand".
 local footing = {}
 
+local NONE = {}
+
 ---@param support any An entity, a place or a body.
 ---@param hit tileweld.Hit
 ---@return boolean
@@ -82,7 +84,7 @@ end
 ---Sets `controller.ground`, which stays the same table while the entity stays on one cell.
 ---@param controller tileweld.Controller
 ---@param ground? tileweld.Sensed
----@return any[]|false supports What has come under the feet, with `stand`.
+---@return any[] supports What has come under the feet, with `stand`.
 function footing.step(controller, ground)
   local probe = controller._probe
   local middle, steep = probe.senses.middle, probe.senses.ground
@@ -92,17 +94,7 @@ function footing.step(controller, ground)
     ground = middle
   end
   controller._shown.ground = ground and support_at(controller, ground)
-  return controller._tuning.stand and take_new(controller, ground)
-end
-
----@param controller tileweld.Controller
----@param supports any[]
-function footing.announce(controller, supports)
-  for _, support in ipairs(supports) do
-    if not controller._entity.removed then
-      controller._level:emit("stand", controller._entity, support)
-    end
-  end
+  return controller._tuning.stand and take_new(controller, ground) or NONE
 end
 
 return footing

@@ -3,8 +3,8 @@ local Probe = require("tileweld.game.controller.probe")
 local check = require("tileweld.base.check")
 local crush = require("tileweld.game.controller.crush")
 local merge_tuning = require("tileweld.game.controller.tuning")
-local new_state = require("tileweld.game.controller.state").new
 local platformer = require("tileweld.game.controller.platformer")
+local state = require("tileweld.game.controller.state")
 
 ---@class tileweld.Controller
 ---@field input? tileweld.Input Read in place of the level's input when set, as for an enemy or a second player.
@@ -70,22 +70,16 @@ function Controller:tune(changes)
     check.refuse("tune", "a controller (call it with a colon)", self)
   end
   self._tuning, self._coast_left = merge_tuning(self._tuning, changes, self._probe.meter), 0
-  self._probe:set_slope(self._tuning.max_slope)
-  platformer.read_gravity(self)
+  platformer.tune(self)
 end
 
----Forgets whatever was going on.
-function Controller:_reset()
-  local shown = self._shown
-  shown.grounded, shown.ground, shown.wall, shown.sliding, shown.climbing = false, nil, 0, false, false
-  self._state, self._supports, self._coast_left, self._put_down = new_state(), {}, 0, false
-end
+Controller._reset = state.clear
 
 ---@return table record Plain data, and the entities, places and bodies that it stands on.
 function Controller:_record()
   return {
     tuning = self._tuning,
-    state = new_state(self._state),
+    state = state.copy(self._state),
     enabled = self.enabled and true or false,
     facing = self.facing,
     grounded = self.grounded,
@@ -102,10 +96,10 @@ end
 ---Makes it what a record says, once its body and the level are back in place.
 ---@param record table
 function Controller:_restore(record)
-  local state = new_state(check.type(record.state, "a controller's state", "table"))
+  local remembered = state.copy(check.type(record.state, "a controller's state", "table"))
   self:tune(record.tuning)
   self:_reset()
-  self._state, self._held.jump, self.facing = state, record.jump_held, check.number(record.facing, "facing")
+  self._state, self._held.jump, self.facing = remembered, record.jump_held, check.number(record.facing, "facing")
   self.enabled, self.input = record.enabled, record.input and check.type(record.input, "input", "table")
   self._shown.wall = check.integer(record.wall, "wall", -1, 1)
   for _, name in ipairs({ "grounded", "sliding", "climbing" }) do
@@ -133,8 +127,7 @@ local function read_input(self, dt)
   if held.jump == nil and not own then
     held.jump = self._level._previous_input.jump ~= nil -- Held since before this entity was made.
   end
-  local state = self._state
-  state.buffer = jump and not held.jump and self._tuning.jump_buffer + dt / 2 or state.buffer - dt
+  self._state.buffer = jump and not held.jump and self._tuning.jump_buffer + dt / 2 or self._state.buffer - dt
   held.x = (right and strength(right) or 0) - (left and strength(left) or 0)
   held.y, held.down, held.jump = up and down - strength(up) or down, down > 0.5, jump
 end

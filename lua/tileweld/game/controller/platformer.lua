@@ -16,10 +16,17 @@ local KICK_SPEED = 0.5 -- Gained sideways in one step.
 local SAME_SPEED = 1e-4
 
 ---@param self tileweld.Controller
-function platformer.read_gravity(self)
+local function read_gravity(self)
   local probe, _, gravity = self._probe, self._level.world:gravity()
   local down = gravity > 0 and 1 or gravity < 0 and -1 or probe.down
   self._pull, probe.down, probe.senses.down = gravity * down * self._tuning.gravity_scale, down, down
+end
+
+---@param self tileweld.Controller
+function platformer.tune(self)
+  local probe, slope = self._probe, self._tuning.max_slope
+  probe.senses.max_slope, probe.flattest, probe.steepest = slope, math.cos(slope) - 1e-6, math.tan(slope)
+  read_gravity(self)
 end
 
 ---The velocity of the ground under the box, a conveyor's included.
@@ -85,18 +92,6 @@ local function find_ground(self, reach, vx, vy)
 end
 
 ---@param self tileweld.Controller
----@param dt number
----@return integer side
-local function find_wall(self, dt)
-  local state, probe = self._state, self._probe
-  local skin, ahead = probe.skin, state.speed < 0 and -1 or 1
-  local is_running = self.grounded and self._held.x * state.speed > 0 and abs(state.speed) * dt > skin
-  local wall_behind = not is_running and select(2, probe:obstacle(-ahead, skin))
-  local _, wall_ahead = probe:obstacle(ahead, skin)
-  return wall_ahead and wall_behind and self.facing or wall_ahead and ahead or wall_behind and -ahead or 0
-end
-
----@param self tileweld.Controller
 ---@param ground? tileweld.Sensed
 ---@param dt number
 local function steer(self, ground, dt)
@@ -144,7 +139,7 @@ end
 ---@param vx number
 ---@param vy number
 ---@param weightless boolean
-function platformer.drive(self, vx, vy, weightless)
+local function drive(self, vx, vy, weightless)
   local body = self._entity.body
   self._weightless = weightless
   body:set_gravity_scale(weightless and 0 or self._tuning.gravity_scale)
@@ -164,7 +159,7 @@ local function move(self, ground, vx, vy, dt)
     local climb_x, climb_y = ladder.step(self, ground, vx ~= state.seen_vx or vy ~= state.seen_vy, dt)
     if climb_x and climb_y then
       state.on_ground, state.set_vy = false, false
-      platformer.drive(self, climb_x, climb_y, true)
+      drive(self, climb_x, climb_y, true)
       return false
     end
   end
@@ -177,23 +172,14 @@ local function move(self, ground, vx, vy, dt)
   if ground and state.on_ground and tuning.follow_slopes then
     vx, state.set_vy = motion.follow(self, ground, dt)
     state.terminal = false
-    platformer.drive(self, vx, state.set_vy, true)
+    drive(self, vx, state.set_vy, true)
   else
     -- Running off the top of a ramp, the box keeps none of its climb.
     local ran_off = was_on_ground and tuning.follow_slopes and vy == state.seen_vy
     vx, state.set_vy = motion.fly(self, jump_vy or (ran_off and math.max(vy, state.carry_y)) or vy, dt)
-    platformer.drive(self, vx, state.set_vy, state.terminal)
+    drive(self, vx, state.set_vy, state.terminal)
   end
   return jump_vy and true or false
-end
-
----Leaves the body to the game for a step. Nothing that was going on carries over to when it is given back.
----@param self tileweld.Controller
-local function hand_over(self)
-  local state = self._state
-  self._shown.climbing, state.on_ground, state.rising, state.terminal, state.set_vy = false, false, false, false, false
-  state.speed, state.carry_x, state.carry_y = state.speed + state.carry_x, 0, 0
-  state.handed_over = true
 end
 
 ---@param self tileweld.Controller
@@ -225,7 +211,9 @@ local function sense(self, vx, vy, dt)
   if shown.grounded then
     state.coyote, state.rising, state.no_steering, state.air_jumps_made = self._tuning.coyote_time + dt / 2, false, 0, 0
   end
-  shown.wall = (senses.left or senses.right) and find_wall(self, dt) or 0
+  local left = senses.left and select(2, probe:obstacle(-1, probe.skin))
+  local right = senses.right and select(2, probe:obstacle(1, probe.skin))
+  shown.wall = left and right and self.facing or left and -1 or right and 1 or 0
   return ground
 end
 
@@ -254,18 +242,10 @@ local function coast(self, vx, vy, dt)
   return true
 end
 
----@param self tileweld.Controller
----@return boolean?
-local function may_coast(self)
-  local state, tuning = self._state, self._tuning
-  local is_busy = tuning.stand or not tuning.follow_slopes or state.dropping > 0 or state.no_climbing > 0
-  return state.on_ground and not state.on_slope and not is_busy and self._probe:is_plain_floor()
-end
-
 ---@param self tileweld.Controller Its input has been read.
 ---@param dt number
 function platformer.step(self, dt)
-  local state, shown, steering, enabled = self._state, self._shown, self._held.x, self.enabled
+  local state, shown, tuning, steering, enabled = self._state, self._shown, self._tuning, self._held.x, self.enabled
   local vx, vy = self._entity.body:velocity()
   if enabled and steering ~= 0 and state.no_steering <= dt then
     self.facing = steering > 0 and 1 or -1
@@ -273,7 +253,7 @@ function platformer.step(self, dt)
   if enabled and self._coast_left > 0 and coast(self, vx, vy, dt) then
     return
   end
-  platformer.read_gravity(self)
+  read_gravity(self)
   vy = vy * self._probe.down
   local could_land, impact = not shown.grounded and not shown.climbing, state.set_vy or state.start_vy
   state.coyote, state.dropping = state.coyote - dt, state.dropping - dt
@@ -292,17 +272,22 @@ function platformer.step(self, dt)
   end
   local landed, new_supports = could_land and shown.grounded, footing.step(self, ground)
   local jumped = enabled and move(self, ground, vx, vy, dt)
-  if not enabled then
-    hand_over(self)
+  if not enabled then -- Nothing that was going on carries over to when the body is given back.
+    shown.climbing, state.on_ground, state.rising, state.terminal, state.set_vy = false, false, false, false, false
+    state.speed, state.carry_x, state.carry_y, state.handed_over = state.speed + state.carry_x, 0, 0, true
   elseif not shown.grounded then
     shown.ground = nil
   end
-  self._coast_left = may_coast(self) and COAST_TIME or 0
+  local is_busy = tuning.stand or not tuning.follow_slopes or state.dropping > 0 or state.no_climbing > 0
+  local may_coast = state.on_ground and not state.on_slope and not is_busy and self._probe:is_plain_floor()
+  self._coast_left = may_coast and COAST_TIME or 0
   if landed and not shown.climbing then
     self._level:emit("land", self._entity, math.max(impact, 0))
   end
-  if new_supports then
-    footing.announce(self, new_supports)
+  for index = 1, #new_supports do
+    if not self._entity.removed then
+      self._level:emit("stand", self._entity, new_supports[index])
+    end
   end
   if jumped then
     self._level:emit("jump", self._entity)

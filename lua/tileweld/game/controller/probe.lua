@@ -39,18 +39,13 @@ function Probe.new(world, entity)
     inset = INSET * meter,
     half_width = entity.width / 2,
     half_height = entity.height / 2,
-    radius = entity._options.capsule and math.min(entity.width, entity.height) / 2 or 0,
+    radius = entity._form ~= "box" and math.min(entity.width, entity.height) / 2 or 0,
     down = 1,
     _world = world,
     _shape = entity.shape,
     _options = { ignore = entity.body },
     _into = {},
   }, Probe)
-end
-
----@param max_slope number
-function Probe:set_slope(max_slope)
-  self.senses.max_slope, self.flattest, self.steepest = max_slope, math.cos(max_slope) - 1e-6, math.tan(max_slope)
 end
 
 ---How far the ground can rise or fall under the box while it travels `distance`. A crest can hold the box up for a
@@ -105,13 +100,6 @@ function Probe:is_plain_floor()
     and not (ground.surface_speed or senses.left or senses.right)
 end
 
----Whether a hit is on something that the entity cannot push aside.
----@param hit tileweld.Hit
----@return boolean
-local function is_firm(hit)
-  return hit.terrain ~= nil or hit.body:mass() == 0
-end
-
 ---@param hit tileweld.Hit
 ---@return boolean
 function Probe:is_light(hit)
@@ -129,7 +117,7 @@ function Probe:obstacle(side, reach)
     self:look(reach, self.upright, self.dx)
   end
   local hit = self.senses[side < 0 and "left" or "right"]
-  if hit and hit.gap <= reach and is_firm(hit) then
+  if hit and hit.gap <= reach and (hit.terrain or hit.body:mass() == 0) then
     return hit, -hit.normal[2] * self.down < 0.1
   end
   return nil
@@ -171,7 +159,7 @@ function Probe:below(x, y, from, to)
   return nil
 end
 
----The firm things that the entity would be more than `depth` inside at x, y.
+---What the entity cannot push aside, and would be more than `depth` inside at x, y.
 ---@param x number
 ---@param y number
 ---@param depth number
@@ -187,7 +175,7 @@ function Probe:blockers(x, y, depth, taller)
     radius = self.radius > 0 and self.radius - shrink or nil,
   }
   for _, hit in ipairs(self._world:overlap(area, self:_filter(false))) do
-    found[#found + 1] = not hit.one_way and is_firm(hit) and hit or nil
+    found[#found + 1] = not hit.one_way and (hit.terrain or hit.body:mass() == 0) and hit or nil
   end
   return found
 end
@@ -212,8 +200,8 @@ end
 ---@return number vy
 function Probe:velocity_of(hit, x, y)
   local body = hit.body
-  if body == self._fixed or body:type() == "static" then
-    self._fixed = hit.terrain and body
+  if body == self._fixed or hit.terrain and body:type() == "static" then
+    self._fixed = body
     return 0, 0
   end
   local vx, vy = body:velocity_at(x, y)

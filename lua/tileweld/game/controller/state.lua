@@ -2,55 +2,54 @@
 local check = require("tileweld.base.check")
 local each = require("tileweld.base.each")
 
----Speeds along y point as gravity does.
----@class tileweld.ControllerState
----@field x number Where the last step began.
----@field y number
----@field speed number Along x, over the ground.
----@field carry_x number The velocity of the ground, which a jump keeps.
----@field carry_y number
----@field on_ground boolean Whether the last step kept to ground that the senses had found.
----@field on_slope boolean
----@field rising boolean In a jump that letting go would cut short.
----@field terminal boolean Falling as fast as it may.
----@field crushed boolean
----@field handed_over boolean Whether the game had the body in the last step.
----@field coyote number Seconds left in which it may jump as if from the ground.
----@field buffer number Seconds left in which a press of jump counts.
----@field no_steering number Seconds left after a wall jump.
----@field no_climbing number Seconds left after leaving a ladder.
----@field dropping number Seconds left in which one-way platforms are ignored.
----@field air_jumps_made integer
----@field start_vy number Before the last step.
----@field set_vy number|false What the controller set for that step.
----@field seen_vx number|false What the engine made of it. A later change is the game's doing.
----@field seen_vy number|false
-
 local state = {}
 
--- stylua: ignore
+---A platformer's speeds along y point as gravity does.
+---@class tileweld.ControllerState
 local AT_REST = {
-  x = 0, y = 0, speed = 0, carry_x = 0, carry_y = 0,
-  on_ground = false, on_slope = false, rising = false, terminal = false, crushed = false, handed_over = false,
-  coyote = 0, buffer = 0, no_steering = 0, no_climbing = 0, dropping = 0, air_jumps_made = 0,
-  start_vy = 0, set_vy = false, seen_vx = false, seen_vy = false,
+  x = 0, -- Where the last step began.
+  y = 0,
+  speed = 0, -- Along x, over the ground.
+  carry_x = 0, -- The velocity of the ground, which a jump keeps.
+  carry_y = 0,
+  on_ground = false, -- Whether the last step kept to ground that the senses had found.
+  on_slope = false,
+  rising = false, -- In a jump that letting go would cut short.
+  terminal = false, -- Falling as fast as it may.
+  crushed = false,
+  handed_over = false, -- Whether the game had the body in the last step.
+  coyote = 0, -- Seconds left in which it may jump as if from the ground.
+  buffer = 0, -- Seconds left in which a press of jump counts.
+  no_steering = 0, -- Seconds left after a wall jump.
+  no_climbing = 0, -- Seconds left after leaving a ladder.
+  dropping = 0, -- Seconds left in which one-way platforms are ignored.
+  air_jumps_made = 0,
+  start_vy = 0, -- Before the last step.
+  set_vy = false, ---@type number|false What the controller set for that step.
+  seen_vx = false, ---@type number|false What the engine made of it. A later change is the game's doing.
+  seen_vy = false, ---@type number|false
 }
 local MAY_BE_NUMBERS = { set_vy = true, seen_vx = true, seen_vy = true }
 
----A checked copy of a state, or else that of a body which has just been put somewhere.
----@param given? any
+---A checked copy.
+---@param given any
 ---@return tileweld.ControllerState
-function state.new(given)
+function state.copy(given)
   local copy = {}
   for name, default in each(AT_REST) do
-    local value = (given or AT_REST)[name]
-    if type(default) == "number" or (value and MAY_BE_NUMBERS[name]) then
-      copy[name] = check.number(value, name)
-    else
-      copy[name] = check.type(value, name, "boolean")
-    end
+    local value = given[name]
+    local is_number = type(default) == "number" or (value and MAY_BE_NUMBERS[name])
+    copy[name] = is_number and check.number(value, name) or check.type(value, name, "boolean")
   end
   return copy
+end
+
+---Makes a controller forget whatever its body was doing.
+---@param self tileweld.Controller
+function state.clear(self)
+  local shown = self._shown
+  shown.grounded, shown.ground, shown.wall, shown.sliding, shown.climbing = false, nil, 0, false, false
+  self._state, self._supports, self._coast_left, self._put_down = state.copy(AT_REST), {}, 0, false
 end
 
 return state
