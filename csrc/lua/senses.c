@@ -43,6 +43,13 @@ static senses *check_senses(lua_State *L) {
   return self;
 }
 
+static double check_range(lua_State *L, int index, const char *name, double low, double high,
+                          const char *range) {
+  double value = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : NAN;
+  if (!(value >= low && value <= high)) twl_refuse(L, index, name, range);
+  return value;
+}
+
 static int senses_update(lua_State *L) {
   enum { SPACE = 2, MASK, CATEGORY, DOWN, ACROSS, UPRIGHT, DX, MAX_SLOPE, DROPPING };
   senses *self = check_senses(L);
@@ -51,11 +58,11 @@ static int senses_update(lua_State *L) {
   def->meter = space->meter;
   def->filter.mask = (uint32_t)lua_tointeger(L, MASK);
   def->filter.category = (uint32_t)lua_tointeger(L, CATEGORY);
-  def->down = lua_tonumber(L, DOWN) < 0 ? -1 : 1;
-  def->reach.x = twl_check_within(L, ACROSS, "across", 0, FAR);
-  def->reach.y = twl_check_within(L, UPRIGHT, "upright", 0, FAR);
-  def->dx = twl_check_within(L, DX, "dx", -FAR, FAR);
-  def->flattest = cos(twl_check_within(L, MAX_SLOPE, "max_slope", 0, 1.57)) - 1e-6;
+  def->down = check_range(L, DOWN, "down", -1, 1, "1 or -1") < 0 ? -1 : 1;
+  def->reach.x = check_range(L, ACROSS, "across", 0, FAR, "a number from 0 to 1e+15");
+  def->reach.y = check_range(L, UPRIGHT, "upright", 0, FAR, "a number from 0 to 1e+15");
+  def->dx = check_range(L, DX, "dx", -FAR, FAR, "a number from -1e+15 to 1e+15");
+  def->flattest = cos(check_range(L, MAX_SLOPE, "max_slope", 0, 1.57, "radians from 0 to 1.57")) - 1e-6;
   def->dropping = lua_toboolean(L, DROPPING);
   tw_point centre;
   twl_check_status(L, tw_sense_around(&space->space, def, &centre, self->now), "senses");
