@@ -7,7 +7,9 @@
 #define MAX_STIFFNESS 1e24
 #define MAX_SPEED 1e5
 
-typedef struct joint {
+typedef struct twb_joint {
+  uint64_t id;
+  size_t slot; /* in the engine's list */
   twb_handle handle;
   twb_joint_type type;
   twb_body *body, *other;
@@ -60,10 +62,12 @@ static int add_joint(lua_State *L) {
   twb_body *body = twb_check_record(L, &engine->bodies, 3), *other = twb_check_record(L, &engine->bodies, 4);
   if (body == other || (body->type != TWB_DYNAMIC && (other->type != TWB_DYNAMIC || def.type == TWB_MOUSE)))
     twl_check_status(L, TW_BAD_ARGUMENT, "joint");
+  twb_check_memory(L, TW_RESERVE(&engine->allocator, engine->joint_list, 1));
   joint *record = tw_alloc(&engine->allocator, 1, sizeof *record);
   twb_check_memory(L, record != NULL);
-  *record = (joint){.type = def.type, .body = body, .other = other, .awake = true};
+  *record = (joint){.id = id, .type = def.type, .body = body, .other = other, .awake = true};
   record->handle = twb_add_joint(engine->backend, body->handle, other->handle, &def);
+  engine->joint_list.items[record->slot = engine->joint_list.count++] = record;
   body->joints++;
   other->joints++;
   tw_table_put(&engine->joints, id, record);
@@ -78,6 +82,8 @@ static int remove_joint(lua_State *L) {
   twb_engine *engine = twb_check_engine(L);
   joint *record = check_joint(L);
   twb_remove_joint(record->handle);
+  joint *last = engine->joint_list.items[--engine->joint_list.count];
+  engine->joint_list.items[last->slot = record->slot] = last;
   record->body->joints--;
   record->other->joints--;
   tw_free(&engine->allocator, tw_table_remove(&engine->joints, twl_check_id(L, 2)));
@@ -109,12 +115,12 @@ static int joint_impulse(lua_State *L) {
 
 static int awake_joints(lua_State *L) {
   if (!lua_istable(L, 2)) twl_refuse(L, 2, "list", "a table");
-  const tw_table *joints = &twb_check_engine(L)->joints;
+  const twb_engine *engine = twb_check_engine(L);
   int count = 0;
-  for (size_t i = 0; i < joints->capacity; i++) {
-    const joint *record = joints->slots[i].value;
-    if (!record || !record->moved) continue;
-    lua_pushnumber(L, (lua_Number)joints->slots[i].key);
+  for (size_t i = 0; i < engine->joint_list.count; i++) {
+    const joint *record = engine->joint_list.items[i];
+    if (!record->moved) continue;
+    lua_pushnumber(L, (lua_Number)record->id);
     lua_rawseti(L, 2, ++count);
   }
   lua_pushnil(L);
@@ -149,9 +155,8 @@ bool twb_is_in_range(const twb_body *body) {
 
 bool twb_note_joints(twb_engine *engine, double dt, bool first) {
   bool in_range = true;
-  for (size_t i = 0; i < engine->joints.capacity; i++) {
-    joint *record = engine->joints.slots[i].value;
-    if (!record) continue;
+  for (size_t i = 0; i < engine->joint_list.count; i++) {
+    joint *record = engine->joint_list.items[i];
     bool awake = is_awake(record->body) || is_awake(record->other), adds = !first && record->moved;
     record->moved = awake || record->awake || adds;
     record->awake = awake;

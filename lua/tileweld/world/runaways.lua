@@ -111,10 +111,16 @@ function Runaways:put_back(ground)
 end
 
 ---@param dt number
+---@return boolean is_due Whether this step ends with a look at everything.
+function Runaways:is_due(dt)
+  return self.travel + math.max(limits.speed * dt, STEP_TRAVEL) >= MOST_TRAVEL
+end
+
+---@param dt number
 ---@return boolean moved Whether it has moved a body.
 function Runaways:after_step(dt)
-  self.travel = self.travel + math.max(limits.speed * dt, STEP_TRAVEL)
-  if self.travel < MOST_TRAVEL then
+  if not self:is_due(dt) then
+    self.travel = self.travel + math.max(limits.speed * dt, STEP_TRAVEL)
     return false
   end
   self.travel = 0

@@ -174,11 +174,13 @@ function Joints:follow_split(parent, piece)
 end
 
 ---@private
----@param joints tileweld.JointsById
-function Joints:break_all(joints)
-  for _, joint in ipairs(by_age(joints)) do
-    self:remove(joint)
-    self.broken[joint._id] = joint
+function Joints:remove_broken()
+  if next(self.broken) then
+    for _, joint in ipairs(by_age(self.broken)) do
+      if joint._live then
+        self:remove(joint)
+      end
+    end
   end
 end
 
@@ -192,23 +194,19 @@ function Joints:report_breaks()
   end
 end
 
----Breaks the joints whose cells or objects have gone.
+---Finds the joints whose cells or objects have gone.
 ---@private
 function Joints:check_terrains()
-  local lost
   for terrain, seen in each(self.revisions) do
     local revision = terrain:is_destroyed() and -1 or core.revision(read.native(terrain))
     if revision < 0 or revision ~= seen then
-      self.revisions[terrain], lost = revision, lost or {}
+      self.revisions[terrain] = revision
       for id, joint in each(self.joined[terrain]) do
         for _, anchor in each(joint._on_terrain) do
-          lost[id] = anchor:is_lost() and joint or lost[id]
+          self.broken[id] = anchor:is_lost() and joint or self.broken[id]
         end
       end
     end
-  end
-  if lost then
-    self:break_all(lost)
   end
 end
 
@@ -243,7 +241,7 @@ function Joints:apply(joint, dt)
   if not is_working(joint) then
     solver.impulse_x, solver.impulse_y = 0, 0
   elseif Runaways.is_torn(joint) then
-    self:break_all({ [joint._id] = joint })
+    self.broken[joint._id] = joint
   else
     if not solver.installed then
       self:install(joint)
@@ -263,6 +261,7 @@ function Joints:before_step(dt)
       self:apply(joint, dt)
     end
   end
+  self:remove_broken()
   if self.watching ~= (next(self.breakable) ~= nil) then
     self.watching = not self.watching
     self.world._driver:watch_forces(self.watching)
@@ -278,6 +277,7 @@ end
 ---@param dt number
 function Joints:after_step(dt)
   local world, all, awake = self.world, self.all, self.awake
+  local is_due = world._runaways:is_due(dt)
   if not self.ground then
     return
   end
@@ -286,24 +286,23 @@ function Joints:after_step(dt)
     world._runaways:check_ends(all[id], dt, self.stretch)
   end
   world._runaways:put_back(self.ground)
-  local broken, overloaded
+  local strained
   for _, id in ipairs(awake) do
     local joint = all[id]
     local force = joint._solver.installed and joint._solver:measure(dt) or 0
-    if force * world._meter > (joint._record.break_force or math.huge) or Runaways.is_torn(joint) then
-      broken = broken or {}
-      broken[id] = joint
+    if force * world._meter > (joint._record.break_force or math.huge) or is_due and Runaways.is_torn(joint) then
+      self.broken[id] = joint
     elseif Runaways.is_overloaded(joint, force) then
-      overloaded = overloaded or {}
-      overloaded[id] = joint
+      strained = strained or {}
+      strained[id] = joint
     end
   end
-  if broken or overloaded then
-    for _, joint in ipairs(by_age(overloaded or NONE)) do
+  if strained then
+    for _, joint in ipairs(by_age(strained)) do
       self:remake(joint)
     end
-    self:break_all(broken or NONE)
   end
+  self:remove_broken()
 end
 
 return Joints

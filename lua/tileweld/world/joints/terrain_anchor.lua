@@ -26,19 +26,28 @@ function TerrainAnchor:chunk_revision()
   return core.revision(read.native(self.terrain), x - reach, y - reach, x + reach, y + reach)
 end
 
----What is near the anchor: the solid, and then the one-way tiles and the lines, which `cells` leaves out.
+---The first place near the anchor that is wanted: of the solid, or else of the one-way tiles and the lines.
 ---@private
 ---@param reach number
----@return (tileweld.Place|tileweld.Hit)[]
-function TerrainAnchor:places(reach)
+---@param is_wanted fun(place: tileweld.Place|tileweld.Hit): any
+---@return (tileweld.Place|tileweld.Hit)?
+function TerrainAnchor:find(reach, is_wanted)
   local meter, x, y = self.world._meter, handles.place(self.body, self.x, self.y)
   x, y, reach = x * meter, y * meter, reach * meter
-  ---@type any[]
-  local places = self.terrain:cells(x - reach, y - reach, x + reach, y + reach)
-  for _, hit in ipairs(self.world:overlap({ x = x, y = y, width = 2 * reach, height = 2 * reach }, NO_SENSORS)) do
-    places[#places + 1] = hit.terrain == self.terrain and hit or nil
+  for _, place in ipairs(self.terrain:cells(x - reach, y - reach, x + reach, y + reach)) do
+    if is_wanted(place) then
+      return place
+    end
   end
-  return places
+  for _, hit in ipairs(self.world:overlap({ x = x, y = y, width = 2 * reach, height = 2 * reach }, NO_SENSORS)) do
+    if hit.terrain == self.terrain and is_wanted(hit) then
+      return hit
+    end
+  end
+end
+
+local function any()
+  return true
 end
 
 ---@param world tileweld.World
@@ -49,7 +58,7 @@ end
 ---@return tileweld.TerrainAnchor
 function TerrainAnchor.new(world, terrain, body, x, y)
   local self = setmetatable({ terrain = terrain, world = world, body = body, x = x, y = y }, TerrainAnchor)
-  self.place, self.revision = self:places(TOUCHING)[1] or self:places(NEAR)[1], self:chunk_revision()
+  self.place, self.revision = self:find(TOUCHING, any) or self:find(NEAR, any), self:chunk_revision()
   return self
 end
 
@@ -63,13 +72,13 @@ function TerrainAnchor:is_lost()
     return false
   end
   local object = place.object and read.current_object(self.terrain, place.object)
-  for _, at in ipairs(self:places(2 * NEAR)) do
-    if at.object == object and at.col == place.col and at.row == place.row and at.layer == place.layer then
-      self.place, self.revision = at, self:chunk_revision()
-      return false
-    end
+  local found = self:find(2 * NEAR, function(at)
+    return at.object == object and at.col == place.col and at.row == place.row and at.layer == place.layer
+  end)
+  if found then
+    self.place, self.revision = found, self:chunk_revision()
   end
-  return true
+  return not found
 end
 
 ---Which of its own body and another reach to within a radius of the anchor.

@@ -1,0 +1,1 @@
+dofile("bench/love/conf.lua")
