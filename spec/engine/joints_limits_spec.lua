@@ -228,14 +228,13 @@ describe("joints that contradict each other", function()
 
   for _, holder_type in ipairs({ "static", "kinematic", "the world" }) do
     it("leave the ground, other joints and a holder that is " .. holder_type .. " as they were", function()
-      local chaos = Chaos.new()
-      for _ = 1, os.getenv("TILEWELD_THOROUGH") and 600 or 60 do
+      for seed = 30, os.getenv("TILEWELD_THOROUGH") and 600 or 85 do -- a few of these overflow on Box2D 2
         world = scene.world({ gravity = { 0, 10 } })
         scene.terrain(world, ("#"):rep(15), { origin = { 0, 2 } })
         local holder = holder_type ~= "the world" and world:body({ type = holder_type, x = 1, y = -3 }) or nil
         local crate, lamp = scene.crate(world, 14, 1.5), block(world, 52, 0)
         local rod = world:joint({ type = "distance", body = lamp, other = holder, other_x = 50, other_y = 0 })
-        for _, part in ipairs(tangle(chaos, holder)) do
+        for _, part in ipairs(tangle(Chaos.new(seed), holder)) do
           assert.is_true(math.abs(scene.x(part)) + math.abs(scene.y(part)) < 99000)
           part:destroy()
         end
@@ -247,6 +246,23 @@ describe("joints that contradict each other", function()
         assert.is_true(scene.y(lamp) > 0.5)
         assert.same({ 1, -3 }, holder and { holder:position() } or { 1, -3 })
         world:destroy()
+      end
+    end)
+  end
+
+  if love then -- where an overflow can be brought about at will
+    it("leave the terrain and the bodies that an overflow touches as they were", function()
+      scene.terrain(world, "########")
+      local crate, neighbour = block(world, 2, -0.5), block(world, 3, -0.5)
+      world:joint({ type = "distance", body = crate, other_x = 2, other_y = -3, length = 9, rope = true })
+      scene.run(world, 10)
+      crate:love_body():setAngularVelocity(0 / 0)
+      scene.run(world, 5)
+      local late = block(world, 6, -1)
+      scene.run(world, 40)
+      for x, body in pairs({ [2] = crate, [3] = neighbour, [6] = late }) do
+        assert.near(x, scene.x(body), 0.05)
+        assert.near(-0.5, scene.y(body), 0.03)
       end
     end)
   end

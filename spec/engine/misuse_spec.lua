@@ -1,4 +1,5 @@
--- TILEWELD_CALLS sets the number of calls and TILEWELD_SEED the seed.
+-- TILEWELD_CALLS sets the number of calls and TILEWELD_SEED the seed, which repeats a run. TILEWELD_FINALIZERS leaves
+-- it to the collector when finalizers run, so that they also come inside calls; such a run does not repeat.
 local Chaos = require("spec.support.chaos")
 local engine = require("spec.support.engine")
 local on_collection = require("spec.support.on_collection")
@@ -8,17 +9,19 @@ local scene = require("spec.support.scene")
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
 local POOL_SIZES = { world = 2, grid = 6, terrain = 3, body = 24, shape = 24, joint = 16, room = 3, remover = 8 }
-local KINDS = { "world", "grid", "terrain", "body", "shape", "joint", "room" }
+POOL_SIZES.senses = 4
+local KINDS = { "world", "grid", "terrain", "body", "shape", "joint", "room", "senses" }
 local MOST_ARGUMENTS, MOST_DEPTH = 8, 3
 
--- Seconds. A heap of huge, fast shapes can cost Box2D this much in every step, so such a world is replaced.
-local SLOW_STEP = 0.15
+local FREE_FINALIZERS = os.getenv("TILEWELD_FINALIZERS")
+local MOST_SHAPES = 4 -- on a body
 
 local Session = {}
 Session.__index = Session
 
 function Session.new(junk_rate, wildness)
   local self = setmetatable({ chaos = Chaos.new(), junk_rate = junk_rate, pools = {}, dead = {} }, Session)
+  self.digest = 0
   self.made, self.events, self.depth, self.succeeded, self.faults, self.deck = 0, 0, 0, {}, {}, {}
   for kind in pairs(POOL_SIZES) do
     self.pools[kind] = {}
@@ -37,7 +40,7 @@ function Session.new(junk_rate, wildness)
 end
 
 local function is_dead(object)
-  return type(object) == "table" and (object._alive == false or object.is_destroyed and object:is_destroyed())
+  return type(object) == "table" and object.is_destroyed and object:is_destroyed()
 end
 
 ---Mostly a live one.
@@ -95,6 +98,7 @@ end
 
 function Session:judge(call, ok, ...)
   local result = ...
+  self.digest = (self.digest * 31 + (ok and type(result) == "number" and math.abs(result) % 1e6 or ok and 1 or 2)) % 1e9
   if ok then
     self.succeeded[call] = true
     for i = 1, select("#", ...) do
@@ -124,12 +128,7 @@ function Session:call()
     return chaos:chance(0.2) and chaos:pick(self.pools[chaos:pick(KINDS)]) or chaos:junk()
   end)
   self.made, self.depth = self.made + 1, self.depth + 1
-  local started = os.clock()
   self:judge(call, pcall(owner[name], unpack(values, 1, MOST_ARGUMENTS)))
-  if name == "step" and os.clock() - started > SLOW_STEP then
-    pcall(owner.destroy, owner)
-    self:keep("world", engine.world({ gravity = { 0, 10 } }))
-  end
   self.depth = self.depth - 1
 end
 
@@ -142,14 +141,16 @@ function Session:sweep_up()
       pcall(pieces[i].destroy, pieces[i])
     end
     local counted, report = pcall(terrain.report, terrain)
-    if counted and terrain._type ~= "static" and report.polygons > 60 then
+    if counted and terrain:body() and terrain:body():type() ~= "static" and report.polygons > 60 then
       pcall(terrain.destroy, terrain)
     end
   end
   for _, world in ipairs(self.pools.world) do
     local ok, bodies = pcall(world.bodies, world)
-    for i = 1, ok and #bodies - POOL_SIZES.body - 8 or 0 do
-      pcall(bodies[i].destroy, bodies[i])
+    for i, body in ipairs(ok and bodies or {}) do
+      if i <= #bodies - POOL_SIZES.body - 8 or #select(2, pcall(body.shapes, body)) > MOST_SHAPES then
+        pcall(body.destroy, body)
+      end
     end
   end
 end
@@ -172,8 +173,9 @@ function Session:run(count)
       on_collection(function()
         pcall(doomed and doomed.destroy or type, doomed)
       end)
-    elseif chaos:chance(0.0005) then
-      collectgarbage()
+      if not FREE_FINALIZERS then
+        collectgarbage()
+      end
     else
       self:call()
     end
@@ -189,7 +191,7 @@ describe("random calls on " .. engine.name, function()
     local session = Session.new(0.25, 0.05):run(Chaos.calls(25000))
     local most = session.made + 50000
     for _, call in ipairs(session.calls) do
-      -- A few calls, such as a joint's length, succeed about three times in a run, and runs differ.
+      -- A few calls, such as a joint's length, succeed about three times in a run.
       while not (session.succeeded[call] or call.raises or session.faults[1]) and session.made < most do
         session:run(session.made + 10000)
       end
@@ -203,6 +205,14 @@ describe("random calls on " .. engine.name, function()
     local session = Session.new(0, 0.4):run(Chaos.calls(15000))
     assert.same({}, session.faults)
     assert.is_true(session.events > 10)
+  end)
+
+  it("repeat for a seed, whenever the collector runs", function()
+    local first = Session.new(0.25, 0.05):run(2000)
+    collectgarbage("stop")
+    local second = Session.new(0.25, 0.05):run(2000)
+    collectgarbage("restart")
+    assert.is_true(first.digest == second.digest or FREE_FINALIZERS ~= nil)
   end)
 
   it("cover every public method", function()

@@ -23,9 +23,9 @@ function Chaos.calls(usual)
   return tonumber(os.getenv("TILEWELD_CALLS")) or (os.getenv("TILEWELD_THOROUGH") and 10 * usual or usual)
 end
 
----Seeded by TILEWELD_SEED.
-function Chaos.new()
-  local seed = tonumber(os.getenv("TILEWELD_SEED")) or 1
+---Seeded by TILEWELD_SEED, unless a seed is given.
+function Chaos.new(seed)
+  seed = seed or tonumber(os.getenv("TILEWELD_SEED")) or 1
   return setmetatable({ state = (seed * 7919 + 12345) % 2147483646 + 1 }, Chaos)
 end
 

@@ -277,6 +277,7 @@ return function(chaos, any, handler, wildness)
     { "shape", "friction", none }, { "shape", "restitution", none }, { "shape", "density", none },
     { "shape", "category", none }, { "shape", "mask", none }, { "shape", "one_way", none },
     { "shape", "surface_speed", none }, { "shape", "is_sensor", none },
+    { "shape", "senses", none, makes = "senses" }, { "senses", "update", of(size, size, offset) },
     { "shape", "set_friction", of(friction) }, { "shape", "is_destroyed", none }, { "shape", "destroy", none },
 
     { "terrain", "get", at }, { "terrain", "flip", at },
