@@ -90,7 +90,7 @@ describe("the hint", function()
     assert.same({ nil, nil, "Jump" }, { text:match("Ramps"), text:match("Fences"), (text:match("Jump")) })
   end)
 
-  it("can be pasted after the command", function()
+  it("can be pasted after the command #posix", function()
     local folder = Folder.new({ ["a.tmx"] = maps.tmx(BODY) })
     local flags = folder:run(Folder.command("a.tmx")).out:match("doubts, add ([^\n]*)")
     local report = folder:run(Folder.command("a.tmx"), "%s " .. flags).out

@@ -74,9 +74,9 @@ local function run(parsed)
   }
   solid.set_materials(map, parsed.material)
   local described, message = scene.try(map, check_options(options))
-  local verdicts = Map.solid_layers(map, or_fail(described, message and solid.as_flags(message)))
+  local verdicts = Map.solid_layers(or_fail(described, message and solid.as_flags(message)))
   solid.check_materials(map, parsed.material, verdicts)
-  local layers = layers_of(map, described, verdicts)
+  local layers = layers_of(described, verdicts)
   local geometry = geometry_of(map, options, described.sheets, parsed.meter, parsed.strategy)
   for index, warning in ipairs(geometry.warnings) do
     geometry.warnings[index] = solid.as_flags(warning)

@@ -1,5 +1,4 @@
 -- A map's layers: how much each holds, and which of it collides.
-local Map = require("tileweld.map.map")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
 
@@ -40,11 +39,10 @@ local function add_grid(layer, part, grid, sheet)
   return colliding
 end
 
----@param map table
 ---@param scene tileweld.Scene
 ---@param solid tileweld.SolidLayer[]
 ---@return tileweld.cli.Layers
-return function(map, scene, solid)
+return function(scene, solid)
   local sources = {} -- the scene's sheet for each layer, and its entry for each object
   for _, sheet in ipairs(scene.sheets) do
     sources[sheet.part] = sheet
@@ -56,7 +54,7 @@ return function(map, scene, solid)
   for _, verdict in ipairs(solid) do
     verdicts[(verdict.solid == "objects" and "objects " or "tiles ") .. verdict.layer] = verdict
   end
-  for _, part in ipairs(Map.parts(map)) do
+  for _, part in ipairs(scene.parts) do
     local name = part.type .. " " .. part.path
     local layer = by_name[name]
     if not layer then

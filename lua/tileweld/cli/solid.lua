@@ -1,5 +1,5 @@
 -- The flags that say what is solid, as a terrain's options; and such options, where a message shows them, as flags.
-local Map = require("tileweld.map.map")
+local art = require("tileweld.map.art")
 local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
@@ -49,7 +49,7 @@ function solid.only(words, map)
   for _, word in ipairs(words or {}) do
     local count, first, last = #tiles, as_range(word, map)
     if first then
-      for _, part in ipairs(Map.parts(map)) do
+      for _, part in ipairs(art.parts(map)) do
         for _, tile in ipairs(parts.tiles_in(part)) do
           tiles[#tiles + 1] = tile >= first and tile <= last and tile or nil
         end
@@ -94,7 +94,7 @@ end
 ---@param materials? { layer: string, properties: tileweld.Properties }[]
 function solid.set_materials(map, materials)
   for _, given in ipairs(materials or {}) do
-    for _, part in ipairs(parts.find(parts.of_type(Map.parts(map)), given.layer)) do
+    for _, part in ipairs(parts.find(parts.of_type(art.parts(map)), given.layer)) do
       part.properties = content.merge(part.properties, given.properties)
     end
   end
@@ -110,7 +110,7 @@ function solid.check_materials(map, materials, layers)
   end
   for _, given in ipairs(materials or {}) do
     local has_effect = false
-    for _, part in ipairs(parts.find(parts.of_type(Map.parts(map)), given.layer)) do
+    for _, part in ipairs(parts.find(parts.of_type(art.parts(map)), given.layer)) do
       has_effect = has_effect or taken[part.path]
     end
     if not has_effect then

@@ -24,16 +24,17 @@ local scene_options = require("tileweld.scene.options")
 ---@field warnings string[]
 ---@field _parts tileweld.map.Part[]
 ---@field _drawn_parts tileweld.map.Part[] The same, after the images behind LDtk's levels.
----@field _read fun(path: string): string?, string? With which the view opens its images.
 local Map = {}
 Map.__index = Map
 scene.classes[Map] = describe
 
 local solid_options = check.options("map:solid", { "layers", "solid", "only", "tiles", "pick", "markers" })
 
+local module = {}
+
 ---@param value any
 ---@return boolean
-local function is_map(value)
+function module.is_map(value)
   return type(value) == "table" and getmetatable(value) == Map
 end
 
@@ -41,7 +42,7 @@ end
 ---@param method string
 ---@return tileweld.map.Part[]
 local function parts_of(map, method)
-  if not is_map(map) then
+  if not module.is_map(map) then
     check.fail("map:%s: expected a map before the colon, got %s", method, check.show(map))
   end
   return map._parts
@@ -118,35 +119,22 @@ function Map:pictures(layer)
   return (art.pictures(self, layer ~= nil and check.type(layer, "layer", "string") or nil))
 end
 
----@param sheet tileweld.SceneSheet
----@return boolean
-local function has_collision(sheet)
-  for _, tile in ipairs(parts.tiles_in(sheet.part)) do
-    if (sheet.tiles[tile] or sheet.default).solid ~= false then
-      return true
-    end
-  end
-  return false
-end
-
----@param map tileweld.Map
----@param described tileweld.Scene
+---@param described tileweld.Scene A map's.
 ---@return tileweld.SolidLayer[]
-local function solid_layers(map, described)
-  local verdicts, collides, layers, seen = {}, {}, {}, {}
-  for _, choice in ipairs(described.verdicts) do
-    verdicts[choice.part] = choice
-  end
+function module.solid_layers(described)
+  local verdicts, collides, layers, seen = assert(described.choices), {}, {}, {}
   for _, entry in ipairs(described.objects) do
     collides[entry.part] = true
   end
   for _, sheet in ipairs(described.sheets) do
-    collides[sheet.part] = has_collision(sheet)
+    for _, tile in ipairs(parts.tiles_in(sheet.part)) do
+      collides[sheet.part] = collides[sheet.part] or (sheet.tiles[tile] or sheet.default).solid ~= false
+    end
   end
   for _, platform in ipairs(described.platforms) do
     collides[platform.scene.sheets[1].part] = true
   end
-  for _, part in ipairs(map._parts) do
+  for _, part in ipairs(described.parts) do
     local verdict = verdicts[part] or { solid = part.type, reason = "the options choose some of its " .. part.type }
     local key, is_blank = part.path .. "\n" .. verdict.solid, not (parts.tiles_in(part)[1] or (part.things or {})[1])
     if (collides[part] or (is_blank and verdicts[part])) and not seen[key] then
@@ -166,7 +154,7 @@ function Map:solid(options)
   if not described then
     return nil, message --[[@as string]]
   end
-  return solid_layers(self, described), described.warnings
+  return module.solid_layers(described), described.warnings
 end
 
 ---The outlines of what is solid, in the map's pixels.
@@ -200,7 +188,7 @@ end
 ---@param warnings string[]
 ---@param read function
 ---@return tileweld.Map
-local function new(path, loaded, warnings, read)
+function module.new(path, loaded, warnings, read)
   local objects, drawn, counts = {}, loaded.backgrounds, {}
   for _, part in ipairs(loaded.parts) do
     drawn[#drawn + 1] = part
@@ -228,18 +216,7 @@ local function new(path, loaded, warnings, read)
     warnings = warnings,
     _parts = loaded.parts,
     _drawn_parts = drawn,
-    _read = read,
   }, Map)
 end
 
-return {
-  new = new,
-  is_map = is_map,
-  solid_layers = solid_layers,
-  parts = function(map)
-    return map._parts
-  end,
-  reader = function(map)
-    return map._read
-  end,
-}
+return module

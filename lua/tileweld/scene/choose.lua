@@ -7,6 +7,7 @@ local flips = require("tileweld.scene.flips")
 local keys = require("tileweld.scene.keys")
 local options = require("tileweld.scene.options")
 local parts = require("tileweld.scene.parts")
+local points = require("tileweld.scene.points")
 
 local NONE = {}
 
@@ -19,28 +20,19 @@ local NONE = {}
 local Chooser = {}
 Chooser.__index = Chooser
 
----@param shapes { points: number[] }[] In fractions of the cell.
----@param sheet tileweld.SceneSheet
----@return tileweld.SceneShape[]
-local function fit_to_cell(shapes, sheet)
-  local fitted = {}
-  for i, shape in ipairs(shapes) do
-    local points = {}
-    for j, fraction in ipairs(shape.points) do
-      points[j] = fraction * (j % 2 == 1 and sheet.width or sheet.height)
-    end
-    fitted[i] = { points = points }
-  end
-  return fitted
-end
-
 ---@param entry tileweld.SceneTile
----@param value table An entry of `tiles`.
----@param label string
+---@param value? table|boolean An entry of `tiles`.
+---@param label? string
 ---@param sheet? tileweld.SceneSheet Nil for an object, which keeps its shapes.
 local function override(entry, value, label, sheet)
-  if value.shapes and sheet then
-    entry.shapes, entry.label = fit_to_cell(value.shapes, sheet), label
+  if type(value) ~= "table" then
+    entry.solid = value ~= false and entry.solid
+    return
+  elseif value.shapes and sheet then
+    entry.shapes, entry.label = {}, label
+    for i, fractions in ipairs(value.shapes) do
+      entry.shapes[i] = { points = points.scaled(fractions, 0, 0, sheet.width, sheet.height) }
+    end
     entry.frame, entry.stretch = { 0, 0, sheet.width, sheet.height }, true
   end
   local earlier = entry.override
@@ -80,43 +72,24 @@ function Chooser:turns_on(part, number, name, class)
   return key ~= nil and key.value ~= false
 end
 
----@param what table
+---@param part tileweld.map.Part
+---@param info tileweld.map.TileInfo|tileweld.Object
+---@param tile? integer
 ---@return { value: table|boolean|nil, label: string? }
-function Chooser:ask(what)
-  local layer, tile, object = what.layer, what.tile, what.object
+function Chooser:ask(part, info, tile)
+  local what = { layer = part.name, layer_properties = part.properties, tile = tile, object = not tile and info or nil }
+  what.class, what.properties, what.name = info.class or "", info.properties or {}, info["name"]
   local value = self.settings.pick(what)
-  if value == nil then
-    return NONE
-  end
-  self.picked[layer] = true
-  if type(value) == "boolean" then
+  self.picked[part.name] = self.picked[part.name] or value ~= nil or nil
+  if value == nil or type(value) == "boolean" then
     return { value = value }
   end
-  local subject = tile and ("tile %d"):format(tile) or "object " .. check.show(object.id)
-  local label = ("pick's result for %s of layer %s"):format(subject, check.show(layer))
+  local subject = tile and ("tile %d"):format(tile) or "object " .. check.show(info["id"])
+  local label = ("pick's result for %s of layer %s"):format(subject, check.show(part.name))
   if type(value) ~= "table" then
     check.refuse(label, "true, false, nil or a table", value)
   end
   return { value = options.check_override(value, label), label = label }
-end
-
----@param sheet tileweld.SceneSheet
----@param number integer
----@return { value: table|boolean|nil, label: string? }
-function Chooser:ask_of_tile(sheet, number)
-  -- The levels of an LDtk project share their layers, while each Tiled map numbers its tiles in its own way.
-  local identity = sheet.part.kind == "tiled" and sheet.part or sheet.part.path
-  local answers, info = self.answers[identity] or {}, sheet.part.palette.get(number)
-  self.answers[identity] = answers
-  answers[number] = answers[number]
-    or self:ask({
-      layer = sheet.layer,
-      layer_properties = sheet.part.properties,
-      class = info.class or "",
-      properties = info.properties or {},
-      tile = number,
-    })
-  return answers[number]
 end
 
 ---@param sheet tileweld.SceneSheet As the map describes it.
@@ -124,36 +97,30 @@ end
 ---@param is_used boolean
 ---@return tileweld.SceneTile
 function Chooser:tile(sheet, number, is_used)
-  local class = sheet.part.palette.get(number).class
-  local is_on = sheet.idle and self:turns_on(sheet.part, number, nil, class)
-  local tile = is_on and sheet.as_solid(number) or content.merge(sheet.tiles[number] or sheet.default)
-  local is_live = is_on or not sheet.idle
-  local key = is_live and match(self.keys.tiles, number, nil, class, is_used) or nil
-  local function apply_key()
-    if key and key.value then
-      override(tile, key.value --[[@as table]], key.label, sheet)
-    end
+  local part, info, answer = sheet.part, sheet.part.palette.get(number), NONE
+  if self.settings.pick then
+    -- The levels of an LDtk project share their layers, while each Tiled map numbers its tiles in its own way.
+    local layer = part.kind == "tiled" and part or part.path
+    self.answers[layer] = self.answers[layer] or {}
+    answer = self.answers[layer][number] or self:ask(part, info, number)
+    self.answers[layer][number] = answer
   end
-  if key then
-    apply_key()
-    tile.solid = key.value and (tile.shapes ~= nil or self.settings.solid ~= "shapes")
+  local tile, is_on = content.merge(sheet.tiles[number] or sheet.default), self:turns_on(part, number, nil, info.class)
+  local is_live = answer.value or is_on or not sheet.idle
+  local key = is_live and match(self.keys.tiles, number, nil, info.class, is_used) or NONE
+  if is_on or (answer.value and tile.solid == false) then
+    tile = sheet.as_solid(number)
   end
-  local listed = match(self.keys.only, number, nil, class, is_used and (tile.solid ~= false or key ~= nil))
-  if self.keys.only and not listed then
+  local listed = match(self.keys.only, number, nil, info.class, is_used and (tile.solid ~= false or key ~= NONE))
+  override(tile, key.value, key.label, sheet)
+  if answer.value or key.value then
+    tile.solid = answer.value ~= nil or tile.shapes ~= nil or self.settings.solid ~= "shapes"
+  end
+  if self.keys.only and not (listed or answer.value) then
     tile.solid = false
   end
-  local answer = self.settings.pick and self:ask_of_tile(sheet, number) or NONE
-  if answer.value and tile.solid == false then
-    tile, key = sheet.as_solid(number), match(self.keys.tiles, number, nil, class, is_used)
-    apply_key()
-    match(self.keys.only, number, nil, class, is_used)
-  end
-  if type(answer.value) == "table" then
-    override(tile, answer.value --[[@as table]], answer.label or "", sheet)
-  elseif answer.value == false then
-    tile.solid = false
-  end
-  tile.is_settled = (answer.value or key or listed) ~= nil
+  override(tile, answer.value, answer.label, sheet)
+  tile.is_settled = (answer.value or key.key or listed) ~= nil
   return tile
 end
 
@@ -213,36 +180,19 @@ end
 ---@param entry tileweld.SceneObject
 ---@param is_filtered boolean Whether `only` speaks of objects.
 function Chooser:object(entry, is_filtered)
-  local object, name, class = entry.object, entry.name, entry.class
-  if not entry.solid and self:turns_on(entry.part, nil, name, class) then
+  local name, class = entry.name, entry.class
+  local answer = self.settings.pick and self:ask(entry.part, entry.object) or NONE
+  if not entry.solid and (answer.value or self:turns_on(entry.part, nil, name, class)) then
     entry:make_solid()
   end
-  local key = match(self.keys.tiles, nil, name, class, entry.solid == true)
-  local listed = match(self.keys.only, object.tile, name, class, entry.solid == true)
-  entry.solid = entry.solid and not (key and key.value == false) and (listed ~= nil or not is_filtered)
-  local answer = self.settings.pick
-      and self:ask({
-        layer = entry.layer,
-        layer_properties = entry.part.properties,
-        class = object.class,
-        properties = object.properties,
-        object = object,
-        name = object.name,
-      })
-    or NONE
-  if answer.value and not entry.solid then
-    entry:make_solid()
-    match(self.keys.tiles, nil, name, class, true)
-  end
-  if key and key.value then
-    override(entry, key.value --[[@as table]], key.label)
-  end
-  if type(answer.value) == "table" then
-    override(entry, answer.value --[[@as table]], answer.label or "")
-  elseif answer.value == false then
+  local key = match(self.keys.tiles, nil, name, class, entry.solid == true) or NONE
+  local listed = match(self.keys.only, entry.object.tile, name, class, entry.solid == true)
+  if not answer.value and (key.value == false or (is_filtered and not listed)) then
     entry.solid = false
   end
-  entry.is_settled = (answer.value or key or listed) ~= nil
+  override(entry, key.value or nil, key.label)
+  override(entry, answer.value, answer.label)
+  entry.is_settled = (answer.value or key.key or listed) ~= nil
 end
 
 ---@generic T
@@ -277,7 +227,7 @@ return function(described, settings)
       self:object(entry, is_filtered)
     end
   end
-  if described.verdicts then
+  if described.choices then
     keys.warn_of_unused(described, resolved)
   end
   local live = filter(described.sheets, function(sheet)

@@ -59,7 +59,8 @@ local parts = require("tileweld.scene.parts")
 ---@field platforms? tileweld.ScenePlatform[] The layers that move, which `sheets` leaves out.
 ---@field review? fun(source: any, scene: tileweld.Scene, settings: tileweld.Settings) Adds warnings, after the options.
 ---@field settled? table<any, true> The parts, and the names of the layers, that an option speaks of.
----@field verdicts? tileweld.map.Choice[] The layers that the rule or the option `layers` takes.
+---@field parts? tileweld.map.Part[] All of a map's.
+---@field choices? table<tileweld.map.Part, tileweld.map.Choice> The layers that the rule or the option `layers` takes.
 ---@field nothing_solid? string The error, due unless another option makes something solid.
 ---@field backdrops? table<tileweld.map.Part, boolean> With that error, the layers that the map says are not solid.
 ---@field tile_size number[] In the scene's own lengths.
@@ -80,8 +81,12 @@ scene.classes = {}
 scene.copy = content.merge
 
 ---@param grid tileweld.Grid
+---@param settings tileweld.Settings
 ---@return tileweld.Scene
-local function describe_grid(grid)
+local function describe_grid(grid, settings)
+  if settings.layer_changes[1] then
+    check.fail("layers: this option is for maps, and a grid has one layer")
+  end
   local sheet = content.merge(parts.GRID.plane)
   sheet.layer, sheet.part, sheet.as_solid = "tiles", parts.GRID, parts.GRID.palette.get
   sheet.grids, sheet.default, sheet.tiles = { grid }, {}, {}
@@ -125,8 +130,7 @@ function scene.try(source, settings)
   elseif described.review then
     described.review(source, described, settings)
   end
-  local kind = (settings --[[@as table]]).type
-  split_platforms(described, kind == "kinematic" or kind == "dynamic")
+  split_platforms(described, settings.type ~= "static")
   return described
 end
 

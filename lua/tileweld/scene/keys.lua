@@ -2,7 +2,6 @@
 local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
-local each = require("tileweld.base.each")
 local parts = require("tileweld.scene.parts")
 
 ---@class tileweld.SceneKey
@@ -24,12 +23,7 @@ local keys = {}
 ---@param grid tileweld.Grid
 ---@return integer[]
 function keys.tiles_of(grid)
-  local tiles = {}
-  for tile in each(core.grid_census(grid)) do
-    tiles[#tiles + 1] = tile
-  end
-  table.sort(tiles)
-  return tiles
+  return (parts.census({ grid }, {}))
 end
 
 ---@param sheet tileweld.SceneSheet

@@ -56,68 +56,6 @@ local limits = require("tileweld.base.limits")
 
 local options = {}
 
-local MOST_BITS, FASTEST_SURFACE = 0xFFFF, 1e6
-
-local check_terrain = check.options("terrain options", {
-  "tile_size",
-  "origin",
-  "y_up",
-  "geometry",
-  "weld",
-  "friction",
-  "restitution",
-  "category",
-  "mask",
-  "categories",
-  "surface_speed",
-  "only",
-  "tiles",
-  "pick",
-  "markers",
-  "layers",
-  "solid",
-  "stream",
-  "fixture",
-  "type",
-  "density",
-  "collapse",
-})
-local check_tile = check.options("tile", {
-  "polygon",
-  "polygons",
-  "flip",
-  "friction",
-  "restitution",
-  "density",
-  "one_way",
-  "sensor",
-  "category",
-  "mask",
-  "surface_speed",
-  "properties",
-})
-
----@param surface tileweld.Surface
----@param prefix string
-function options.check_surface(surface, prefix)
-  for _, name in ipairs({ "friction", "restitution", "density" }) do
-    if surface[name] ~= nil then
-      check.number(surface[name], prefix .. name, 0, limits[name])
-    end
-  end
-  for _, name in ipairs({ "category", "mask" }) do
-    local value = surface[name]
-    if type(value) == "table" then -- names are looked up once the terrain's world is known
-      surface[name] = content.merge(value)
-    elseif value ~= nil and type(value) ~= "string" then
-      check.integer(value, prefix .. name, 0, MOST_BITS)
-    end
-  end
-  if surface.surface_speed ~= nil then
-    check.number(surface.surface_speed, prefix .. "surface_speed", -FASTEST_SURFACE, FASTEST_SURFACE)
-  end
-end
-
 ---The length of a table that has to be a list and nothing else.
 ---@param list any
 ---@param name string
@@ -134,9 +72,29 @@ local function list_length(list, name)
   return count
 end
 
----@param value any
----@param name string
----@return number[]
+---A check takes a value that is not nil and its name, and returns what is kept of it.
+---@alias tileweld.OptionCheck fun(value: any, name: string): any
+
+---@param method function One of `check`'s.
+---@param first any Its arguments after the name.
+---@param second? any
+---@return tileweld.OptionCheck
+local function checked(method, first, second)
+  return function(value, name)
+    return (method(value, name, first, second))
+  end
+end
+
+---@type tileweld.OptionCheck
+local function check_list(list, name)
+  if type(list) ~= "table" then
+    return { list }
+  end
+  list_length(list, name)
+  return content.merge(list)
+end
+
+---@type tileweld.OptionCheck
 local function check_pair(value, name)
   if list_length(value, name) ~= 2 then
     check.fail("%s: expected a list of two numbers", name)
@@ -144,8 +102,63 @@ local function check_pair(value, name)
   return { check.number(value[1], name .. "[1]"), check.number(value[2], name .. "[2]") }
 end
 
+---Names are looked up once the terrain's world is known.
+---@type tileweld.OptionCheck
+local function check_category(value, name)
+  return type(value) == "table" and content.merge(value)
+    or type(value) == "string" and value
+    or check.integer(value, name, 0, 0xFFFF)
+end
+
+local SURFACE = {
+  { "friction", checked(check.number, 0, limits.friction) },
+  { "restitution", checked(check.number, 0, limits.restitution) },
+  { "density", checked(check.number, 0, limits.density) },
+  { "category", check_category },
+  { "mask", check_category },
+  { "surface_speed", checked(check.number, -1e6, 1e6) },
+}
+
+---Makes the check of a table that has the fields of a surface, and these.
+---@param label string
+---@param fields { [1]: string, [2]?: tileweld.OptionCheck, default?: any }[]
+---@return fun(given: any, name?: string): table
+local function with_surface(label, fields)
+  local names = {}
+  for index, field in ipairs(SURFACE) do
+    table.insert(fields, index, field)
+  end
+  for index, field in ipairs(fields) do
+    names[index] = field[1]
+  end
+  local copy = check.options(label, names)
+  return function(given, name)
+    local result = copy(given, name)
+    for _, field in ipairs(fields) do
+      local value = result[field[1]]
+      if value == nil then
+        value = field.default
+      end
+      if value ~= nil and field[2] then
+        result[field[1]] = field[2](value, name and name .. "." .. field[1] or field[1])
+      end
+    end
+    return result
+  end
+end
+
+---@param surface tileweld.Surface
+---@param prefix string
+function options.check_surface(surface, prefix)
+  for _, field in ipairs(SURFACE) do
+    local name = field[1]
+    surface[name] = surface[name] ~= nil and field[2](surface[name], prefix .. name) or nil
+  end
+end
+
 ---Raises unless it is a list of { x1, y1, x2, y2 }. Allocates nothing, since a game may pass one every frame.
 ---@param boxes any
+---@return number[][] boxes
 function options.check_boxes(boxes)
   for i = 1, list_length(boxes, "stream") do
     if type(boxes[i]) ~= "table" or list_length(boxes[i], "stream box") ~= 4 then
@@ -155,12 +168,13 @@ function options.check_boxes(boxes)
       check.number(boxes[i][j], "stream box")
     end
   end
+  return boxes
 end
 
 ---@param list any
 ---@param name string
 ---@param flip string
----@return { points: number[] }
+---@return number[]
 local function check_polygon(list, name, flip)
   local length, most = list_length(list, name), core.limits.vertices
   if type(list[1]) == "table" then
@@ -180,12 +194,12 @@ local function check_polygon(list, name, flip)
   if not valid then
     check.fail("%s: %s", name, problem)
   end
-  return { points = points }
+  return points
 end
 
 ---@param tile tileweld.TileOptions
 ---@param name string
----@return { points: number[] }[]?
+---@return number[][]?
 local function check_shapes(tile, name)
   local flip = tile.flip == nil and "" or tile.flip --[[@as string]]
   if type(flip) ~= "string" or flip:find("[^hvd]") then
@@ -206,6 +220,15 @@ local function check_shapes(tile, name)
   return nil
 end
 
+local check_tile = with_surface("tile", {
+  { "polygon" },
+  { "polygons" },
+  { "flip" },
+  { "one_way", check.flag },
+  { "sensor", check.flag },
+  { "properties", checked(check.type, "table") },
+})
+
 ---@param value any
 ---@param name string
 ---@return table|false
@@ -216,13 +239,8 @@ function options.check_override(value, name)
     check.refuse(name, "a table or false", value)
   end
   local tile = check_tile(value, name)
-  options.check_surface(tile, name .. ".")
-  local one_way, sensor = check.flag(tile.one_way, name .. ".one_way"), check.flag(tile.sensor, name .. ".sensor")
-  if one_way or sensor then
-    tile.one_way, tile.sensor = one_way, sensor
-  end
-  if tile.properties ~= nil then
-    check.type(tile.properties, name .. ".properties", "table")
+  if tile.one_way or tile.sensor then
+    tile.one_way, tile.sensor = tile.one_way == true, tile.sensor == true
   end
   tile.shapes = check_shapes(tile, name)
   return tile
@@ -247,20 +265,6 @@ local function check_overrides(tiles)
     override.value = options.check_override(override.value, override.label)
   end
   return overrides
-end
-
----@param list any A value, or a list of them.
----@param name string
----@return any[]
-local function copy_list(list, name)
-  if type(list) ~= "table" then
-    return { list }
-  end
-  local copy = {}
-  for i = 1, list_length(list, name) do
-    copy[i] = list[i]
-  end
-  return copy
 end
 
 ---@param given any
@@ -291,22 +295,55 @@ local function check_layers(given)
   return list_length(names, "layers") > 0 and names or nil, changes
 end
 
-local check_collapse = check.options("collapse", { "anchors", "max_cells" })
+local collapse_options = check.options("collapse", { "anchors", "max_cells" })
 
----@param settings table
-local function check_motion(settings)
-  settings.type = check.choice(settings.type, "type", { "static", "kinematic", "dynamic" })
-  if settings.type ~= "static" and settings.stream ~= nil then
-    check.fail("stream: a %s terrain is one body, and cannot be streamed", settings.type)
+---@type tileweld.OptionCheck
+local function check_collapse(value)
+  if not value then
+    return nil
   end
-  local collapse = settings.collapse and check_collapse(settings.collapse ~= true and settings.collapse or nil) or nil
-  if collapse then
-    local most = collapse.max_cells
-    collapse.anchors = collapse.anchors == nil and {} or copy_list(collapse.anchors, "collapse.anchors")
-    collapse.max_cells = most == nil and 1024 or check.integer(most, "collapse.max_cells", 1, limits.body_cells)
-  end
-  settings.collapse = collapse
+  local given = collapse_options(value ~= true and value or nil)
+  local most = given.max_cells == nil and 1024
+    or check.integer(given.max_cells, "collapse.max_cells", 1, limits.body_cells)
+  return { anchors = check_list(given.anchors, "collapse.anchors"), max_cells = most }
 end
+
+---@type tileweld.OptionCheck
+local function check_size(size, name)
+  size = type(size) == "table" and check_pair(size, name) or { check.number(size, name), size }
+  if math.min(size[1], size[2]) <= 0 then
+    check.refuse(name, "a number above 0", math.min(size[1], size[2]))
+  end
+  return size
+end
+
+---@type tileweld.OptionCheck
+local function check_markers(value, name)
+  local list = check_list(value, name)
+  for i, marker in ipairs(list) do
+    check.type(marker, ("%s[%d]"):format(name, i), "string")
+  end
+  return list
+end
+
+local check_terrain = with_surface("terrain options", {
+  { "tile_size", check_size },
+  { "origin", check_pair, default = { 0, 0 } },
+  { "y_up", check.flag, default = false },
+  { "geometry", checked(check.choice, { "chains", "rectangles" }), default = "chains" },
+  { "weld", checked(check.number, 0) },
+  { "categories", categories.new, default = {} },
+  { "only", check_list },
+  { "tiles", check_overrides, default = {} },
+  { "pick", checked(check.type, "function") },
+  { "markers", check_markers, default = {} },
+  { "layers" },
+  { "solid", checked(check.choice, { "mixed", "shapes", "cells" }) },
+  { "stream", options.check_boxes },
+  { "fixture", checked(check.type, "function") },
+  { "type", checked(check.choice, { "static", "kinematic", "dynamic" }), default = "static" },
+  { "collapse", check_collapse },
+})
 
 ---@class tileweld.Settings: tileweld.Surface
 ---@field type "static"|"kinematic"|"dynamic"
@@ -332,40 +369,10 @@ end
 ---@return tileweld.Settings
 function options.check(given)
   local settings = check_terrain(given)
-  options.check_surface(settings, "")
-  check_motion(settings)
-  local size = settings.tile_size
-  if size ~= nil then
-    size = type(size) == "table" and check_pair(size, "tile_size") or { check.number(size, "tile_size"), size }
-    if math.min(size[1], size[2]) <= 0 then
-      check.refuse("tile_size", "a number above 0", math.min(size[1], size[2]))
-    end
-  end
-  settings.tile_size, settings.categories = size, categories.new(settings.categories)
-  settings.origin = settings.origin == nil and { 0, 0 } or check_pair(settings.origin, "origin")
-  settings.y_up = check.flag(settings.y_up, "y_up")
-  settings.geometry = check.choice(settings.geometry, "geometry", { "chains", "rectangles" })
-  settings.tiles = settings.tiles == nil and {} or check_overrides(settings.tiles)
-  if settings.only ~= nil then
-    settings.only = copy_list(settings.only, "only")
-  end
-  settings.markers = settings.markers == nil and {} or copy_list(settings.markers, "markers")
-  for i, name in ipairs(settings.markers) do
-    check.type(name, ("markers[%d]"):format(i), "string")
-  end
-  if settings.pick ~= nil then
-    check.type(settings.pick, "pick", "function")
+  if settings.type ~= "static" and settings.stream then
+    check.fail("stream: a %s terrain is one body, and cannot be streamed", settings.type)
   end
   settings.layers, settings.layer_changes = check_layers(settings.layers)
-  if settings.weld ~= nil then
-    check.number(settings.weld, "weld", 0)
-  end
-  if settings.fixture ~= nil then
-    check.type(settings.fixture, "fixture", "function")
-  end
-  if settings.stream ~= nil then
-    options.check_boxes(settings.stream)
-  end
   return settings
 end
 

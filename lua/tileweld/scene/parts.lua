@@ -31,28 +31,40 @@ end
 ---That of every grid.
 parts.GRID = parts.plain()
 
----The tiles that a part holds, in order.
+---@param grids tileweld.Grid[]
+---@param covered integer[] Further cells, as col, row, cell, ...
+---@return integer[] tiles Those that they hold, in order.
+---@return integer filled How many cells of the grids hold one.
+function parts.census(grids, covered)
+  local seen, tiles, filled = {}, {}, 0
+  for _, grid in ipairs(grids) do
+    for tile, count in each(core.grid_census(grid)) do
+      seen[tile], filled = true, filled + count
+    end
+  end
+  for index = 3, #covered, 3 do
+    seen[flips.split(covered[index])] = true
+  end
+  for tile in each(seen) do
+    tiles[#tiles + 1] = tile
+  end
+  table.sort(tiles)
+  return tiles, filled
+end
+
 ---@param part tileweld.map.Part
----@return integer[]
+---@return integer[] tiles Those that it holds, in order.
 function parts.tiles_in(part)
   if not part.census then
-    local seen, tiles, covered = {}, {}, part.covered or {}
-    part.filled = 0
-    for _, grid in ipairs(part.grids or {}) do
-      for tile, count in each(core.grid_census(grid)) do
-        seen[tile], part.filled = true, part.filled + count
-      end
-    end
-    for index = 3, #covered, 3 do
-      seen[flips.split(covered[index])] = true
-    end
-    for tile in each(seen) do
-      tiles[#tiles + 1] = tile
-    end
-    table.sort(tiles)
-    part.census = tiles
+    part.census, part.filled = parts.census(part.grids or {}, part.covered or {})
   end
   return part.census
+end
+
+---@param part tileweld.map.Part
+---@return integer cells How many hold a tile.
+function parts.filled(part)
+  return parts.tiles_in(part) and part.filled
 end
 
 ---Visits the cells of a tile layer that are not empty, with the map's column and row.

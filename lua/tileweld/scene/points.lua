@@ -85,6 +85,21 @@ function points.map(source, move)
   return result
 end
 
+---Moves points, and then scales them.
+---@param source number[]
+---@param x number
+---@param y number
+---@param across number
+---@param down number
+---@return number[]
+function points.scaled(source, x, y, across, down)
+  local result = {}
+  for index = 1, #source, 2 do
+    result[index], result[index + 1] = (source[index] + x) * across, (source[index + 1] + y) * down
+  end
+  return result
+end
+
 ---Turns points clockwise about the origin, and then moves the origin to (x, y).
 ---@param source number[]
 ---@param degrees number

@@ -70,11 +70,13 @@ local function new_assets(self, source)
   local options, atlas = self._options, Atlas.new(self._options.filter --[[@as string]])
   local assets = { atlas = atlas, overlays = self._assets and self._assets.overlays or {} }
   assets.object_pictures = setmetatable({}, { __mode = "k" })
-  assets.legend = Legend.new(options, atlas, Map.is_map(source) and Map.reader(source) or disk.read)
+  local part = Map.is_map(source) and art.parts(source)[1]
+  local read_file = part and part.read or disk.read
+  assets.legend = Legend.new(options, atlas, read_file)
   assets.tile_size = options.tile_size or self._terrain and read.tile_size(self._terrain) or { 1, 1 }
   if has_own_art(source) then
     assets.tile_size = { source.tile_width, source.tile_height }
-    art.open_images(source, atlas:measurer(Map.reader(source)))
+    art.open_images(source, atlas:measurer(read_file))
   end
   return assets
 end

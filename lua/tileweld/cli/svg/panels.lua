@@ -1,6 +1,7 @@
 -- The three views of a map in the command's SVG: its tiles, its groups and rectangles, and its chains.
 local Path = require("tileweld.cli.svg.path")
 local report = require("tileweld.cli.report")
+local scaled = require("tileweld.scene.points").scaled
 local text = require("tileweld.cli.text")
 
 ---@class tileweld.cli.LegendItem
@@ -48,7 +49,7 @@ local function tiles_panel(layers, scale, box)
     add(path, layer.blocks)
     for _, object in ipairs(layer.objects) do
       for _, shape in ipairs(object.shapes) do
-        path:shape(Path.scaled(shape.points, 0, 0, scale), shape.open)
+        path:shape(scaled(shape.points, 0, 0, scale, scale), shape.open)
       end
     end
     if path.commands[1] then

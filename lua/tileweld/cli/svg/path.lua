@@ -1,5 +1,6 @@
 -- Builds the SVG <path> elements that draw outlines and cells, in the map's own coordinates.
 local layout = require("tileweld.scene.layout")
+local scaled = require("tileweld.scene.points").scaled
 
 ---@class tileweld.cli.SvgPath
 ---@field commands string[] The pieces of its `d` attribute.
@@ -11,20 +12,6 @@ Path.__index = Path
 ---@return tileweld.cli.SvgPath
 function Path.new(box)
   return setmetatable({ commands = {}, box = box }, Path)
-end
-
----A copy of the points, moved by (x, y) and then scaled.
----@param points number[]
----@param x number
----@param y number
----@param scale number
----@return number[]
-function Path.scaled(points, x, y, scale)
-  local result = {}
-  for index, value in ipairs(points) do
-    result[index] = (value + (index % 2 == 1 and x or y)) * scale
-  end
-  return result
 end
 
 ---@param points number[]
@@ -102,7 +89,7 @@ function Path:cells(part, cells, scale)
   for row = first_row, first_row + cells.height - 1 do
     for col = first_col, first_col + cells.width - 1 do
       local x, y = layout.corner(sheet, col, row)
-      self:line(Path.scaled(sheet.cell, x, y, scale), true)
+      self:line(scaled(sheet.cell, x, y, scale, scale), true)
     end
   end
 end

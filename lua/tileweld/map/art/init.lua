@@ -14,7 +14,7 @@ local art = {}
 ---The numbers that a tile takes in the list of an LDtk layer: x, y, id, flips, alpha, rule and cell.
 art.STRIDE = 7
 
----All that a map draws, bottom first.
+---All of a map's parts, bottom first, after the images behind LDtk's levels.
 ---@param map tileweld.Map
 ---@return tileweld.map.Part[]
 function art.parts(map)
@@ -75,7 +75,7 @@ end
 ---@param map tileweld.Map
 ---@param measure tileweld.map.Measure
 function art.open_images(map, measure)
-  for _, part in ipairs(art.parts(map)) do
+  for _, part in ipairs(map._drawn_parts) do
     if art.is_shown(part) then
       for _, picture in ipairs(sample(part, measure)) do
         for _, frame in ipairs(picture.frames or { picture }) do

@@ -142,7 +142,7 @@ function clues.seems_solid(part)
     end
     has_outlines = has_outlines or (thing.object.shape ~= "tile" and rule.has_extent(thing))
   end
-  local is_scenery = words.find(name, words.SCENERY) and (has_outlines or not words.find(name, words.FLOORS))
+  local is_scenery = words.find(name, words.SCENERY) and (has_outlines or not words.is_floor(name))
   if is_scenery or words.find(name, words.BARRIERS) or (has_outlines and words.find(name, words.STRUCTURES)) then
     return "its name sounds solid"
   end

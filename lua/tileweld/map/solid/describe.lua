@@ -16,6 +16,7 @@ local MAX_EDGE_PAIRS = 10000000
 
 ---@class tileweld.map.SceneBuilder
 ---@field scene table
+---@field solid? string The option.
 ---@field budget tileweld.map.Budget
 ---@field has_shapes? boolean Whether a tile in use has drawn shapes.
 local Builder = {}
@@ -65,19 +66,6 @@ function Builder:shapes(drawings, owner, warn)
   return shapes
 end
 
----@param choice tileweld.map.Choice
----@param info tileweld.map.TileInfo
----@param own tileweld.map.Material
----@return boolean
-local function collides(choice, info, own)
-  if choice.solid == "shapes" then
-    return info.shapes ~= nil
-  elseif choice.solid == "tiles" then
-    return rule.collides(info) or rule.has_mark(info, choice.marks)
-  end
-  return choice.asked == "cells" or own.collidable ~= false
-end
-
 ---What a tile or an object inherits, then what its names say, then its own properties.
 ---@param entry table
 ---@param inherited tileweld.map.Material
@@ -100,9 +88,15 @@ function Builder:tile(choice, inherited, info, warn, forced)
   local tile = with_material({ class = not is_value and info.class or nil }, inherited, own)
   tile.class = info.class
   tile.properties = properties_of(choice.part.properties, info.properties)
-  if not (forced or collides(choice, info, own)) then
+  local collides = self.solid == "cells" or own.collidable ~= false
+  if choice.solid == "shapes" then
+    collides = info.shapes ~= nil
+  elseif choice.marks then
+    collides = rule.collides(info) or rule.has_mark(info, choice.marks)
+  end
+  if not (forced or collides) then
     tile.solid = false
-  elseif info.shapes and choice.solid ~= "cells" then
+  elseif info.shapes and self.solid ~= "cells" then
     local shapes, frame = self:shapes(info.shapes, tile, warn), info.frame or {}
     if shapes[1] then
       tile.shapes, tile.frame = shapes, { frame[1], frame[2], frame[3], frame[4] }
@@ -191,20 +185,6 @@ function Builder:add_sheet(choice, inherited, is_idle)
 end
 
 ---@param choice tileweld.map.Choice
----@param thing tileweld.map.Thing
----@return boolean
-local function is_chosen(choice, thing)
-  local is_bare_tile = choice.asked == "shapes" and thing.object.shape == "tile" and not thing.shapes
-  return not is_bare_tile
-    and material.read(thing.object.properties).collidable ~= false
-    and (
-      not choice.marked_only
-      or rule.object_collides(thing, choice.part)
-      or rule.has_mark(thing.object, choice.marks)
-    )
-end
-
----@param choice tileweld.map.Choice
 ---@param inherited tileweld.map.Material
 ---@param is_idle boolean
 function Builder:add_objects(choice, inherited, is_idle)
@@ -220,7 +200,7 @@ function Builder:add_objects(choice, inherited, is_idle)
     with_material(entry, inherited, own).is_marked = material.is_marked(own) or nil
     entry.properties = next(current.properties) == nil and of_layer
       or properties_of(part.properties, current.properties)
-    local drawings = choice.asked ~= "cells" and thing.shapes or { thing.outline }
+    local drawings = self.solid ~= "cells" and thing.shapes or { thing.outline }
     entry.shapes = drawings[1] and drawings[1].is_simple and drawings or self:shapes(drawings, entry, warn)
     entry.solid = entry.shapes[1] ~= nil
   end
@@ -238,7 +218,9 @@ function Builder:add_objects(choice, inherited, is_idle)
       thing = thing,
       shapes = NO_SHAPES,
     }
-    if not is_idle and is_chosen(choice, thing) then
+    local is_bare_tile = self.solid == "shapes" and object.shape == "tile" and not thing.shapes
+    local is_chosen = not choice.marks or rule.object_collides(thing, part) or rule.has_mark(object, choice.marks)
+    if is_chosen and not (is_idle or is_bare_tile) and material.read(object.properties).collidable ~= false then
       make_solid(entry)
       self.has_shapes = self.has_shapes or entry.solid
     end
@@ -275,25 +257,21 @@ return function(map, settings)
   local list, with_idle = map._parts, settings.pick or settings.only or settings.tiles[1]
   local choices, settled = rule.choose(list, settings)
   local scene = { characters = map.format == "text" or map.format == "csv", sheets = {}, objects = {}, warned = {} }
-  scene.warnings, scene.verdicts, scene.settled = content.merge(map.warnings), choices, settled
+  scene.warnings, scene.choices, scene.settled, scene.parts = content.merge(map.warnings), choices, settled, list
   scene.tile_size, scene.review = { map.tile_width, map.tile_height }, doubts.review
-  if not choices[1] then
+  if not next(choices) then
     scene.nothing_solid, scene.backdrops = ("%s: %s"):format(map.path, doubts.nothing_solid(list)), {}
     for _, part in ipairs(list) do
       scene.backdrops[part] = rule.is_backdrop(part)
     end
   end
-  local builder = setmetatable({ scene = scene, budget = { pairs = MAX_EDGE_PAIRS } }, Builder)
-  local chosen = {}
-  for _, choice in ipairs(choices) do
-    chosen[choice.part] = choice
-  end
+  local builder = setmetatable({ scene = scene, solid = settings.solid, budget = { pairs = MAX_EDGE_PAIRS } }, Builder)
   for _, part in ipairs(list) do
-    if chosen[part] or (with_idle and part.type ~= "image") then
-      builder:add_layer(chosen[part] or rule.forced(part, settings.solid), not chosen[part])
+    if choices[part] or (with_idle and part.type ~= "image") then
+      builder:add_layer(choices[part] or rule.whole(part, "the options say so"), not choices[part])
     end
   end
-  if choices[1] and choices[1].asked == "shapes" and not builder.has_shapes then
+  if next(choices) and settings.solid == "shapes" and not builder.has_shapes then
     builder:warner('solid = "shapes"')("nothing collides, since no tile on the solid layers has a drawn shape")
   end
   return scene

@@ -11,9 +11,7 @@ local rule = {}
 ---@field part tileweld.map.Part
 ---@field solid "cells"|"shapes"|"mixed"|"tiles"|"objects"
 ---@field reason string
----@field asked? string The option `solid`, unless it is the default.
----@field marked_only? boolean Whether an object needs a property or class of its own.
----@field marks? table The game's own marks, by which its tiles or objects collide too.
+---@field marks? table If only what is marked collides: the game's own marks, which count too.
 ---@field one_way? boolean
 ---@field by_name? boolean Whether a tile's name can make it a sensor or one-way.
 
@@ -29,9 +27,8 @@ function rule.fullness(part)
   if part.type ~= "tiles" or #part.grids ~= 1 then
     return 0
   end
-  parts.tiles_in(part)
   local _, _, width, height = part.grids[1]:bounds()
-  return math.min(width, height) >= rule.SMALLEST_FLOOR and part.filled / (width * height) or 0
+  return math.min(width, height) >= rule.SMALLEST_FLOOR and parts.filled(part) / (width * height) or 0
 end
 
 ---Whether an object has an area or a length. Points and text have none.
@@ -74,16 +71,12 @@ function rule.collides(thing)
 end
 
 ---@param thing tileweld.map.TileInfo|tileweld.Object
----@param marks? table Values of properties, or of `class` or `name`.
+---@param marks table Values of properties, or of `class` or `name`.
 ---@return boolean has_any
 function rule.has_mark(thing, marks)
-  for key, wanted in each(marks or {}) do
+  for key, wanted in each(marks) do
     local value = (thing.properties or {})[key]
-    if
-      value == wanted
-      or tostring(value) == tostring(wanted)
-      or (key == "class" or key == "name") and thing[key] == wanted
-    then
+    if tostring(value == nil and (key == "class" or key == "name") and thing[key] or value) == tostring(wanted) then
       return true
     end
   end
@@ -95,12 +88,6 @@ end
 function rule.is_backdrop(part)
   return material.read(part.properties).collidable == false
     or has_word(part.path .. " " .. part.class, NOT_SOLID) ~= nil
-end
-
----@param choice tileweld.map.Choice
----@return boolean
-function rule.is_whole(choice)
-  return choice.solid ~= "tiles" and not choice.marked_only
 end
 
 ---As `rule.collides` for an object, which a mark on one of its tile's drawn shapes makes collide too.
@@ -161,50 +148,42 @@ end
 local function in_part(part)
   for _, thing in ipairs(part.things or {}) do
     if rule.object_collides(thing, part) then
-      return { part = part, solid = "objects", reason = "some of its objects are marked", marked_only = true }
+      return { part = part, solid = "objects", reason = "some of its objects are marked", marks = {} }
     end
   end
   if part.type == "tiles" and not has_word(part.path, NOT_SOLID) and any_tile(part, rule.collides) then
-    return { part = part, solid = "tiles", reason = "some of its tiles have drawn shapes or are marked" }
+    return { part = part, solid = "tiles", reason = "some of its tiles have drawn shapes or are marked", marks = {} }
   end
 end
 
 ---@param part tileweld.map.Part
 ---@param reason string
+---@param by_name? boolean
 ---@return tileweld.map.Choice
-local function whole(part, reason)
+function rule.whole(part, reason, by_name)
   local solid = part.type == "objects" and "objects" or part.kind == "tiled" and "mixed" or "cells"
-  return { part = part, solid = solid, reason = reason }
-end
-
----Each map of a Tiled world is judged alone, while LDtk's levels share their layers.
----@param part tileweld.map.Part
----@return any
-local function scope(part)
-  return part.kind == "tiled" and part.level or "all"
+  return { part = part, solid = solid, reason = reason, by_name = by_name and part.kind == "IntGrid" }
 end
 
 ---@param list tileweld.map.Part[]
----@return tileweld.map.Choice[]
+---@return table<tileweld.map.Part, tileweld.map.Choice>
 local function by_default(list)
-  local candidates, best = {}, {}
+  local choices, ranks, best = {}, {}, {}
+  local function scope(part) -- each map of a Tiled world is judged alone, while LDtk's levels share their layers
+    return part.kind == "tiled" and part.level or list
+  end
   for _, part in ipairs(list) do
     if material.read(part.properties).collidable ~= false then
       local reason, rank = as_a_whole(part)
-      candidates[#candidates + 1] = { part = part, reason = reason, rank = rank }
+      choices[part], ranks[part] = reason and rule.whole(part, reason, true) or in_part(part), rank
       if rank and rule.can_collide(part) then
         best[scope(part)] = math.min(best[scope(part)] or rank, rank)
       end
     end
   end
-  local choices = {}
-  for _, candidate in ipairs(candidates) do
-    local part, rank = candidate.part, candidate.rank
-    if candidate.reason and (not rank or rank <= (best[scope(part)] or rank)) then
-      choices[#choices + 1] = whole(part, candidate.reason)
-      choices[#choices].by_name = part.kind == "IntGrid"
-    else
-      choices[#choices + 1] = in_part(part)
+  for part, rank in each(ranks) do
+    if rank > (best[scope(part)] or rank) then
+      choices[part] = in_part(part)
     end
   end
   return choices
@@ -212,64 +191,49 @@ end
 
 ---@param part tileweld.map.Part
 ---@param change boolean|string|table An entry of the option `layers`.
----@return tileweld.map.Choice|false
+---@return tileweld.map.Choice?
 local function changed(part, change)
   if type(change) == "table" then
-    local reason = "layers names a mark of some of its " .. part.type
-    return { part = part, solid = part.type, reason = reason, marks = change, marked_only = part.type == "objects" }
+    return {
+      part = part,
+      solid = part.type,
+      reason = "layers names a mark of some of its " .. part.type,
+      marks = change,
+    }
   end
-  local choice = whole(part, "it is named in layers")
-  choice.one_way, choice.by_name = change == "one_way", part.kind == "IntGrid"
-  return change and choice
+  local choice = rule.whole(part, "it is named in layers", true)
+  choice.one_way = change == "one_way"
+  return change and choice or nil
 end
 
 ---@param list tileweld.map.Part[]
 ---@param settings tileweld.Settings
----@return tileweld.map.Choice[] choices Bottom first; none if nothing is solid.
+---@return table<tileweld.map.Part, tileweld.map.Choice> choices
 ---@return table<tileweld.map.Part, true> changed The parts that `layers` has an entry for.
 function rule.choose(list, settings)
-  local solid = check.choice(settings.solid, "solid", { "mixed", "shapes", "cells" })
-  local by_part, named, choices = {}, {}, {}
   list = parts.of_type(list)
-  if not settings.layers then
-    for _, choice in ipairs(by_default(list)) do
-      by_part[choice.part] = choice
-    end
-  end
+  local choices, named, solid = settings.layers and {} or by_default(list), {}, settings.solid or "mixed"
   for _, name in ipairs(settings.layers or {}) do
     for _, part in ipairs(parts.find(list, name)) do
-      by_part[part] = whole(part, "it is named in layers")
+      choices[part] = rule.whole(part, "it is named in layers")
     end
   end
-  if solid == "cells" and not next(by_part) then
+  if solid == "cells" and not next(choices) then
     for _, part in ipairs(parts.of_type(list, "tiles")) do
-      by_part[part] = whole(part, 'solid is "cells"')
+      choices[part] = rule.whole(part, 'solid is "cells"')
     end
   end
   for _, change in ipairs(settings.layer_changes) do
     for _, part in ipairs(parts.find(list, change.name)) do
-      by_part[part], named[part] = changed(part, change.value), true
+      choices[part], named[part] = changed(part, change.value), true
     end
   end
-  for _, part in ipairs(list) do
-    local choice = by_part[part] or nil
-    if choice and solid ~= "mixed" then
-      choice.solid = part.type == "tiles" and not choice.marks and solid or choice.solid
-      choice.asked, choice.by_name = solid, nil
+  for part, choice in each(choices) do
+    if solid ~= "mixed" and part.type == "tiles" and not (named[part] and choice.marks) then
+      choice.solid, choice.marks, choice.by_name = solid, nil, nil
     end
-    choices[#choices + 1] = choice
   end
   return choices, named
-end
-
----How a layer collides once the caller's options turn some of it on.
----@param part tileweld.map.Part
----@param solid? string
----@return tileweld.map.Choice
-function rule.forced(part, solid)
-  local choice = whole(part, "the options say so")
-  choice.solid, choice.asked = solid == "cells" and solid or choice.solid, solid == "cells" and solid or nil
-  return choice
 end
 
 return rule

@@ -18,7 +18,7 @@ words.NOT_SOLID = words.set("no non not back background bg deco decor decoration
 -- These decide nothing: they only raise a doubt, together with what else the file shows.
 words.BARRIERS = words.set("wall barrier blocker blocked boundary boundarie impassable unwalkable")
 words.STRUCTURES = words.set("bound border ledge slope ramp fence cliff pipe")
-words.FLOORS = words.set("ground terrain")
+local FLOORS = words.set("ground terrain")
 words.WALKABLE = words.set("walkable passable")
 local PASSABLE = words.set([[ladder climbable vine coin gem pickup collectible collectable spawn spawner spawnpoint
   checkpoint trigger portal exit player enemy enemie]])
@@ -89,6 +89,12 @@ function words.is_one_way_ground(name)
     end
   end
   return words.says_one_way(name)
+end
+
+---@param name string
+---@return boolean is_floor Whether it could name what the player of a top-down game walks on.
+function words.is_floor(name)
+  return words.find(name, FLOORS) ~= nil and not words.find(name, words.COLLISION)
 end
 
 ---@param name any
