@@ -35,8 +35,13 @@ local function is_a(value, kind)
   return ok and result
 end
 
-local function is_finite(value)
-  return type(value) == "number" and value - value == 0
+local function are_finite(values, count)
+  for i = 1, count do
+    if type(values[i]) ~= "number" or values[i] - values[i] ~= 0 then
+      return false
+    end
+  end
+  return true
 end
 
 -- ---- Geometry ----
@@ -134,7 +139,7 @@ end
 ---@field held tileweld.baked.Ledge[] The ledges that held it.
 ---@field rose boolean Whether its feet were rising through one.
 
----@class tileweld.baked.Rider The rule's memory of one body.
+---@class tileweld.baked.OneWay The rule's memory of one body.
 ---@field contacts integer With one-way pieces, held or not.
 ---@field discs? number[][] Its solid shapes.
 ---@field now? tileweld.baked.Moment
@@ -158,50 +163,50 @@ local function measure(discs, moment, ledge)
     math.max(height_over(ledge, (left + right) / 2, middle), middle - highest)
 end
 
----@param rider tileweld.baked.Rider
-local function has_moved(rider, body)
-  local now, x, y, angle = rider.now, body:getTransform()
+---@param state tileweld.baked.OneWay
+local function has_moved(state, body)
+  local now, x, y, angle = state.now, body:getTransform()
   return not now or x ~= now.x or y ~= now.y or angle ~= now.angle
 end
 
 ---Begins a new step for the rule. The tables of the step before last are used again, so that this makes no garbage.
----@param rider tileweld.baked.Rider
-local function advance(rider, body)
-  local drop, now = rider.drop, rider.before
-  if not now or now == rider.now or (drop and now == drop.from) then
+---@param state tileweld.baked.OneWay
+local function advance(state, body)
+  local drop, now = state.drop, state.before
+  if not now or now == state.now or (drop and now == drop.from) then
     now = { x = 0, y = 0, angle = 0, held = {}, rose = false }
   end
   now.rose, now.x, now.y, now.angle = false, body:getTransform()
   for i = #now.held, 1, -1 do
     now.held[i] = nil
   end
-  rider.before, rider.now = rider.now or { x = now.x, y = now.y, angle = now.angle, held = {}, rose = false }, now
+  state.before, state.now = state.now or { x = now.x, y = now.y, angle = now.angle, held = {}, rose = false }, now
   if drop then
     local meter = physics.getMeter()
-    local fallen, earlier = math.abs(now.y - drop.from.y) / meter, math.abs(rider.before.y - drop.from.y) / meter
+    local fallen, earlier = math.abs(now.y - drop.from.y) / meter, math.abs(state.before.y - drop.from.y) / meter
     drop.steps = drop.steps - 1
-    rider.drop = (drop.steps > 0 or (fallen > earlier + CREEP and earlier < DROP_DEPTH)) and drop or nil
+    state.drop = (drop.steps > 0 or (fallen > earlier + CREEP and earlier < DROP_DEPTH)) and drop or nil
   end
 end
 
 ---Whether a contact holds. Nothing says when the game steps, so a step is counted whenever the body has moved.
----@param rider tileweld.baked.Rider
+---@param state tileweld.baked.OneWay
 ---@param ledge tileweld.baked.Ledge
 ---@param nx number From the ledge towards the body.
 ---@param ny number
-local function holds(rider, body, ledge, nx, ny)
-  if not rider.discs then
-    rider.discs = {}
+local function holds(state, body, ledge, nx, ny)
+  if not state.discs then
+    state.discs = {}
     for _, fixture in ipairs(body[FIXTURES](body)) do
-      rider.discs = fixture:isSensor() and rider.discs or discs_of(fixture, rider.discs)
+      state.discs = fixture:isSensor() and state.discs or discs_of(fixture, state.discs)
     end
   end
-  if has_moved(rider, body) then
-    advance(rider, body)
+  if has_moved(state, body) then
+    advance(state, body)
   end
-  local discs, now, before = rider.discs, assert(rider.now), assert(rider.before)
+  local discs, now, before = state.discs, assert(state.now), assert(state.before)
   local pushes_up = ny > UPRIGHT or nx * ledge.nx + ny * ledge.ny > SQUARE_ON
-  if not pushes_up or (rider.drop and measure(discs, rider.drop.from, ledge) < STANDING) then
+  if not pushes_up or (state.drop and measure(discs, state.drop.from, ledge) < STANDING) then
     return false
   end
   local feet_before, feet, centre = measure(discs, before, ledge), measure(discs, now, ledge)
@@ -242,7 +247,7 @@ end
 ---@field sign number What makes LÖVE's normal point out of the ground.
 ---@field touch? tileweld.baked.Touch
 ---@field ledge? tileweld.baked.Ledge
----@field rider? tileweld.baked.Rider
+---@field one_way? tileweld.baked.OneWay
 
 ---@class tileweld.baked.Relay Stands between one World and the game's callbacks, for all its baked terrains.
 ---@field world table
@@ -250,7 +255,7 @@ end
 ---@field pieces table<table, tileweld.baked.Piece> By fixture.
 ---@field segments integer
 ---@field entries table<table, table<integer, tileweld.baked.Entry>> By the game's fixture, and segment.
----@field riders table<table, tileweld.baked.Rider> By body.
+---@field one_ways table<table, tileweld.baked.OneWay> By body.
 ---@field places table<table, tileweld.baked.Place> Where the touch began, by the contact of its end.
 ---@field crossing tileweld.baked.Touch[] Between two pieces of a sensor.
 ---@field game table<integer, function?> The game's four callbacks.
@@ -274,7 +279,7 @@ function Relay.of(world)
   local relay = relays[world]
   if not relay then
     relay = { world = world, grounds = {}, pieces = {}, segments = 0, crossing = {}, game = {}, ours = {} }
-    for _, name in ipairs({ "entries", "riders", "places", "inner" }) do
+    for _, name in ipairs({ "entries", "one_ways", "places", "inner" }) do
       relay[name] = setmetatable({}, WEAK_KEYS)
     end
     relays[world] = setmetatable(relay, Relay)
@@ -282,10 +287,10 @@ function Relay.of(world)
   return relay
 end
 
----@return tileweld.baked.Rider
-function Relay:rider(body)
-  self.riders[body] = self.riders[body] or { contacts = 0 }
-  return self.riders[body]
+---@return tileweld.baked.OneWay
+function Relay:one_way(body)
+  self.one_ways[body] = self.one_ways[body] or { contacts = 0 }
+  return self.one_ways[body]
 end
 
 function Relay:tell(slot, ...)
@@ -320,11 +325,11 @@ function Relay:entry(a, b, contact)
   local entry = { contact = contact, piece = piece, fixture = fixture, sign = sign }
   if piece.material.one_way and not fixture:isSensor() then
     local at, body = piece.points, fixture:getBody()
-    local i, rider = 2 * child - 1, self:rider(body)
-    if rider.contacts == 0 and has_moved(rider, body) then
-      rider.now, rider.before, rider.drop = nil, nil, nil -- it comes from elsewhere
+    local i, state = 2 * child - 1, self:one_way(body)
+    if state.contacts == 0 and has_moved(state, body) then
+      state.now, state.before, state.drop = nil, nil, nil -- it comes from elsewhere
     end
-    rider.contacts, rider.discs, entry.rider = rider.contacts + 1, nil, rider
+    state.contacts, state.discs, entry.one_way = state.contacts + 1, nil, state
     entry.ledge = make_ledge(piece.ground._body:getWorldPoints(at[i], at[i + 1], at[i + 2], at[i + 3]))
   end
   entries[key] = entry
@@ -360,8 +365,8 @@ end
 
 ---@return tileweld.baked.Touch? touch As from `leave`.
 function Relay:exit(entry, key)
-  if entry.rider then
-    entry.rider.contacts, entry.rider.discs = entry.rider.contacts - 1, nil
+  if entry.one_way then
+    entry.one_way.contacts, entry.one_way.discs = entry.one_way.contacts - 1, nil
   end
   self.entries[entry.fixture][key] = nil
   return leave(entry)
@@ -443,7 +448,7 @@ ON_GROUND[PRE_SOLVE] = function(relay, a, b, contact)
       join(entry, a, b, contact)
     end
     if
-      entry.ledge and not holds(entry.rider, entry.fixture:getBody(), entry.ledge, nx * entry.sign, -ny * entry.sign)
+      entry.ledge and not holds(entry.one_way, entry.fixture:getBody(), entry.ledge, nx * entry.sign, -ny * entry.sign)
     then
       contact:setEnabled(false)
       local touch = leave(entry)
@@ -631,7 +636,7 @@ function Terrain:locate(subject, x, y, nx, ny)
     return not subject:isDestroyed() and self:_locate(subject) or nil
   elseif not is_a(subject, MERGED and "Shape" or "Fixture") then
     fail("locate: expected a love.physics Contact, or a Fixture with a point and a normal, got a %s", type(subject))
-  elseif not (is_finite(x) and is_finite(y) and is_finite(nx) and is_finite(ny)) then
+  elseif not are_finite({ x, y, nx, ny }, 4) then
     fail("locate: expected the finite numbers x, y, nx and ny after the Fixture")
   end
   return piece and piece.ground == self and self:_place(piece, nil, x, y, nx, ny) or nil
@@ -650,12 +655,12 @@ function Terrain:drop_through(body)
   if not is_a(body, "Body") or body:isDestroyed() or body:getWorld() ~= self._relay.world then
     fail("body: expected a live love.physics Body of the terrain's World")
   end
-  local rider = self._relay:rider(body)
-  if rider.contacts == 0 then
-    rider.now, rider.before = nil, nil
+  local state = self._relay:one_way(body)
+  if state.contacts == 0 then
+    state.now, state.before = nil, nil
   end
-  advance(rider, body)
-  rider.drop = { from = assert(rider.now), steps = DROP_STEPS }
+  advance(state, body)
+  state.drop = { from = assert(state.now), steps = DROP_STEPS }
   body:setAwake(true)
 end
 
@@ -679,20 +684,14 @@ end
 
 local function check_points(points, name, least, most)
   local valid = type(points) == "table" and #points % 2 == 0 and #points >= 2 * least and #points <= 2 * most
-  for i = 1, valid and #points or 0 do
-    valid = valid and is_finite(points[i])
-  end
-  if not valid then
+  if not (valid and are_finite(points, #points)) then
     fail("%s: expected a flat list of %s x, y pairs", name, least == most and least or least .. " or more")
   end
 end
 
-local function is_material(material)
-  local valid = type(material) == "table"
-  for _, name in ipairs({ "friction", "restitution", "category", "mask" }) do
-    valid = valid and is_finite(material[name])
-  end
-  return valid and is_finite(material.surface_speed or 0)
+local function is_material(it)
+  return type(it) == "table"
+    and are_finite({ it.friction, it.restitution, it.category, it.mask, it.surface_speed or 0 }, 5)
 end
 
 local function check_level(level)
@@ -845,8 +844,10 @@ function baked.terrain(world, level, options)
   relay.grounds[#relay.grounds + 1] = self
   relay:set_callbacks()
   local ok, message = pcall(function()
-    for _, fixture in ipairs(options.fixture and fixtures or {}) do
-      options.fixture(fixture, relay.pieces[fixture].material)
+    for _, fixture in ipairs(fixtures) do
+      if options.fixture then
+        options.fixture(fixture, relay.pieces[fixture].material)
+      end
     end
   end)
   if not ok then

@@ -47,33 +47,29 @@ Link.__index = Link
 
 local check_engine = check.options("engine", { "meter", "create", "destroy", "wake", "one_way" })
 
----@param _ integer
----@param material table
+---@private
+---@param name string One of the engine's optional functions.
+---@param user string
+function Link:need(name, user)
+  if not self.engine[name] then
+    check.fail("this engine has no %s function, which %s", name, user)
+  end
+end
+
 function Link:material(_, material)
-  if material.role == "one_way" and not self.engine.one_way then
-    check.fail("this engine has no one_way function, which one-way tiles need")
+  if material.role == "one_way" then
+    self:need("one_way", "one-way tiles need")
   end
 end
 
 function Link:before_edit()
-  if not self.engine.wake then
-    check.fail("this engine has no wake function, which edits need")
-  end
-end
-
----@param value any
----@return boolean
-local function is_key(value)
-  return value ~= nil and rawequal(value, value)
+  self:need("wake", "edits need")
 end
 
 ---@param body any
 function Link:drop_through(body)
-  for _, name in ipairs({ "one_way", "wake" }) do
-    if not self.engine[name] then
-      check.fail("this engine has no %s function, which drop_through needs", name)
-    end
-  end
+  self:need("one_way", "drop_through needs")
+  self:need("wake", "drop_through needs")
   self.engine.wake(self.rule:_drop(body))
 end
 
@@ -101,17 +97,16 @@ end
 
 function Link:add_piece(id, chunk, material_id, x0, y0, x3, y3)
   local material, origin, points = read.materials(self.terrain)[material_id], self.chunks[chunk], self.points
-  local copy = {}
-  for i = 1, #points do
-    copy[i] = points[i]
-  end
   local piece = Materials.describe(material)
   piece.type, piece.chunk, piece.x, piece.y = x0 and "chain" or "polygon", chunk, origin[1], origin[2]
-  piece.points, piece.before, piece.after = copy, x0 and { x0, y0 }, x3 and { x3, y3 }
+  piece.points, piece.before, piece.after = {}, x0 and { x0, y0 }, x3 and { x3, y3 }
+  for i = 1, #points do
+    piece.points[i] = points[i]
+  end
   if not self.pieces[id] then -- or else it was created, and `one_way` raised
     local handle = self.engine.create(piece)
     self.pieces[id], self.last_id = { handle = handle, material = material_id }, math.max(self.last_id, id)
-    if is_key(handle) then
+    if handle ~= nil and rawequal(handle, handle) then -- NaN is no key
       self.by_handle[handle] = self.pieces[id]
     end
   end
@@ -129,16 +124,6 @@ function Link:remove_piece(id)
   end
 end
 
----Calls `work` as pcall does, but from C, so that a yield inside it raises instead of leaving it half done.
----@param work function
----@return boolean ok
----@return any message
-local function protect(work)
-  return pcall(string.gsub, ".", ".", function()
-    work()
-  end)
-end
-
 ---Offers every piece to the host's `destroy`, even after one of them has failed.
 ---@private
 ---@return boolean ok
@@ -147,7 +132,7 @@ function Link:remove_all()
   local all_ok, first = true, nil
   for id = 0, self.last_id do
     if self.pieces[id] then
-      local ok, message = protect(function()
+      local ok, message = pcall(string.gsub, ".", ".", function() -- from C, so that a yield raises
         self:remove_piece(id)
       end)
       if all_ok and not ok then

@@ -93,7 +93,7 @@ end
 ---@private
 function Link:announce_fixtures()
   if self.new_fixtures[1] and not self:is_busy() then
-    self.relay:with("editing", call_fixture_option, self)
+    self.relay.editing:hold(call_fixture_option, self)
   end
 end
 
@@ -104,7 +104,7 @@ function Link:apply()
   if not self:is_busy() then
     relay.links[self] = true
     relay:install()
-    relay:with("editing", self.pieces.apply, self.pieces, read.native(terrain), read.materials(terrain), 1)
+    relay.editing:hold(self.pieces.apply, self.pieces, read.native(terrain), read.materials(terrain), 1)
     if not self.pieces.body and (not self.watched or Pieces.is_gone(self.watched.body)) then
       local body = self.pieces:bodies()[1]
       self.watched = body and { body = body, x = body:getX(), y = body:getY() }
@@ -200,13 +200,6 @@ function Link:drop_through(body)
   body:setAwake(true)
 end
 
----@private
----@return table?
-function Link:place_at(piece, x, y, nx, ny)
-  local surface = self.relay.surface_of[piece]
-  return surface and surface.owner == self and read.place_at(self.terrain, surface.id, x, y, nx, ny) or nil
-end
-
 ---Sensors and parted contacts have no points: take the point of the piece that is nearest to the fixture's centre.
 ---@return number x, number y, number nx, number ny
 local function nearest_point(piece, child, fixture)
@@ -237,13 +230,14 @@ function Link:place_of(contact)
   local first = self.relay.surface_of[a]
   local sign = first and first.owner == self and 1 or -1
   local piece, child, fixture = sign > 0 and a or b, sign > 0 and child_a or child_b, sign > 0 and b or a
-  if not self.relay.surface_of[piece] then
+  local surface = self.relay.surface_of[piece]
+  if not surface or surface.owner ~= self then
     return nil
   elseif not contact:getPositions() then
-    return self:place_at(piece, nearest_point(piece, child, fixture))
+    return read.place_at(self.terrain, surface.id, nearest_point(piece, child, fixture))
   end
   local x1, y1, x2, y2, nx, ny = geometry.manifold(contact, sign)
-  return self:place_at(piece, (x1 + x2) / 2, (y1 + y2) / 2, nx, ny)
+  return read.place_at(self.terrain, surface.id, (x1 + x2) / 2, (y1 + y2) / 2, nx, ny)
 end
 
 ---@param subject table A Contact, or a Fixture followed by the rest of a ray callback's arguments.
@@ -259,7 +253,8 @@ function Link:locate(subject, x, y, nx, ny)
     check.refuse("locate", "a love.physics Contact, or a Fixture with a point and a normal", subject)
   end
   x, y, nx, ny = check.number(x, "x"), check.number(y, "y"), check.number(nx, "nx"), check.number(ny, "ny")
-  return self:place_at(subject, x, y, nx, ny)
+  local surface = self.relay.surface_of[subject]
+  return surface and surface.owner == self and read.place_at(self.terrain, surface.id, x, y, nx, ny) or nil
 end
 
 ---@param world any

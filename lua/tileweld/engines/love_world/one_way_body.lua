@@ -64,7 +64,7 @@ function OneWayBody:arrive(body, platform)
   self.contacts, self.measured = self.contacts + 1, false
 end
 
----@param rebuilt boolean Whether the piece is being replaced, so that the body may arrive again where it is now.
+---@param rebuilt? boolean Whether the piece is being replaced, so that the body may arrive again where it is now.
 function OneWayBody:leave(body, rebuilt)
   self.contacts, self.measured = self.contacts - 1, false
   if rebuilt then

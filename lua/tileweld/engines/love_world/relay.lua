@@ -1,5 +1,6 @@
 -- Passes the contacts of one love.physics World on to the game, for all the terrains on it.
 local Touches = require("tileweld.engines.love_world.touches")
+local Lock = require("tileweld.base.lock")
 local Pairing = require("tileweld.engines.love.pairing")
 local OneWayBody = require("tileweld.engines.love_world.one_way_body")
 local Wrappers = require("tileweld.engines.love_world.wrappers")
@@ -25,8 +26,8 @@ local versions = require("tileweld.engines.love.versions")
 ---@field has_one_way? boolean
 ---@field has_conveyors? boolean
 ---@field listening? boolean From when the game, a one-way platform or a conveyor first needs the callbacks.
----@field editing? boolean
----@field in_end? boolean Whether the game's end callback is running outside a step.
+---@field editing tileweld.Lock Held while a terrain changes the World, or calls the option `fixture`.
+---@field in_end tileweld.Lock Held while the game's end callback is running outside a step.
 local Relay = {}
 Relay.__index = Relay
 
@@ -47,13 +48,11 @@ function Relay.of(world)
   local environment = get_environment(world)
   local relay = rawget(environment, KEY)
   if not relay then
-    relay = setmetatable(
-      { world = world, links = {}, destroyed_links = {}, surface_of = {}, unsupported = {}, late_ends = {} },
-      Relay
-    )
+    relay = { world = world, links = {}, destroyed_links = {}, surface_of = {}, unsupported = {}, late_ends = {} }
     relay.named, relay.places = setmetatable({}, WEAK), setmetatable({}, WEAK)
-    relay.touches, relay.one_way_bodies, relay.wrappers =
-      Touches.new(), OneWayBody.by_body(), Wrappers.new(world, relay)
+    relay.editing, relay.in_end = Lock.new(), Lock.new()
+    relay.touches, relay.one_way_bodies = Touches.new(relay.surface_of), OneWayBody.by_body()
+    relay.wrappers = Wrappers.new(world, setmetatable(relay, Relay))
     relay.pairing = Pairing.new(world, relay.surface_of)
     function relay.pairing.on_overrun()
       relay.has_one_way = true -- which is what asks for pre-solve
@@ -72,19 +71,7 @@ function Relay:is_busy()
   while frame and not CALLS_LUA[frame.func] do
     level, frame = level + 1, debug.getinfo(level + 1, "f")
   end
-  return frame ~= nil or self.in_end or self.world:isLocked()
-end
-
----Calls `action` with one of the relay's flags set, which is put back even if it raises.
----@param flag "editing"|"in_end"
-function Relay:with(flag, action, ...)
-  local before = self[flag]
-  self[flag] = true
-  local ok, message = pcall(action, ...)
-  self[flag] = before
-  if not ok then
-    error(message, 0)
-  end
+  return frame ~= nil or self.in_end.held or self.world:isLocked()
 end
 
 -- ---- Telling the game ----
@@ -109,7 +96,7 @@ function Relay:tell_end(a, b, contact)
   if self.world:isLocked() then
     return self:tell("finish", a, b, contact)
   end
-  self:with("in_end", self.tell, self, "finish", a, b, contact)
+  self.in_end:hold(self.tell, self, "finish", a, b, contact)
 end
 
 ---@param touch tileweld.love.Touch
@@ -117,12 +104,6 @@ function Relay:end_now(touch, contact)
   self.touches:close(touch)
   self.places[contact] = touch.place or false
   self:tell_end(touch.first.a, touch.first.b, contact)
-end
-
----@param touch tileweld.love.Touch
-function Relay:end_later(touch)
-  self.touches:close(touch)
-  self.late_ends[#self.late_ends + 1] = touch
 end
 
 ---If the game's callback raises, the rest wait for the next call.
@@ -156,7 +137,8 @@ function Relay:review_unsupported()
       touch.first.fixture:getBody():setAwake(true)
       self:keep_unsupported(touch)
     elseif touch.count == 0 then
-      self:end_later(touch)
+      self.touches:close(touch)
+      table.insert(self.late_ends, touch)
     end
   end
 end
@@ -183,7 +165,7 @@ end
 ---@param known? boolean Whether it began while the game's own callbacks were set, so that the game has heard of it.
 ---@return tileweld.love.Entry
 function Relay:enter(a, b, contact, known)
-  local entry = self.touches:enter(self.surface_of, a, b, contact)
+  local entry = self.touches:enter(a, b, contact)
   if entry.surface.material.role == "one_way" and not entry.fixture:isSensor() and entry.piece:getType() == "chain" then
     entry.segment = segment_of(entry)
     entry.body = entry.fixture:getBody()
@@ -198,15 +180,6 @@ function Relay:enter(a, b, contact, known)
     self:join(entry, contact)
   end
   return entry
-end
-
----@param entry tileweld.love.Entry
----@return tileweld.love.Touch? touch If the entry was its last support.
-function Relay:exit(entry)
-  if entry.one_way then
-    entry.one_way:leave(entry.body, self.editing)
-  end
-  return self.touches:exit(entry)
 end
 
 function Relay:begin(a, b, contact)
@@ -225,16 +198,17 @@ function Relay:finish(a, b, contact)
   if surface and (surface.owner.closed or self.pairing:slipped(a, b)) then
     return self:catch_up()
   end
-  local entry = surface and self.touches:find(self.surface_of[a] and b or a, a, b, contact)
-  if surface and not entry and self.editing then
+  local entry = surface and self.touches:find(a, b, contact)
+  if surface and not entry and self.editing.held then
     entry = self:enter(a, b, contact, true)
   end
   if not entry then
     return self:tell_end(a, b, contact)
   end
   -- A fixture may leave one rectangle of a region for another, whose contact comes later in this step.
-  local touch, in_region = self:exit(entry), surface.material.role == "sensor" and self.world:isLocked()
-  if touch and (self.editing or in_region and still_touches(self.world, self.surface_of, touch)) then
+  local touch, in_region =
+    self.touches:exit(entry, self.editing.held), surface.material.role == "sensor" and self.world:isLocked()
+  if touch and (self.editing.held or in_region and still_touches(self.world, self.surface_of, touch)) then
     touch.keep_answering = stand_ins.save(entry.fixture)
     self:keep_unsupported(touch)
   elseif touch then
@@ -263,7 +237,7 @@ function Relay:pre_solve(a, b, contact)
   local entry = self.touches.entry_of[contact]
   local surface = entry and entry.surface or self.surface_of[a] or self.surface_of[b]
   if surface and surface.material.role == "one_way" and not surface.owner.closed then
-    entry = entry or self.touches:find(self.surface_of[a] and b or a, a, b, contact) or self:enter(a, b, contact, true)
+    entry = entry or self.touches:find(a, b, contact) or self:enter(a, b, contact, true)
     if entry.segment then
       self:rule_on(entry, contact)
     end
@@ -306,7 +280,7 @@ end
 function Relay:review_entries()
   for _, entry in ipairs(self.touches:all("entries")) do
     local usable, destroyed = pcall(entry.contact.isDestroyed, entry.contact) -- the game may have released it
-    local ended = usable and destroyed and self:exit(entry)
+    local ended = usable and destroyed and self.touches:exit(entry)
     if ended then
       self.touches:close(ended)
     elseif usable and entry.touch and not entry.touch.place then
@@ -369,7 +343,7 @@ function Relay:close(link)
   self.links[link], self.destroyed_links[#self.destroyed_links + 1] = nil, link
   for _, entry in ipairs(self.touches:all("entries")) do
     if entry.surface.owner == link then
-      self:exit(entry)
+      self.touches:exit(entry)
     end
   end
   for _, touch in ipairs(self.touches:all("open")) do
@@ -377,7 +351,8 @@ function Relay:close(link)
       self:keep_piece_answering(touch.first.piece)
       touch.keep_answering = not touch.first.fixture:isDestroyed() and stand_ins.save(touch.first.fixture)
         or touch.keep_answering
-      self:end_later(touch)
+      self.touches:close(touch)
+      table.insert(self.late_ends, touch)
     end
   end
   if self.world:isLocked() then

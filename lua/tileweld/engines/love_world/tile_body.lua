@@ -47,7 +47,7 @@ end
 
 ---@return boolean
 function Link:is_busy()
-  return self.relay.editing or self.relay:is_busy()
+  return self.relay.editing.held or self.relay:is_busy()
 end
 
 ---@return number x, number y, number angle

@@ -36,6 +36,7 @@ local each = require("tileweld.base.each")
 ---@field open table<table, table<tileweld.love.Touch, integer>> The same.
 ---@field entry_of table<table, tileweld.love.Entry> By contact.
 ---@field serial integer
+---@field surface_of table<table, tileweld.love.Surface>
 local Touches = {}
 Touches.__index = Touches
 
@@ -46,9 +47,9 @@ function SETS.__index(sets, fixture)
 end
 
 ---@return tileweld.love.Touches
-function Touches.new()
+function Touches.new(surface_of)
   local entries, open = setmetatable({}, SETS), setmetatable({}, SETS)
-  return setmetatable({ entries = entries, open = open, entry_of = {}, serial = 0 }, Touches)
+  return setmetatable({ entries = entries, open = open, entry_of = {}, serial = 0, surface_of = surface_of }, Touches)
 end
 
 ---@param contact table A touching one.
@@ -62,9 +63,10 @@ function Touches.side(contact, sign)
   return core.touch_side(nx * sign, ny * sign), nx, ny
 end
 
----@param surface_of table<table, tileweld.love.Surface> Has one of the two fixtures.
+---One of the two fixtures is a terrain's.
 ---@return tileweld.love.Entry
-function Touches:enter(surface_of, a, b, contact)
+function Touches:enter(a, b, contact)
+  local surface_of = self.surface_of
   local is_first, child_a, child_b = surface_of[a] ~= nil, contact:getChildren()
   -- stylua: ignore
   local entry = {
@@ -75,14 +77,13 @@ function Touches:enter(surface_of, a, b, contact)
   return entry
 end
 
----@param fixture table Whichever of `a` and `b` is the game's.
 ---@return tileweld.love.Entry?
-function Touches:find(fixture, a, b, contact)
+function Touches:find(a, b, contact)
   if self.entry_of[contact] then
     return self.entry_of[contact]
   end
   local child_a, child_b = contact:getChildren() -- LÖVE has made a new Contact if the game released ours
-  for entry in each(self.entries[fixture]) do
+  for entry in each(self.entries[self.surface_of[a] and b or a]) do
     if entry.a == a and entry.b == b and entry.child_a == child_a and entry.child_b == child_b then
       return entry
     end
@@ -117,8 +118,12 @@ end
 
 ---Forgets a contact that has ended.
 ---@param entry tileweld.love.Entry
+---@param rebuilt? boolean Whether its piece is being replaced.
 ---@return tileweld.love.Touch? touch If the entry was its last support.
-function Touches:exit(entry)
+function Touches:exit(entry, rebuilt)
+  if entry.one_way then
+    entry.one_way:leave(entry.body, rebuilt)
+  end
   self.entries[entry.fixture][entry], self.entry_of[entry.contact] = nil, nil
   return Touches.leave(entry)
 end
