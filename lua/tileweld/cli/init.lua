@@ -38,7 +38,7 @@ local function read_tiles(words, read)
       tiles,
       or_fail(problem.catch(function()
         return word:find("^{.*}$") and lua_data("--tiles", "return " .. word)
-          or lua_data(word, Files.new({ read = read }):text(word))
+          or lua_data(word, Files.new({ read = read }, word):text(word))
       end))
     )
   end

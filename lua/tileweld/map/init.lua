@@ -66,8 +66,9 @@ end
 ---@param options tileweld.LoadOptions
 ---@return tileweld.Map
 local function read(source, options)
-  local files, path = Files.new(options), type(source) == "string" and source or options.path or "(table)"
-  classes.open(files, path)
+  local path = type(source) == "string" and source or options.path or "(table)"
+  local files = Files.new(options, path)
+  files.classes = options.project and classes.read(files, options.project) or nil
   local loaded = type(source) == "table" and read_tree(Node.root(files, path, source), options)
     or read_file(files, path)
   if options.level and not loaded.levels[1] then

@@ -38,7 +38,8 @@ function art.in_cell(part, cell, measure)
   if part.kind == "tiled" then
     return tiled.in_cell(part, tile, flip, measure)
   elseif part.kind == "IntGrid" then
-    return part.paint.colors and ldtk.square(part, tile)
+    local color, size = (part.paint.colors or {})[tile], part.plane.width
+    return color and { color = color, x = 0, y = 0, width = size, height = size, flip = "", angle = 0 }
   elseif part.paint then
     return ldtk.tile(part, tile - 1, (flip:gsub("[dr]", "")))
   end

@@ -1,5 +1,6 @@
 -- What LDtk draws: the tiles and colours of layers, and the images behind levels.
 local Node = require("tileweld.map.read.node")
+local content = require("tileweld.scene.content")
 local disk = require("tileweld.map.read.disk")
 local look = require("tileweld.map.art.look")
 local points = require("tileweld.scene.points")
@@ -42,67 +43,44 @@ local function read_look(node, def, level)
   return result
 end
 
----@param def tileweld.map.Node
----@return table<integer, number[]>
-local function read_colors(def)
-  local colors = {}
-  for _, value in ipairs(look.list(def, "intGridValues")) do
-    colors[look.number(value, "value", value.index)] = look.color(value, "color")
-  end
-  return colors
-end
-
 ---What all the levels share of a layer that has this tileset.
 ---@param def tileweld.map.Node
 ---@param tileset tileweld.map.Node
----@param size number
+---@param part tileweld.map.Part
 ---@param defs tileweld.map.Definitions
----@return table
-local function read_style(def, tileset, size, defs)
+---@return tileweld.map.Paint
+local function read_paint(def, tileset, part, defs)
   local pivot = { look.number(def, "tilePivotX", 0), look.number(def, "tilePivotY", 0) }
-  local style = { pivot = pivot, opaque = "", groups = {} }
-  if tileset == defs.none then
-    style.colors = read_colors(def)
-    return style
+  local paint = { pivot = pivot, opaque = "", groups = {}, seed = 0 }
+  if tileset ~= defs.none then
+    local pixels = tileset:get("cachedPixelData")
+    local opaque = type(pixels) == "table" and rawget(pixels, "opaqueTiles")
+    local source = def:get("autoSourceLayerDefUid") and defs:find("layers", def:get("autoSourceLayerDefUid")) or def
+    paint.palette, paint.opaque = defs:tiles(tileset), type(opaque) == "string" and opaque or ""
+    paint.groups = rules.read(def, source, { size = part.plane.width, columns = paint.palette.columns, pivot = pivot })
+  elseif part.kind == "IntGrid" then
+    paint.colors = {}
+    for _, value in ipairs(look.list(def, "intGridValues")) do
+      paint.colors[look.number(value, "value", value.index)] = look.color(value, "color")
+    end
   end
-  local pixels = tileset:get("cachedPixelData")
-  local opaque = type(pixels) == "table" and rawget(pixels, "opaqueTiles")
-  local source = def:get("autoSourceLayerDefUid") and defs:find("layers", def:get("autoSourceLayerDefUid")) or def
-  style.palette, style.opaque = defs:tiles(tileset), type(opaque) == "string" and opaque or ""
-  style.groups = rules.read(def, source, { size = size, columns = style.palette.columns, pivot = pivot })
-  return style
+  return paint
 end
 
 ---@param node tileweld.map.Node A layer's.
 ---@param part tileweld.map.Part
 ---@param def tileweld.map.Node
 ---@param defs tileweld.map.Definitions
----@return tileweld.map.Paint
-local function read_paint(node, part, def, defs)
-  local tileset, cache = defs:find("tilesets", node:get("__tilesetDefUid")), node.files.cache
-  cache[def] = cache[def] or {}
-  local style = cache[def][tileset] or read_style(def, tileset, part.plane.width, defs)
-  cache[def][tileset] = style
-  return {
-    palette = style.palette,
-    colors = part.kind == "IntGrid" and style.colors or nil,
-    pivot = style.pivot,
-    opaque = style.opaque,
-    groups = style.groups,
-    seed = math.floor(look.number(node, "seed", 0)),
-    chosen = node:get("optionalRules"),
-  }
-end
-
----@param node tileweld.map.Node A level's.
----@param uid any
----@return { value: any }?
-local function find_field(node, uid)
-  for _, field in ipairs(look.list(node, "fieldInstances")) do
-    if field:get("defUid") == uid then
-      return { value = field:get("__value") }
+local function add_paint(node, part, def, defs)
+  local tileset, shared = defs:find("tilesets", node:get("__tilesetDefUid")), node.files.cache[def] or {}
+  node.files.cache[def], shared[tileset] = shared, shared[tileset] or read_paint(def, tileset, part, defs)
+  local own = { seed = math.floor(look.number(node, "seed", 0)), chosen = node:get("optionalRules") }
+  for _, field in ipairs(look.list(assert(node.parent), "fieldInstances")) do
+    if field:get("defUid") == (def:get("biomeFieldUid") or false) then
+      own.biome = { value = field:get("__value") }
     end
   end
+  part.paint = content.merge(shared[tileset], own)
 end
 
 ---@param place table The level's `__bgPos`.
@@ -149,7 +127,8 @@ function ldtk.level(node, level, loaded, defs)
     local part, def = loaded.parts[#loaded.parts + 1 - layer.index], defs:find("layers", layer:get("layerDefUid"))
     part.look, by_uid[def:get("uid") or part] = read_look(layer, def, level), part
     if part.type == "tiles" then
-      part.paint, painted[#painted + 1] = read_paint(layer, part, def, defs), { part = part, def = def }
+      add_paint(layer, part, def, defs)
+      painted[#painted + 1] = { part = part, def = def }
     end
   end
   for _, entry in ipairs(painted) do
@@ -162,7 +141,6 @@ function ldtk.level(node, level, loaded, defs)
     end
     local eraser = by_uid[def:get("autoTilesKilledByOtherLayerUid")]
     paint.eraser = eraser and eraser.grids and eraser or nil
-    paint.biome = def:get("biomeFieldUid") and find_field(node, def:get("biomeFieldUid"))
   end
   loaded.backgrounds[#loaded.backgrounds + 1] = read_background(node, level, defs.root.file)
 end
@@ -191,15 +169,6 @@ function ldtk.tile(part, id, flip)
   picture.x = points.tidy((size - image.width) * (flip:find("h") and 1 - paint.pivot[1] or paint.pivot[1]))
   picture.y = points.tidy((size - image.height) * (flip:find("v") and 1 - paint.pivot[2] or paint.pivot[2]))
   return picture
-end
-
----The coloured square of an IntGrid value, on a layer that has no tileset.
----@param part tileweld.map.Part
----@param value integer
----@return tileweld.Picture?
-function ldtk.square(part, value)
-  local color, size = part.paint.colors[value], part.plane.width
-  return color and { color = color, x = 0, y = 0, width = size, height = size, flip = "", angle = 0 }
 end
 
 return ldtk

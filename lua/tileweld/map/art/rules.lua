@@ -12,7 +12,7 @@ local look = require("tileweld.map.art.look")
 ---@field uid integer
 ---@field tests tileweld.map.Test[]
 ---@field radius integer Of its pattern.
----@field needs_value boolean Whether it can only match near a cell that is not empty.
+---@field needs_value? boolean Whether it can only match near a cell that is not empty.
 ---@field outside? integer What it takes cells outside the level for; without it, looking there fails.
 ---@field choices { id: integer, x: number, y: number }[][] It paints one of these lists, from the cell's origin.
 ---@field alpha number
@@ -120,22 +120,6 @@ local function read_choices(node, layer)
   return choices
 end
 
----@param rule tileweld.map.Rule
-local function summarise(rule)
-  local moved, stamp = math.max(math.abs(rule.shift[1]), math.abs(rule.shift[2])), 0
-  local jitter =
-    math.max(-rule.jitter[1], rule.jitter[2], -rule.jitter[3], rule.jitter[4], rule.jitter[1], rule.jitter[3])
-  for _, choice in ipairs(rule.choices) do
-    for _, tile in ipairs(choice) do
-      stamp = math.max(stamp, math.abs(tile.x), math.abs(tile.y))
-    end
-  end
-  rule.is_shifted, rule.reach, rule.needs_value = moved + jitter > 0, moved + jitter + stamp, false
-  for _, test in ipairs(rule.tests) do
-    rule.needs_value = rule.needs_value or test.wanted
-  end
-end
-
 ---@param node tileweld.map.Node
 ---@param layer tileweld.map.RuleLayer
 ---@return tileweld.map.Rule
@@ -158,13 +142,23 @@ local function read_rule(node, layer)
     shift = { integer(node, "tileXOffset", 0), integer(node, "tileYOffset", 0) },
     jitter = {},
   }
+  local moved, stamp = 0, 0
   for index, key in ipairs({ "tileRandomXMin", "tileRandomXMax", "tileRandomYMin", "tileRandomYMax" }) do
     rule.jitter[index] = integer(node, key, 0)
+    moved = math.max(moved, math.abs(rule.jitter[index]) + math.abs(rule.shift[math.ceil(index / 2)]))
+  end
+  for _, choice in ipairs(rule.choices) do
+    for _, tile in ipairs(choice) do
+      stamp = math.max(stamp, math.abs(tile.x), math.abs(tile.y))
+    end
+  end
+  rule.is_shifted, rule.reach = moved > 0, moved + stamp
+  for _, test in ipairs(rule.tests) do
+    rule.needs_value = rule.needs_value or test.wanted
   end
   if node:get("perlinActive") == true then
     rule.noise = { seed = integer(node, "perlinSeed", 0), scale = look.number(node, "perlinScale", 0.2) }
   end
-  summarise(rule)
   return rule
 end
 

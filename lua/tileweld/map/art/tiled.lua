@@ -1,7 +1,6 @@
 -- What Tiled draws: the looks of layers, and the pictures of tiles, tile objects and image layers.
 local Node = require("tileweld.map.read.node")
 local content = require("tileweld.scene.content")
-local disk = require("tileweld.map.read.disk")
 local each = require("tileweld.base.each")
 local look = require("tileweld.map.art.look")
 local points = require("tileweld.scene.points")
@@ -92,14 +91,14 @@ end
 ---@param y number
 ---@return tileweld.Picture?
 function tiled.image_layer(node, x, y)
-  local path = node:get("image")
-  if type(path) ~= "string" or path == "" then
+  local path = type(node:get("image")) == "string" and node:path("image")
+  if not path then
     return nil
   elseif not node:get("offsetx") then -- where Tiled before 0.15 has its position
     x, y = x + look.number(node, "x", 0), y + look.number(node, "y", 0)
   end
   local width, height = look.number(node, "imagewidth"), look.number(node, "imageheight")
-  local image = { path = disk.resolve(node.file, path), x = 0, y = 0, width = width, height = height }
+  local image = { path = path, x = 0, y = 0, width = width, height = height }
   image.transparent = look.color(node, "transparentcolor")
   local picture = { image = image, x = x, y = y, width = width, height = height, flip = "", angle = 0 }
   picture.repeat_x = Node.to_flag(node:get("repeatx")) or nil
@@ -169,15 +168,6 @@ local function fitted(tileset, id, width, height, measure)
   }
 end
 
----@param picture tileweld.Picture
----@param x number
----@param y number
----@return tileweld.Picture
-local function centred(picture, x, y)
-  picture.x, picture.y = points.tidy(x - picture.width / 2), points.tidy(y - picture.height / 2)
-  return picture
-end
-
 ---The picture of a tile in a cell whose origin is (0, 0). A diagonal flip keeps the bottom left corner of its box in
 ---place. On a hexagonal map, "d" and "r" turn it by 60 and 120 degrees instead.
 ---@param part tileweld.map.Part
@@ -204,7 +194,9 @@ function tiled.in_cell(part, tile, flip, measure)
   elseif flip:find("d") then
     width, height, picture.width, picture.height = height, width, picture.height, picture.width
   end
-  return centred(picture, frame[1] + width / 2, frame[2] + frame[4] - height / 2)
+  picture.x = points.tidy(frame[1] + (width - picture.width) / 2)
+  picture.y = points.tidy(frame[2] + frame[4] - (height + picture.height) / 2)
+  return picture
 end
 
 ---The pictures of a layer's visible tile objects, in the order of drawing.
@@ -230,7 +222,9 @@ function tiled.of_objects(part, measure)
     if picture then
       picture.flip, picture.angle, picture.color = object.flip:gsub("[dr]", ""), object.angle, { 1, 1, 1, art.opacity }
       picture.tile, picture.object = object.tile, object
-      pictures[#pictures + 1] = centred(picture, (p[1] + p[5]) / 2, (p[2] + p[6]) / 2)
+      picture.x, picture.y =
+        points.tidy((p[1] + p[5] - picture.width) / 2), points.tidy((p[2] + p[6] - picture.height) / 2)
+      pictures[#pictures + 1] = picture
     end
   end
   return pictures

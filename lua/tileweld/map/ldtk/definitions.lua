@@ -1,6 +1,5 @@
 -- What an LDtk project defines for its levels: layers, entities and tilesets.
 local cells = require("tileweld.map.read.cells")
-local disk = require("tileweld.map.read.disk")
 local each = require("tileweld.base.each")
 
 ---@class tileweld.map.Definitions
@@ -70,12 +69,6 @@ function Definitions:values(layer)
   return self.palettes.values[layer]
 end
 
----@param tileset tileweld.map.Node
----@return string?
-local function image_path(tileset)
-  return tileset:get("relPath") and disk.resolve(tileset.file, tileset:string("relPath"))
-end
-
 ---A tile's first enum tag is its class. Every tag is also a property that is true.
 ---@param tileset tileweld.map.Node
 ---@return table<integer, tileweld.map.TileInfo>
@@ -105,7 +98,7 @@ end
 ---@return tileweld.map.Palette
 function Definitions:tiles(tileset)
   if not self.palettes.tiles[tileset] then
-    local path, size = image_path(tileset), tileset:number("tileGridSize", 1)
+    local path, size = tileset:path("relPath"), tileset:number("tileGridSize", 1)
     local padding, step = tileset:number("padding", 0), math.max(size + tileset:number("spacing", 0), 1)
     local columns = math.max(tileset:number("__cWid", math.ceil((tileset:number("pxWid", 0) - 2 * padding) / step)), 1)
     self.palettes.tiles[tileset] = new_palette(read_tags(tileset), "tile", function(tile)
@@ -120,16 +113,9 @@ end
 ---@param node tileweld.map.Node A rectangle of a tileset.
 ---@return tileweld.Image?
 function Definitions:rectangle(node)
-  local path = node:get("w") and image_path(self:find("tilesets", node:get("tilesetUid")))
-  if path then
-    return {
-      path = path,
-      x = node:number("x"),
-      y = node:number("y"),
-      width = node:number("w"),
-      height = node:number("h"),
-    }
-  end
+  local path = node:get("w") and self:find("tilesets", node:get("tilesetUid")):path("relPath")
+  return path
+    and { path = path, x = node:number("x"), y = node:number("y"), width = node:number("w"), height = node:number("h") }
 end
 
 return Definitions

@@ -135,10 +135,7 @@ local function decompress(node, data, compression, size)
     local ok, result = pcall(love.data.decompress, "string", compression, data)
     bytes, message = ok and result, result
   end
-  if not bytes then
-    node:fail("cannot decompress its %s data: %s", compression, message)
-  end
-  return bytes --[[@as string]]
+  return bytes or node:fail("cannot decompress its %s data: %s", compression, message)
 end
 
 ---@param node tileweld.map.Node

@@ -13,11 +13,11 @@ local problem = require("tileweld.map.read.problem")
 ---@field options tileweld.LoadOptions
 ---@field spent table<string, number>
 ---@field warnings string[]
+---@field path string Of the map.
+---@field classes? table<string, tileweld.map.Class> Of its Tiled project, once that has been looked for.
 ---@field cache table<any, any> What has been read once, and is shared.
 local Files = {}
 Files.__index = Files
-
-local LIMIT_NAMES = { bytes = "map_bytes", cells = "map_cells", items = "map_items", layers = "map_layers" }
 
 -- stylua: ignore
 local SYNTAX = {
@@ -27,18 +27,16 @@ local SYNTAX = {
 }
 
 ---@param options tileweld.LoadOptions
+---@param path string
 ---@return tileweld.map.Files
-function Files.new(options)
-  return setmetatable({ options = options, spent = {}, warnings = {}, cache = {} }, Files)
-end
-
----@param limit string
----@param amount number
----@return boolean within
-function Files:spend(limit, amount)
-  local spent = (self.spent[limit] or 0) + amount
-  self.spent[limit] = spent
-  return spent <= limits[LIMIT_NAMES[limit]]
+function Files.new(options, path)
+  return setmetatable({
+    options = options,
+    path = path,
+    spent = { bytes = 0, cells = 0, items = 0, layers = 0 },
+    warnings = {},
+    cache = {},
+  }, Files)
 end
 
 ---@param warning string?
@@ -62,10 +60,7 @@ function Files:text(path, referrer)
     end
     problem.raise(path, nil, "cannot read it: %s", message)
   end
-  check.type(bytes, "the result of read", "string")
-  if not self:spend("bytes", #bytes) then
-    problem.raise(path, nil, "%s", problem.excess("bytes"))
-  end
+  Node.root(self, path, {}):spend("bytes", #check.type(bytes, "the result of read", "string"))
   local text, warning = encoding.to_utf8(path, bytes)
   self:warn(warning)
   if not text:find("%S") then
@@ -98,10 +93,8 @@ end
 local function parse_natively(path, text, syntax)
   local formats, missing = native.formats("reading " .. syntax:upper())
   if not formats then
-    problem.raise(path, nil, "%s", missing)
-  end
-  ---@cast formats table
-  if syntax == "xml" and text:find("^%s+<%?xml") then
+    return problem.raise(path, nil, "%s", missing)
+  elseif syntax == "xml" and text:find("^%s+<%?xml") then
     text = text:gsub("^(%s+)<%?xml.-%?>", "%1") -- XML allows its declaration only at the very start
   end
   local data, message, line = formats[syntax](text, limits.map_depth, limits.map_tables, limits.map_values)
@@ -117,9 +110,10 @@ end
 
 ---XML comes out in the shape of Tiled's JSON.
 ---@param path string
----@param text string
+---@param text? string By default, the file's.
 ---@return tileweld.map.Node
 function Files:parse(path, text)
+  text = text or self:text(path)
   local syntax = Files.syntax(path, text)
   if syntax == "lua" then
     return Node.root(self, path, lua_data(path, text))
@@ -152,17 +146,17 @@ function Files:share(node, key, read)
   return self.cache[id]
 end
 
----The names in the folder of a node's file, in order.
----@param node tileweld.map.Node
----@return string[]
-function Files:siblings(node)
+---The names in a folder, in order.
+---@param folder string
+---@return string[]? names
+---@return string? message
+function Files:list(folder)
   if self.options.read and not self.options.list then
-    node:fail("finding maps by pattern needs the option `list` beside `read`")
+    return nil, "finding maps by pattern needs the option `list` beside `read`"
   end
-  local folder = disk.split(node.file)
   local listed, message = (self.options.list or disk.list)(folder == "" and "." or folder)
   if not listed then
-    node:fail("cannot list its folder: %s", tostring(message))
+    return nil, "cannot list its folder: " .. tostring(message)
   end
   local names = {}
   for index, name in ipairs(check.type(listed, "the result of list", "table")) do

@@ -1,6 +1,7 @@
 -- A table from a map file, with typed access to its fields and messages that say where it is.
 local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
+local disk = require("tileweld.map.read.disk")
 local each = require("tileweld.base.each")
 local limits = require("tileweld.map.limits")
 local problem = require("tileweld.map.read.problem")
@@ -17,6 +18,8 @@ local Node = {}
 Node.__index = Node
 
 local NONE = {}
+local MOST =
+  { bytes = limits.map_bytes, cells = limits.map_cells, items = limits.map_items, layers = limits.map_layers }
 local MOST_PIXELS = limits.map_pixels
 local find, rawget, tonumber, type = string.find, rawget, tonumber, type
 
@@ -48,16 +51,6 @@ function Node.to_flag(value)
 end
 
 ---@param node tileweld.map.Node
----@return string
-local function step_name(node)
-  local data = node.data
-  local name = rawget(data, "name") or rawget(data, "identifier") or rawget(data, "__identifier")
-  local step = node.index and ("%s[%d]"):format(node.key, node.index) or node.key or ""
-  step = type(rawget(data, "#tag")) == "string" and data["#tag"] or step
-  return type(name) == "string" and name ~= "" and step .. " " .. check.show(name) or step
-end
-
----@param node tileweld.map.Node
 ---@return integer? line
 ---@return string steps The way to the node from the top of its file.
 local function place_of(node)
@@ -65,7 +58,11 @@ local function place_of(node)
   while node do
     line = line or Node.to_number(rawget(node.data, "#line"))
     if node.parent and #steps < 6 then
-      table.insert(steps, 1, step_name(node))
+      local data = node.data
+      local name = rawget(data, "name") or rawget(data, "identifier") or rawget(data, "__identifier")
+      local step = type(rawget(data, "#tag")) == "string" and data["#tag"]
+        or node.key .. (node.index and "[" .. node.index .. "]" or "")
+      table.insert(steps, 1, type(name) == "string" and name ~= "" and step .. " " .. check.show(name) or step)
     end
     node = node.parent
   end
@@ -75,9 +72,10 @@ end
 ---Gives the file up, saying where this node is.
 ---@param format string
 ---@param ... any
+---@return any never
 function Node:fail(format, ...)
   local line, steps = place_of(self)
-  problem.raise(self.file, line, "%s%s", steps, format:format(...))
+  return problem.raise(self.file, line, "%s%s", steps, format:format(...))
 end
 
 ---Warns, once a file for each key, if a number is missing because JSON has null for it. Scripts write that for NaN.
@@ -99,7 +97,9 @@ end
 ---@param limit string
 ---@param amount number
 function Node:spend(limit, amount)
-  if not self.files:spend(limit, amount) then
+  local spent = self.files.spent
+  spent[limit] = spent[limit] + amount
+  if spent[limit] > MOST[limit] then
     self:fail("%s", problem.excess(limit))
   end
 end
@@ -173,6 +173,14 @@ function Node:string(key, default)
     self:refuse(key, "a string")
   end
   return value
+end
+
+---The file that a field names, unless it is missing or empty.
+---@param key string
+---@return string?
+function Node:path(key)
+  local path = self:string(key, "")
+  return path ~= "" and disk.resolve(self.file, path) or nil
 end
 
 ---One of the strings; a missing or empty field means the first.
@@ -305,8 +313,7 @@ function Node:named(what, wanted, names, items)
       return items[index]
     end
   end
-  self:fail("there is no %s %s (%ss: %s)", what, check.show(wanted), what, content.listing(names))
-  return items[1]
+  return self:fail("there is no %s %s (%ss: %s)", what, check.show(wanted), what, content.listing(names))
 end
 
 return Node

@@ -9,6 +9,7 @@ local Problem = {}
 ---@param line integer?
 ---@param format string
 ---@param ... any
+---@return any never
 function problem.raise(file, line, format, ...)
   local place = line and file .. ":" .. line or file
   error(setmetatable({ message = place .. ": " .. format:format(...) }, Problem), 0)

@@ -11,10 +11,11 @@ local FOLDERS_TO_SEARCH = 6
 ---@field uses table<string, true> What may have it: "tile", "object", "layer", "map" or "property".
 ---@field defaults? tileweld.Properties Once they have been read.
 
----@param root tileweld.map.Node
+---@param files tileweld.map.Files
+---@param path string
 ---@return table<string, tileweld.map.Class>
-local function read_project(root)
-  local found = {}
+function classes.read(files, path)
+  local root, found = files:parse(path), {}
   for node in root:each("propertyTypes") do
     if node:string("type", "") == "class" then
       local uses = {}
@@ -27,52 +28,23 @@ local function read_project(root)
   return found
 end
 
----@param files tileweld.map.Files
----@param folder string
----@return string[] paths
-local function projects_in(files, folder)
-  local paths = {}
-  for _, name in ipairs((files.options.list or disk.list)(folder == "" and "." or folder) or {}) do
-    paths[#paths + 1] = type(name) == "string" and name:find("^[^.].*%.tiled%-project$") and folder .. name or nil
-  end
-  table.sort(paths)
-  return paths
-end
-
 ---The nearest project in the map's folder or above it. Inside LÖVE, the search ends at the top of the game.
 ---@param files tileweld.map.Files
----@param path string
 ---@return string?
-local function find_project(files, path)
+local function find_project(files)
+  local path, is_on_disk = files.path, files.options.list == disk.list or not (love or files.options.read)
   for _ = 1, FOLDERS_TO_SEARCH do
-    local folder = disk.split(path)
-    local paths = projects_in(files, folder)
-    if paths[2] then
-      files:warn(
-        ("%s: its folder has several projects. This one is used: choose with the option `project`"):format(paths[1])
-      )
+    local folder, paths = disk.split(path), {}
+    for _, name in ipairs(files:list(folder) or {}) do
+      paths[#paths + 1] = name:find("^[^.].*%.tiled%-project$") and folder .. name or nil
     end
-    if
-      paths[1]
-      or folder:find("^%a?:?/$")
-      or (folder == "" and (love or files.options.read) and files.options.list ~= disk.list)
-    then
+    files:warn(
+      paths[2] and paths[1] .. ": its folder has several projects. This one is used: choose with the option `project`"
+    )
+    if paths[1] or folder:find("^%a?:?/$") or (folder == "" and not is_on_disk) then
       return paths[1]
     end
     path = disk.resolve(path, "../map")
-  end
-end
-
----Reads the project that the option names, which must be good.
----@param files tileweld.map.Files
----@param path string The map's.
-function classes.open(files, path)
-  local options = files.options
-  local can_search = options.project == nil and path ~= "(table)" and (options.list or not options.read)
-  files.cache.classes = not can_search and {} or nil
-  files.cache.map_path = path
-  if options.project then
-    files.cache.classes = read_project(files:parse(options.project, files:text(options.project)))
   end
 end
 
@@ -82,15 +54,15 @@ end
 ---@param use string
 ---@return tileweld.map.Class?
 function classes.find(files, name, use)
-  if not files.cache.classes then
-    local path = find_project(files, files.cache.map_path)
-    local found, message = problem.catch(function()
-      return path and read_project(files:parse(path, files:text(path))) or {}
-    end)
+  if not files.classes then
+    local path, message = files.options.project == nil and files.path ~= "(table)" and find_project(files), nil
+    if path then
+      files.classes, message = problem.catch(classes.read, files, path)
+    end
     files:warn(message and message .. " (so the defaults of its classes are not used)")
-    files.cache.classes = found or {}
+    files.classes = files.classes or {}
   end
-  local class = files.cache.classes[name]
+  local class = files.classes[name]
   return class and class.uses[use] and class or nil
 end
 

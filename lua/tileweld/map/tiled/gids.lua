@@ -43,23 +43,6 @@ function Gids:find(gid)
   return range and range.tileset, range and gid - range.first or 0
 end
 
----@param node tileweld.map.Node
----@return integer[] gids Those with a definition.
----@return number weight
-function Gids:defined(node)
-  local gids, weight = {}, 0
-  for index, range in ipairs(self.ranges) do
-    local after = self.ranges[index + 1] and self.ranges[index + 1].first or cells.MAX_TILE + 1
-    node:spend("items", range.tileset.weight / 4)
-    weight = weight + range.tileset.weight
-    for id in each(range.tileset.tiles) do
-      gids[#gids + 1] = range.first + id < after and range.first + id or nil
-    end
-  end
-  table.sort(gids)
-  return gids, weight
-end
-
 ---The tiles as a map's tile layers show them.
 ---@param node tileweld.map.Node The map's.
 ---@param foot number[] The bottom left corner of a picture.
@@ -79,7 +62,16 @@ function Gids:palette(node, foot, width, height)
     local frame, shapes = tileset:draw(tile, { foot[1], foot[2] - box_height, box_width, box_height }, "")
     return { class = tile.class, properties = tile.properties, image = tile.image, frame = frame, shapes = shapes }
   end
-  local defined, weight = self:defined(node)
+  local defined, weight = {}, 0
+  for index, range in ipairs(self.ranges) do
+    local after = self.ranges[index + 1] and self.ranges[index + 1].first or cells.MAX_TILE + 1
+    node:spend("items", range.tileset.weight / 4)
+    weight = weight + range.tileset.weight
+    for id in each(range.tileset.tiles) do
+      defined[#defined + 1] = range.first + id < after and range.first + id or nil
+    end
+  end
+  table.sort(defined)
   return {
     gids = self,
     defined = defined,

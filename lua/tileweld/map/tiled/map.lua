@@ -41,30 +41,22 @@ local COMPRESSIONS = { "", "zlib", "gzip", "zstd" }
 
 ---@param node tileweld.map.Node
 ---@param map tileweld.map.TiledMap
----@return tileweld.map.Plane
-local function staggered_plane(node, map)
-  local axis = node:choice("staggeraxis", { "y", "x" }) == "y" and "rows" or "cols"
-  local parity = node:choice("staggerindex", { "odd", "even" }) == "odd" and 1 or 0
-  local longest, hexagonal = axis == "rows" and map.tile_height or map.tile_width, map.orientation == "hexagonal"
-  local side = hexagonal and node:integer("hexsidelength", 0, longest, 0) or 0
-  local result = plane.staggered(map.tile_width, map.tile_height, side, axis, parity)
-  result.hexagonal = hexagonal
-  return result
-end
-
----@param node tileweld.map.Node
----@param map tileweld.map.TiledMap
 local function read_orientation(node, map)
   local width, height = map.tile_width, map.tile_height
-  map.plane, map.view = plane.orthogonal(width, height), shape.view({ 1, 0 }, { 0, 1 }, 0, 0)
+  map.plane, map.view = plane.orthogonal(width, height), { x = 0, y = 0 }
   if map.orientation == "isometric" then
     map.plane, map.view = plane.isometric(width, height, map.rows), shape.isometric_view(width, height, map.rows)
   elseif map.orientation == "oblique" then
     local skew_x, skew_y = node:number("skewx", 0), node:number("skewy", 0)
     map.plane = plane.oblique(width, height, skew_x, skew_y)
-    map.view = shape.view({ 1, skew_y / width }, { skew_x / height, 1 }, 0, 0)
+    map.view.slant = shape.slant(1, skew_y / width, skew_x / height, 1)
   elseif map.orientation ~= "orthogonal" then
-    map.plane = staggered_plane(node, map)
+    local axis = node:choice("staggeraxis", { "y", "x" }) == "y" and "rows" or "cols"
+    local parity, hexagonal =
+      node:choice("staggerindex", { "odd", "even" }) == "odd" and 1 or 0, map.orientation == "hexagonal"
+    local side = hexagonal and node:integer("hexsidelength", 0, axis == "rows" and height or width, 0) or 0
+    map.plane = plane.staggered(width, height, side, axis, parity)
+    map.plane.hexagonal = hexagonal
   end
   if math.abs(plane.cell_area(map.plane)) < 1 then
     node:fail("its %s cells of %d x %d have no area", map.orientation, width, height)
@@ -215,13 +207,12 @@ return function(node, result, level, in_world)
   if not in_world or not result.parts[1] then
     result.orientation, result.tile_width, result.tile_height = map.orientation, map.tile_width, map.tile_height
   end
+  local own = properties.with_defaults(node, node:string("class", ""), "map")
+  result.properties = in_world and result.properties or content.merge(own)
   if level then
-    level.properties = properties.with_defaults(node, node:string("class", ""), "map")
+    level.properties = own
     level.width = level.width > 0 and level.width or map.cols * map.tile_width
     level.height = level.height > 0 and level.height or map.rows * map.tile_height
-  end
-  if not in_world then
-    result.properties = properties.with_defaults(node, node:string("class", ""), "map")
   end
   local top = { map = map, x = 0, y = 0, view = map.view, groups = {}, visible = true, properties = {} }
   top.look = art.map_look(node, level)

@@ -6,69 +6,54 @@ local content = require("tileweld.scene.content")
 local flips = require("tileweld.scene.flips")
 local points = require("tileweld.scene.points")
 local properties = require("tileweld.map.tiled.properties")
-local read_fields = require("tileweld.map.tiled.template")
 local shape = require("tileweld.map.tiled.shape")
 
 local tidy = points.tidy
 
----@class tileweld.map.ObjectTile
----@field tileset tileweld.map.Tileset
----@field id integer
----@field tile tileweld.map.Tile
----@field flip string
-
 ---@param node tileweld.map.Node
----@param fields tileweld.map.Fields
+---@param gid integer
+---@param template? tileweld.map.Node If the gid is its own.
 ---@param gids tileweld.map.Gids The map's.
----@return tileweld.map.ObjectTile
-local function find_tile(node, fields, gids)
-  local gid, flip = flips.split(fields.cell)
-  local source = fields.source
-  if source then
-    local cache = node.files.cache
-    cache[source] = cache[source] or Gids.of({ source:child("tileset") })
-    gids = cache[source]
+---@return tileweld.map.Tileset tileset
+---@return integer id
+local function find_tile(node, gid, template, gids)
+  if template then
+    gids = node.files.cache[template] or Gids.of({ template:child("tileset") })
+    node.files.cache[template] = gids
   end
   local tileset, id = gids:find(gid)
-  tileset = gid == 0 and Tileset.unknown(node) or tileset
-  if not tileset then
-    node:fail("gid %d is in no tileset", gid)
-  end
-  ---@cast tileset tileweld.map.Tileset
-  return { tileset = tileset, id = id, tile = tileset:tile(id), flip = flip }
-end
-
----@param alignment string
----@param low string
----@param high string
----@return number
-local function anchor(alignment, low, high)
-  return alignment:find(low) and 0 or alignment:find(high) and 1 or 0.5
+  return gid == 0 and Tileset.unknown(node) or tileset or node:fail("gid %d is in no tileset", gid), id
 end
 
 ---A tile object stands upright on any map, hung from its position by its alignment.
 ---@param node tileweld.map.Node
----@param figure tileweld.map.Figure
----@param found tileweld.map.ObjectTile
+---@param fields tileweld.map.Fields
 ---@param layer tileweld.map.TiledLayer
----@return number[] outline
----@return tileweld.map.Drawn[]? shapes
-local function place_tile(node, figure, found, layer)
-  local tileset, tile = found.tileset, found.tile
-  local width = figure.width ~= 0 and figure.width or tile.width
-  local height = figure.height ~= 0 and figure.height or tile.height
-  local alignment = tileset.alignment
+---@param thing tileweld.map.Thing Gets its outline, its shapes, and what its tile adds to its object.
+---@return tileweld.map.Tile
+local function place_tile(node, fields, layer, thing)
+  local gid, flip = flips.split(fields.cell)
+  local tileset, id = find_tile(node, gid, fields.source, layer.map.gids)
+  local tile, alignment, first = tileset:tile(id), tileset.alignment, layer.map.gids.firsts[tileset]
+  local width, height =
+    fields.width ~= 0 and fields.width or tile.width, fields.height ~= 0 and fields.height or tile.height
   if alignment == "unspecified" then
     alignment = layer.map.orientation == "isometric" and "bottom" or "bottomleft"
   end
-  local left, top = -width * anchor(alignment, "left", "right"), -height * anchor(alignment, "top", "bottom")
-  local frame, shapes = tileset:draw(tile, { left, top, width, height }, found.flip)
-  local x, y = shape.position(node, layer.view)
+  local left = -width * (alignment:find("left") and 0 or alignment:find("right") and 1 or 0.5)
+  local top = -height * (alignment:find("top") and 0 or alignment:find("bottom") and 1 or 0.5)
+  local frame, shapes = tileset:draw(tile, { left, top, width, height }, flip)
+  local object, x, y = thing.object, shape.position(node, layer.view)
   for _, drawn in ipairs(shapes or {}) do
     node:spend("items", #drawn.points / 2)
-    drawn.points = points.place(drawn.points, figure.rotation or 0, x, y)
+    drawn.points = points.place(drawn.points, fields.rotation, x, y)
   end
-  return points.place(points.rectangle(frame[1], frame[2], width, height), figure.rotation or 0, x, y), shapes
+  thing.outline = { points = points.place(points.rectangle(frame[1], frame[2], width, height), fields.rotation, x, y) }
+  thing.shapes, thing.art =
+    shapes, { tileset = tileset, id = id, depth = node:number("y", 0), opacity = fields.opacity }
+  object.shape, object.class, object.flip = "tile", fields.class or tile.class or "", flip
+  object.tile, object.image = first and first + id, tile.image and content.merge(tile.image)
+  return tile
 end
 
 ---@param node tileweld.map.Node
@@ -76,46 +61,31 @@ end
 ---@param part tileweld.map.Part
 ---@return tileweld.map.Thing
 local function read_any(node, layer, part)
-  local gids, fields = layer.map.gids, read_fields(node)
-  local figure, found = fields.figure, fields.cell and find_tile(node, fields, gids)
-  local tile = found and found.tile
-  local outline, shapes
-  if found then
-    outline, shapes = place_tile(node, figure, found, layer)
-  else
-    outline = shape.outline(node, figure, layer.view)
-  end
-  local x, y, width, height = points.box(outline)
+  local fields = shape.read(node)
   local object = {
     id = node:integer("id", 0, cells.MAX_CELL, 0),
-    name = fields.name or "",
-    class = fields.class or tile and tile.class or "",
+    name = fields.name,
+    class = fields.class or "",
     layer = part.name,
     level = part.level and part.level.name,
-    shape = tile and "tile" or figure.shape,
-    x = x,
-    y = y,
-    width = width,
-    height = height,
-    angle = math.rad(figure.rotation or 0),
-    points = points.copy(outline),
+    shape = fields.shape,
+    angle = math.rad(fields.rotation),
     visible = fields.visible,
-    text = figure.shape == "text" and figure.text or nil,
+    text = fields.shape == "text" and fields.text or nil,
     properties = fields.properties,
   }
+  local thing, outline = { object = object }, nil
+  local tile = fields.cell and place_tile(node, fields, layer, thing)
+  if not tile then
+    outline, thing.outline = shape.outline(node, fields, layer.view)
+  end
+  object.points = points.copy(outline or thing.outline.points)
+  object.x, object.y, object.width, object.height = points.box(object.points)
   local defaults = properties.defaults(node, object.class, "object")
   if tile or defaults then
     object.properties = node:inherit(tile and tile.properties, defaults, tile and tile.own, fields.properties)
   end
-  if found then
-    local first = gids.firsts[found.tileset]
-    object.tile = first and first + found.id
-    object.flip, object.image = found.flip, found.tile.image and content.merge(found.tile.image)
-  end
-  local own = (tile or shape.can_collide(figure)) and { points = outline, open = object.shape == "polyline" } or nil
-  local art = found
-    and { tileset = found.tileset, id = found.id, depth = node:number("y", 0), opacity = fields.opacity or 1 }
-  return { object = object, outline = own, shapes = shapes, art = art }
+  return thing
 end
 
 ---Whether it is an upright rectangle with no tile and no template.

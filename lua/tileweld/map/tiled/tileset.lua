@@ -3,13 +3,11 @@ local art = require("tileweld.map.art.tiled")
 local cells = require("tileweld.map.read.cells")
 local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
-local disk = require("tileweld.map.read.disk")
 local limits = require("tileweld.map.limits")
 local look = require("tileweld.map.art.look")
 local points = require("tileweld.scene.points")
 local problem = require("tileweld.map.read.problem")
 local properties = require("tileweld.map.tiled.properties")
-local read_fields = require("tileweld.map.tiled.template")
 local shape = require("tileweld.map.tiled.shape")
 
 ---A tile as its tileset has it. Its shapes are measured from the top left of its picture.
@@ -48,53 +46,34 @@ local function size(node, key, default)
   return node:integer(key, 0, limits.map_pixels, default)
 end
 
----@param node tileweld.map.Node
----@return string?
-local function image_path(node)
-  local image = node:string("image", "")
-  return image ~= "" and disk.resolve(node.file, image) or nil
-end
-
+---A tileset with an isometric grid has its shapes drawn on a diamond at the foot of the picture.
 ---@param group tileweld.map.Node
----@param view tileweld.map.View
+---@param grid tileweld.map.Node
+---@param height number Of the picture.
 ---@return tileweld.map.Drawn[]?
-local function read_shapes(group, view)
-  local shapes = {}
+function Tileset:read_shapes(group, grid, height)
+  local shapes, view = {}, { x = 0, y = 0 }
+  if grid:string("orientation", "") == "isometric" then
+    local grid_height = math.max(size(grid, "height", self.height), 1)
+    view = shape.isometric_view(size(grid, "width", self.width), grid_height, 1)
+    view.y = height - grid_height
+  end
   for object in group:each("objects") do
-    local fields = read_fields(object)
-    if shape.can_collide(fields.figure) and not fields.cell then
-      local outline, open = shape.outline(object, fields.figure, view), fields.figure.shape == "polyline"
-      shapes[#shapes + 1] = {
-        points = outline,
-        open = open,
-        class = fields.class,
-        properties = object:inherit(properties.defaults(object, fields.class, "object"), fields.properties),
-      }
+    local fields = shape.read(object)
+    local drawn = not fields.cell and select(2, shape.outline(object, fields, view))
+    if drawn then
+      drawn.properties = object:inherit(properties.defaults(object, fields.class, "object"), fields.properties)
+      drawn.class, shapes[#shapes + 1] = fields.class, drawn
     end
   end
   return shapes[1] and shapes or nil
-end
-
----A tileset with an isometric grid has its shapes drawn on a diamond at the foot of the picture.
----@param node tileweld.map.Node
----@param height number
----@return tileweld.map.View
-function Tileset:editor_view(node, height)
-  local grid = node:child("grid")
-  if grid:string("orientation", "") ~= "isometric" then
-    return shape.view({ 1, 0 }, { 0, 1 }, 0, 0)
-  end
-  local grid_height = math.max(size(grid, "height", self.height), 1)
-  local view = shape.isometric_view(size(grid, "width", self.width), grid_height, 1)
-  view.y = height - grid_height
-  return view
 end
 
 ---@param node tileweld.map.Node The tileset's.
 ---@param entry tileweld.map.Node
 ---@param id integer
 function Tileset:read_tile(node, entry, id)
-  local tile, path = self:tile(id), image_path(entry)
+  local tile, path = self:tile(id), entry:path("image")
   if entry:get("image") then
     local width, height = size(entry, "width", 0), size(entry, "height", 0)
     tile.width = width > 0 and width or size(entry, "imagewidth", self.width)
@@ -109,7 +88,7 @@ function Tileset:read_tile(node, entry, id)
   tile.own = content.merge(properties.read(group), properties.read(entry))
   local defaults = properties.defaults(entry, tile.class, "tile")
   tile.properties = defaults and entry:inherit(defaults, tile.own) or tile.own
-  tile.shapes = read_shapes(group, self:editor_view(node, tile.height))
+  tile.shapes = self:read_shapes(group, node:child("grid"), tile.height)
   self.tiles[id], tile.animation = tile, entry:get("animation") and art.animation(entry)
 end
 
@@ -170,7 +149,7 @@ local function read(node)
     keeps_aspect = node:choice("fillmode", { "stretch", "preserve-aspect-fit" }) ~= "stretch",
     tiles = {},
   }, Tileset)
-  local path, margin, spacing = image_path(node), size(node, "margin", 0), size(node, "spacing", 0)
+  local path, margin, spacing = node:path("image"), size(node, "margin", 0), size(node, "spacing", 0)
   local fitting = (node:number("imagewidth", 0) - margin + spacing) / math.max(tileset.width + spacing, 1)
   local columns = math.floor(node:number("columns", 0) >= 1 and node:number("columns") or fitting)
   if path then
@@ -178,9 +157,9 @@ local function read(node)
     tileset.sheet.columns, tileset.sheet.transparent =
       columns > 0 and columns or nil, look.color(node, "transparentcolor")
   end
-  local before = node.files.spent.items or 0
+  local before = node.files.spent.items
   tileset:read_tiles(node)
-  tileset.weight = ((node.files.spent.items or 0) - before) / 4
+  tileset.weight = (node.files.spent.items - before) / 4
   return tileset
 end
 
@@ -238,8 +217,7 @@ function Tileset:draw(tile, box, flip)
   end
   local shapes = tile.shapes and {}
   for index, drawn in ipairs(tile.shapes or {}) do
-    shapes[index] =
-      { points = points.map(drawn.points, move), open = drawn.open, class = drawn.class, properties = drawn.properties }
+    shapes[index] = content.merge(drawn, { points = points.map(drawn.points, move) })
   end
   return { points.tidy(left), points.tidy(top), width, height }, shapes
 end

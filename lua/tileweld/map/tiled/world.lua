@@ -6,16 +6,6 @@ local native = require("tileweld.map.read.native")
 local properties = require("tileweld.map.tiled.properties")
 local read_map = require("tileweld.map.tiled.map")
 
----@param name string
----@param x number
----@param y number
----@param width number
----@param height number
----@return tileweld.Level
-local function new_level(name, x, y, width, height)
-  return { name = name, x = x, y = y, width = width, height = height, world_x = x, world_y = y, properties = {} }
-end
-
 ---@param node tileweld.map.Node A pattern.
 ---@param name string
 ---@return string[] groups The text of x and y; empty if the name does not fit.
@@ -28,43 +18,25 @@ local function match(node, name)
   elseif formats then
     groups, message = formats.match(source, name)
   end
-  return groups or node:fail("regexp %s is not supported: %s", check.show(source), message) or {}
+  return groups or node:fail("regexp %s is not supported: %s", check.show(source), message)
 end
 
 ---@param node tileweld.map.Node
----@param entries { level: tileweld.Level, node: tileweld.map.Node }[]
+---@param entries tileweld.map.Node[] Gets those that the world would have if it listed its maps.
 local function add_matches(node, entries)
   match(node, "") -- a bad pattern is refused even in an empty folder
   local step_x, step_y = node:number("multiplierX", 1), node:number("multiplierY", 1)
   local width, height = node:number("mapWidth", math.abs(step_x)), node:number("mapHeight", math.abs(step_y))
-  for _, name in ipairs(node.files:siblings(node)) do
+  local names, message = node.files:list((disk.split(node.file)))
+  for _, name in ipairs(names or node:fail("%s", message)) do
     node:spend("items", 1 + #name)
     local groups = match(node, name)
     if groups[1] and not name:find("^%.") and not name:find("%.world$") then
-      local entry = node:wrap({ fileName = name, col = tonumber(groups[1]) or 0, row = tonumber(groups[2]) or 0 }, name)
-      local x = entry:number("col") * step_x + node:number("offsetX", 0)
-      local y = entry:number("row") * step_y + node:number("offsetY", 0)
-      entries[#entries + 1] = { level = new_level(name, x, y, width, height), node = entry }
+      local x = (tonumber(groups[1]) or 0) * step_x + node:number("offsetX", 0)
+      local y = (tonumber(groups[2]) or 0) * step_y + node:number("offsetY", 0)
+      entries[#entries + 1] = node:wrap({ fileName = name, x = x, y = y, width = width, height = height }, name)
     end
   end
-end
-
----@param root tileweld.map.Node
----@return { level: tileweld.Level, node: tileweld.map.Node }[]
-local function read_entries(root)
-  local entries = {}
-  for node in root:each("maps") do
-    local x, y = node:number("x", 0), node:number("y", 0)
-    local level = new_level(node:string("fileName"), x, y, node:number("width", 0), node:number("height", 0))
-    entries[#entries + 1] = { level = level, node = node }
-  end
-  for node in root:each("patterns") do
-    add_matches(node, entries)
-  end
-  if #entries == 0 then
-    root:fail("the world has no maps%s", root:table("patterns")[1] and ": no file in its folder fits a pattern" or "")
-  end
-  return entries
 end
 
 local world = {}
@@ -79,24 +51,30 @@ end
 ---@param wanted? string
 ---@return tileweld.map.Content
 function world.read(root, wanted)
-  local result, entries, names = content.new("tiled"), read_entries(root), {}
-  for index, entry in ipairs(entries) do
-    entry.level.name = select(2, disk.split(entry.level.name)):gsub("%.%w+$", "")
-    names[index] = entry.level.name
+  local result, entries, names = content.new("tiled"), {}, {}
+  for node in root:each("maps") do
+    entries[#entries + 1] = node
   end
-  if wanted then
-    entries = { root:named("level", wanted, names, entries) }
-    entries[1].level.x, entries[1].level.y = 0, 0
+  for node in root:each("patterns") do
+    add_matches(node, entries)
+  end
+  for index, entry in ipairs(entries) do
+    names[index] = select(2, disk.split(entry:string("fileName"))):gsub("%.%w+$", "")
+  end
+  if not entries[1] then
+    root:fail("the world has no maps%s", root:table("patterns")[1] and ": no file in its folder fits a pattern" or "")
   end
   result.properties = properties.read(root)
-  for index, entry in ipairs(entries) do
-    entry.node:spend("layers", 1)
-    local map = root.files:follow(entry.node, "fileName")
+  for index, entry in ipairs(wanted and { root:named("level", wanted, names, entries) } or entries) do
+    local level = { name = wanted or names[index], world_x = entry:number("x", 0), world_y = entry:number("y", 0) }
+    level.x, level.y = wanted and 0 or level.world_x, wanted and 0 or level.world_y
+    level.width, level.height, result.levels[index] = entry:number("width", 0), entry:number("height", 0), level
+    entry:spend("layers", 1)
+    local map = root.files:follow(entry, "fileName")
     if world.is_world(map) then
-      entry.node:fail("circular or nested reference: %s is a world, and a world holds only maps", map.file)
+      entry:fail("circular or nested reference: %s is a world, and a world holds only maps", map.file)
     end
-    result.levels[index] = entry.level
-    read_map(map, result, entry.level, not wanted)
+    read_map(map, result, level, not wanted)
   end
   return result
 end

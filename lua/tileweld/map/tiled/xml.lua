@@ -12,26 +12,6 @@ local function append(parent, key, element)
   parent[key], list[#list + 1] = list, element
 end
 
----@param key string
----@return fun(parent: table, element: table)
-local function into_list(key)
-  return function(parent, element)
-    append(parent, key, element)
-  end
-end
-
-local function into_field(parent, element)
-  parent[element["#tag"]] = element
-end
-
-local function as_flag(parent, element)
-  parent[element["#tag"]] = true
-end
-
-local function as_points(parent, element)
-  parent[element["#tag"]] = element.points or ""
-end
-
 ---The content of <data> or <chunk>: its text, or the gids of its <tile> elements.
 ---@param element table
 ---@return string|any[]
@@ -44,22 +24,18 @@ local function cells_of(element)
   return element["#text"] or gids
 end
 
----How each element joins its parent.
+-- The list of its parent that an element goes into.
+local LISTS = { tileset = "tilesets", tile = "tiles", object = "objects", item = "value", frame = "animation" }
+LISTS.property = "properties"
+
+---How other elements join their parent, unless they become its field of their own name.
 ---@type table<string, fun(parent: table, element: table)>
-local JOIN = {
-  tileset = into_list("tilesets"),
-  tile = into_list("tiles"),
-  object = into_list("objects"),
-  item = into_list("value"),
-  frame = into_list("frames"),
-  tileoffset = into_field,
-  grid = into_field,
-  ellipse = as_flag,
-  capsule = as_flag,
-  point = as_flag,
-  polygon = as_points,
-  polyline = as_points,
-}
+local JOIN = {}
+
+function JOIN.polygon(parent, element)
+  parent[element["#tag"]] = element.points or ""
+end
+JOIN.polyline = JOIN.polygon
 
 function JOIN.text(parent, element)
   parent.text = element["#text"] or ""
@@ -70,17 +46,11 @@ function JOIN.image(parent, element)
   parent.transparentcolor = element.trans
 end
 
-function JOIN.animation(parent, element)
-  parent.animation = element.frames
-end
-
-function JOIN.property(parent, element)
-  append(parent, "properties", element)
-end
-
+---An element that only wraps a list.
 function JOIN.properties(parent, element)
-  parent.properties = element.properties
+  parent[element["#tag"]] = element[element["#tag"]]
 end
+JOIN.animation = JOIN.properties
 
 function JOIN.data(parent, element)
   parent.encoding, parent.compression, parent.data = element.encoding, element.compression, cells_of(element)
@@ -99,13 +69,15 @@ local function reshape(element)
     if child[1] and tag ~= "data" then
       reshape(child)
     end
-    if tag == "objectgroup" and element["#tag"] == "tile" then
-      into_field(element, child)
-    elseif LAYER_TYPES[tag] then
+    if LAYER_TYPES[tag] and element["#tag"] ~= "tile" then
       child.type = LAYER_TYPES[tag]
       append(element, "layers", child)
+    elseif LISTS[tag] then
+      append(element, LISTS[tag], child)
     elseif JOIN[tag] then
       JOIN[tag](element, child)
+    elseif element[tag] == nil then
+      element[tag] = child
     end
   end
 end
