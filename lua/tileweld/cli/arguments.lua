@@ -1,4 +1,5 @@
 -- The command line, and the help that describes it.
+local disk = require("tileweld.map.read.disk")
 local is_stdout = require("tileweld.cli.output").is_stdout
 local solid = require("tileweld.cli.solid")
 
@@ -32,7 +33,7 @@ local OPTIONS = {
     help = "such as Ice:one_way,friction=0; may repeat",
   },
   { name = "tiles", value = "FILE", repeats = true, help = "a Lua table of shapes and materials by tile; may repeat" },
-  { name = "categories", value = "NAME,...", help = "names for the category bits 1, 2, 4..." },
+  { name = "categories", value = "NAME,...", parse = solid.names, help = "names for the category bits 1, 2, 4..." },
   { name = "weld", value = "N", least = 0, help = "close gaps up to N units", heading = "Geometry" },
   { name = "tile-size", value = "N", least = 1e-6, help = "units a cell (the map's own)" },
   { name = "meter", value = "N", least = 1e-6, help = "the game's units a metre (one cell)" },
@@ -117,23 +118,6 @@ local function store(parsed, option, word)
   end
 end
 
----@param parsed table
----@return string? problem
-local function check_outputs(parsed)
-  local taken = {}
-  for _, name in ipairs({ "svg", "lua", "json" }) do
-    local path = parsed[name]
-    if path then
-      local key = is_stdout(path) and "-" or ("/" .. path):gsub("/%./", "/"):gsub("//+", "/"):sub(2)
-      key = (path:sub(1, 1) == "/" and key ~= "-" and "/" or "") .. key
-      if taken[key] then
-        return ("--%s and --%s both write to %s"):format(taken[key], name, path)
-      end
-      taken[key] = name
-    end
-  end
-end
-
 ---@param words string[]
 ---@return table? parsed The options by name, with `_` for `-`, and `map`.
 ---@return string? problem
@@ -164,9 +148,16 @@ function arguments.parse(words)
   if #maps ~= 1 and not (parsed.help or parsed.version) then
     return nil, #maps == 0 and "no map was given" or ("expected one map, got %s"):format(table.concat(maps, " and "))
   end
+  local taken = {}
+  for _, name in ipairs({ "svg", "lua", "json" }) do
+    local key = parsed[name] and (is_stdout(parsed[name]) and "-" or disk.resolve("", parsed[name])) or name
+    if taken[key] and parsed[name] then
+      return nil, ("--%s and --%s both write to %s"):format(taken[key], name, parsed[name])
+    end
+    taken[key] = parsed[name] and name or taken[key]
+  end
   parsed.map = maps[1]
-  local problem = check_outputs(parsed)
-  return not problem and parsed or nil, problem
+  return parsed
 end
 
 return arguments

@@ -10,15 +10,7 @@ local tileweld = require("tileweld")
 ---@field after? number[]
 ---@field material integer
 
----@class tileweld.cli.Material
----@field friction number
----@field restitution number
----@field surface_speed? number
----@field category integer
----@field mask integer
----@field one_way boolean
----@field sensor boolean
----@field properties table
+---@class tileweld.cli.Material: tileweld.SceneSurface
 
 ---@class tileweld.cli.Geometry
 ---@field meter number
@@ -50,32 +42,23 @@ local function place(points, piece)
   return points
 end
 
+local NO_PROPERTIES = {}
+local MATERIAL = { "friction", "restitution", "surface_speed", "category", "mask", "one_way", "sensor", "properties" }
+
 ---@param materials tileweld.cli.Material[]
 ---@return fun(piece: tileweld.Piece): integer number Finds a piece's material in the list, and adds it if it is new.
 local function numbering(materials)
-  local numbers, as_text, no_properties = {}, {}, {}
+  local numbers, as_text = {}, {}
   return function(piece)
-    local properties = piece.properties or no_properties
-    as_text[properties] = as_text[properties] or serialize.lua({ { "properties", properties } })
-    local role = piece.one_way and "one_way" or piece.sensor and "sensor" or "solid"
-    local key = table.concat(
-      { role, piece.friction, piece.restitution, piece.category, piece.mask, piece.surface_speed or 0 },
-      " "
-    )
-    key = key .. as_text[properties]
-    if not numbers[key] then
-      numbers[key] = #materials + 1
-      materials[#materials + 1] = {
-        friction = piece.friction,
-        restitution = piece.restitution,
-        surface_speed = piece.surface_speed,
-        category = piece.category,
-        mask = piece.mask,
-        one_way = piece.one_way,
-        sensor = piece.sensor,
-        properties = piece.properties or {},
-      }
+    local material, key = { properties = NO_PROPERTIES }, ""
+    for _, name in ipairs(MATERIAL) do
+      material[name] = piece[name] == nil and material[name] or piece[name]
+      local value = material[name] or false
+      as_text[value] = as_text[value] or serialize.lua({ { "value", value } })
+      key = key .. as_text[value]
     end
+    numbers[key] = numbers[key] or #materials + 1
+    materials[numbers[key]] = materials[numbers[key]] or material
     return numbers[key]
   end
 end
@@ -87,15 +70,11 @@ end
 ---@return tileweld.cli.Piece[] pieces Its chains, or with geometry = "rectangles" its polygons.
 ---@return string[] warnings
 local function record(map, options, meter, number)
-  local pieces, wanted = {}, options.geometry == "chains" and "chain" or "polygon"
+  local pieces, wanted = {}, options.geometry == "rectangles" and "polygon" or "chain"
   local function create(piece)
     if piece.type == wanted then
-      pieces[#pieces + 1] = {
-        points = place(piece.points, piece),
-        before = place(piece.before, piece),
-        after = place(piece.after, piece),
-        material = number(piece),
-      }
+      local points, before, after = place(piece.points, piece), place(piece.before, piece), place(piece.after, piece)
+      pieces[#pieces + 1] = { points = points, before = before, after = after, material = number(piece) }
     end
   end
   local terrain =
@@ -139,11 +118,8 @@ return function(map, options, sheets, meter, strategy)
   end
 
   local number = numbering(geometry.materials)
-  local function pieces(kind)
-    return record(map, content.merge(options, { geometry = kind }), geometry.meter, number)
-  end
-  geometry.edges, geometry.warnings = pieces("chains")
-  local filled = pieces("rectangles")
+  geometry.edges, geometry.warnings = record(map, options, geometry.meter, number)
+  local filled = record(map, content.merge(options, { geometry = "rectangles" }), geometry.meter, number)
   geometry.rectangles, geometry.polygons = split(filled, #geometry.materials, strategy)
   if not (geometry.edges[1] or filled[1] or table.concat(geometry.warnings):find("nothing collides", 1, true)) then
     table.insert(

@@ -2,7 +2,6 @@
 local Files = require("tileweld.map.read.files")
 local Map = require("tileweld.map.map")
 local arguments = require("tileweld.cli.arguments")
-local bake = require("tileweld.cli.bake")
 local check_options = require("tileweld.scene.options").check
 local content = require("tileweld.scene.content")
 local disk = require("tileweld.map.read.disk")
@@ -21,32 +20,43 @@ local tileweld = require("tileweld")
 
 local DONE, FAILED, MISUSED = 0, 1, 2
 
----@param result any
----@param message? string
----@return any result
-local function or_fail(result, message)
-  return result or error(message, 0)
-end
-
 ---@param words string[] Paths, or tables written out.
 ---@param read function
 ---@return table
 local function read_tiles(words, read)
   local tiles = {}
   for _, word in ipairs(words) do
-    tiles = content.merge(
-      tiles,
-      or_fail(problem.catch(function()
-        return word:find("^{.*}$") and lua_data("--tiles", "return " .. word)
-          or lua_data(word, Files.new({ read = read }, word):text(word))
-      end))
-    )
+    local source = word:find("^{.*}$") and "return " .. word or Files.new({ read = read }, word):text(word)
+    tiles = content.merge(tiles, lua_data(word, source))
   end
   return tiles
 end
 
+---The baked file's fields, which docs/command.md describes.
+---@param map table
+---@param geometry tileweld.cli.Geometry
+---@return { [1]: string, [2]: any }[]
+local function bake(map, geometry)
+  local fields = {
+    { "format", "tileweld" },
+    { "version", 1 }, -- goes up only when a field changes its meaning or goes away
+    { "tile_width", map.tile_width * geometry.scale },
+    { "tile_height", map.tile_height * geometry.scale },
+    { "meter", geometry.meter },
+    geometry.grid and { "grid", geometry.grid } or nil,
+  }
+  for _, name in ipairs({ "materials", "chains", "edges", "rectangles", "polygons", "objects" }) do
+    fields[#fields + 1] = { name, serialize.list(geometry[name] or map[name]) }
+  end
+  return fields
+end
+
 ---@param parsed table
 local function run(parsed)
+  if parsed.help or parsed.version then
+    local answer = parsed.help and arguments.help() or "tileweld " .. tileweld.version .. "\n"
+    return output.write({ { path = "-", content = answer } }, {})
+  end
   local inputs = {}
   local function read(path)
     local bytes, message = disk.read(path)
@@ -54,7 +64,7 @@ local function run(parsed)
     return bytes, message
   end
 
-  local map = or_fail(tileweld.load(parsed.map, {
+  local map, complaint = tileweld.load(parsed.map, {
     format = parsed.format,
     level = parsed.level,
     world = parsed.world,
@@ -62,21 +72,24 @@ local function run(parsed)
     project = parsed.project,
     read = read,
     list = disk.list,
-  }))
+  })
+  if not map then
+    error(complaint, 0)
+  end
   local options = {
     layers = solid.layers(parsed.layer, map),
     solid = parsed.solid,
     weld = parsed.weld,
-    categories = solid.names(parsed.categories),
+    categories = parsed.categories,
     tile_size = parsed.tile_size,
     only = solid.only(parsed.only, map),
     tiles = parsed.tiles and read_tiles(parsed.tiles, read),
   }
   solid.set_materials(map, parsed.material)
   local described, message = scene.try(map, check_options(options))
-  local verdicts = Map.solid_layers(or_fail(described, message and solid.as_flags(message)))
-  solid.check_materials(map, parsed.material, verdicts)
+  local verdicts = Map.solid_layers(described or error(solid.as_flags(message or ""), 0))
   local layers = layers_of(described, verdicts)
+  solid.check_materials(map, parsed.material, layers)
   local geometry = geometry_of(map, options, described.sheets, parsed.meter, parsed.strategy)
   for index, warning in ipairs(geometry.warnings) do
     geometry.warnings[index] = solid.as_flags(warning)
@@ -101,18 +114,6 @@ local function run(parsed)
   output.write(items, inputs)
 end
 
----@param parsed table
-local function dispatch(parsed)
-  if parsed.help or parsed.version then
-    output.write(
-      { { path = "-", content = parsed.help and arguments.help() or "tileweld " .. tileweld.version .. "\n" } },
-      {}
-    )
-  else
-    run(parsed)
-  end
-end
-
 ---@param words string[]
 ---@return integer status
 return function(words)
@@ -122,9 +123,10 @@ return function(words)
     return MISUSED
   end
   -- In a coroutine no caller's line lies outside tileweld, so messages come without one.
-  local ok, message = coroutine.resume(coroutine.create(dispatch), parsed)
-  if not ok then
-    io.stderr:write("tileweld: ", text.plain(tostring(message)), "\n")
+  local ok, failure, bad_file = coroutine.resume(coroutine.create(problem.catch), run, parsed)
+  if not ok or bad_file then
+    io.stderr:write("tileweld: ", text.plain(tostring(bad_file or failure)), "\n")
+    return FAILED
   end
-  return ok and DONE or FAILED
+  return DONE
 end

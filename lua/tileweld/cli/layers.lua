@@ -18,7 +18,7 @@ local each = require("tileweld.base.each")
 ---@field objects tileweld.SceneObject[] Those that collide.
 
 ---@class tileweld.cli.Layers
----@field [integer] tileweld.cli.Layer
+---@field [integer|tileweld.map.Part] tileweld.cli.Layer
 ---@field tiles integer How many collide.
 ---@field objects integer
 
@@ -62,6 +62,7 @@ return function(scene, solid)
       layer.blocks, layer.scenery, layer.objects = {}, {}, {}
       layers[#layers + 1], by_name[name] = layer, layer
     end
+    layers[part] = layer
     for _, grid in ipairs((sources[part] or part).grids or {}) do
       layers.tiles = layers.tiles + add_grid(layer, part, grid, sources[part])
     end

@@ -2,8 +2,6 @@
 local core = require("tileweld.core")
 local disk = require("tileweld.map.read.disk")
 
-local split = disk.split
-
 local output = {}
 
 ---@class tileweld.cli.Output
@@ -79,28 +77,23 @@ end
 ---@param unique string
 ---@return string
 local function draft_of(path, unique)
-  local folder, name = split(path)
+  local folder, name = disk.split(path)
   return ("%s.tileweld-%s-%s"):format(folder, unique, name:sub(-200):match("^[\128-\191]*(.*)"))
 end
 
----@param item tileweld.cli.Output
----@param earlier tileweld.cli.Output
----@param unique string That of the earlier one's draft.
-local function check_distinct(item, earlier, unique)
-  local file = disk.open(draft_of(item.path, unique), "rb")
-  if file then
-    file:close()
-    error(("%s and %s are the same file"):format(earlier.path, item.path), 0)
-  end
-end
-
 ---@param items tileweld.cli.Output[]
-local function write_all(items)
+---@param inputs { path: string, content: string }[]
+local function write_all(items, inputs)
   local unique = ("%s-%d"):format(tostring(items):match("%x+$"), os.time())
   for index, item in ipairs(items) do
     if not is_stream(item.path) then
+      check_target(item.path, inputs)
       for earlier = 1, index - 1 do
-        check_distinct(item, items[earlier], unique .. "-" .. earlier)
+        local twin = disk.open(draft_of(item.path, unique .. "-" .. earlier), "rb")
+        if twin then
+          twin:close()
+          error(("%s and %s are the same file"):format(items[earlier].path, item.path), 0)
+        end
       end
       item.draft = draft_of(item.path, unique .. "-" .. index)
       save(item.draft, item)
@@ -122,12 +115,7 @@ end
 ---@param items tileweld.cli.Output[]
 ---@param inputs { path: string, content: string }[]
 function output.write(items, inputs)
-  for _, item in ipairs(items) do
-    if not is_stream(item.path) then
-      check_target(item.path, inputs)
-    end
-  end
-  local ok, message = pcall(write_all, items)
+  local ok, message = pcall(write_all, items, inputs)
   if not ok then
     for _, item in ipairs(items) do
       if item.draft then

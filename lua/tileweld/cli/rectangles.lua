@@ -12,19 +12,14 @@ local MAX_CELLS = 2 ^ 25
 ---@field height number
 ---@field material integer
 
----@param points number[]
----@return number[]? box x1, y1, x2, y2, if the polygon is a rectangle along the axes.
-local function as_box(points)
-  if #points ~= 8 then
-    return nil
+---@param p number[] A convex polygon.
+---@return number[]? box x1, y1, x2, y2, if it is a rectangle along the axes.
+local function as_box(p)
+  local starts_across = p[2] == p[4] and p[3] == p[5] and p[6] == p[8] and p[7] == p[1]
+  local starts_down = p[1] == p[3] and p[4] == p[6] and p[5] == p[7] and p[8] == p[2]
+  if #p == 8 and (starts_across or starts_down) then
+    return { math.min(p[1], p[5]), math.min(p[2], p[6]), math.max(p[1], p[5]), math.max(p[2], p[6]) }
   end
-  for index = 1, 7, 2 do
-    if points[index] ~= points[(index + 1) % 8 + 1] and points[index + 1] ~= points[(index + 2) % 8 + 1] then
-      return nil
-    end
-  end
-  local x1, y1, x2, y2 = points[1], points[2], points[5], points[6]
-  return { math.min(x1, x2), math.min(y1, y2), math.max(x1, x2), math.max(y1, y2) }
 end
 
 ---The distinct coordinates on one axis in order, and the position of each among them from 0.
@@ -84,11 +79,7 @@ return function(pieces, materials, strategy)
   end
   for _, piece in ipairs(pieces) do
     local box = as_box(piece.points)
-    if box then
-      table.insert(boxes[piece.material], box)
-    else
-      polygons[#polygons + 1] = piece
-    end
+    table.insert(box and boxes[piece.material] or polygons, box or piece)
   end
   for material = 1, materials do
     for _, box in ipairs(merge(boxes[material], strategy)) do

@@ -6,14 +6,14 @@ local report = {}
 
 local FORMATS = { tiled = "Tiled", ldtk = "LDtk", text = "text", csv = "CSV" }
 
----@param rows string[][]
+---@param rows (string|integer)[][]
 ---@param right integer The column of numbers.
 ---@return string
 local function align(rows, right)
   local widths, lines = {}, {}
   for _, row in ipairs(rows) do
     for column, cell in ipairs(row) do
-      row[column] = text.plain(cell)
+      row[column] = text.plain(tostring(cell))
       widths[column] = math.min(math.max(widths[column] or 0, text.width(row[column])), 40)
     end
   end
@@ -50,17 +50,6 @@ function report.material(material)
   return table.concat(words, ", ")
 end
 
----@param layers tileweld.cli.Layer[]
----@return string
-local function layer_table(layers)
-  local rows = { { "Layer", "Type", "Count", "Solid" } }
-  for _, layer in ipairs(layers) do
-    local verdict = layer.solid and ("%s (%s)"):format(layer.solid.solid, layer.solid.reason) or "no"
-    rows[#rows + 1] = { layer.path, layer.type, layer.type == "image" and "-" or ("%d"):format(layer.count), verdict }
-  end
-  return align(rows, 3)
-end
-
 ---@param layers tileweld.cli.Layers
 ---@param geometry tileweld.cli.Geometry
 ---@return string
@@ -69,22 +58,12 @@ local function totals(layers, geometry)
   for _, chain in ipairs(geometry.chains) do
     holes = holes + (chain.hole and 1 or 0)
   end
-  local function row(name, count, note)
-    return { name, ("%d"):format(count), note or nil }
-  end
+  local loops = ("in %s, with %s"):format(text.count(#geometry.chains, "chain"), text.count(holes, "hole"))
   return align({
-    row("Tiles", layers.tiles, layers.objects > 0 and "and " .. text.count(layers.objects, "object")),
-    row("Groups", geometry.groups),
-    row(
-      "Rectangles",
-      #geometry.rectangles,
-      geometry.polygons[1] and "and " .. text.count(#geometry.polygons, "polygon")
-    ),
-    row(
-      "Segments",
-      geometry.segments,
-      ("in %s, with %s"):format(text.count(#geometry.chains, "chain"), text.count(holes, "hole"))
-    ),
+    { "Tiles", layers.tiles, text.also(layers.objects, "object") },
+    { "Groups", geometry.groups },
+    { "Rectangles", #geometry.rectangles, text.also(#geometry.polygons, "polygon") },
+    { "Segments", geometry.segments, loops },
   }, 2)
 end
 
@@ -113,13 +92,17 @@ end
 function report.whole(path, map, layers, geometry)
   local size = ("%g x %g"):format(map.tile_width * geometry.scale, map.tile_height * geometry.scale)
   local title = ("%s: %s, %s, cells of %s"):format(text.plain(path), FORMATS[map.format], map.orientation, size)
-  local materials = {}
+  local rows, materials = { { "Layer", "Type", "Count", "Solid" } }, {}
+  for index, layer in ipairs(layers) do
+    local verdict = layer.solid and ("%s (%s)"):format(layer.solid.solid, layer.solid.reason) or "no"
+    rows[index + 1] = { layer.path, layer.type, layer.type == "image" and "-" or layer.count, verdict }
+  end
   for index, material in ipairs(geometry.materials) do
     materials[index] = report.material(material)
   end
   return table.concat({
     title .. (#map.levels > 1 and ", " .. text.count(#map.levels, "level") or "") .. "\n",
-    layer_table(layers),
+    align(rows, 3),
     totals(layers, geometry),
     listing("Material", materials) .. (geometry.warnings[1] and report.warnings(geometry) or "No warnings.\n"),
   }, "\n")

@@ -69,33 +69,14 @@ function serialize.list(items)
   return setmetatable(items, LIST)
 end
 
----@param value table
----@return (string|number)[]
-local function sorted_keys(value)
-  local keys = {}
-  for key in each(value) do
-    keys[#keys + 1] = (type(key) == "number" or type(key) == "string") and key or nil
-  end
-  table.sort(keys, function(a, b)
-    if type(a) ~= type(b) then
-      return type(a) == "number"
-    end
-    return a < b
-  end)
-  return keys
-end
-
----@param value table
+---@param a string|number
+---@param b string|number
 ---@return boolean
-local function is_list(value)
-  local count = 0
-  for _ in each(value) do
-    count = count + 1
-    if value[count] == nil then
-      return false
-    end
+local function comes_first(a, b)
+  if type(a) ~= type(b) then
+    return type(a) == "number"
   end
-  return count > 0 or getmetatable(value) == LIST
+  return a < b
 end
 
 ---@param value any
@@ -112,17 +93,16 @@ local function inline(value, syntax, depth)
   elseif depth > MAX_DEPTH then
     error("a property is nested too deeply to bake", 0)
   end
-  local parts = {}
-  if is_list(value) then
-    for index, item in ipairs(value) do
-      parts[index] = inline(item, syntax, depth + 1)
-    end
-    return syntax.list[1] .. table.concat(parts, ", ") .. syntax.list[2]
+  local keys, parts, is_list = {}, {}, next(value) ~= nil or getmetatable(value) == LIST
+  for key in each(value) do
+    keys[#keys + 1] = (type(key) == "number" or type(key) == "string") and key or nil
+    is_list = is_list and value[#keys] ~= nil
   end
-  for index, key in ipairs(sorted_keys(value)) do
-    parts[index] = syntax.key(key) .. inline(value[key], syntax, depth + 1)
+  table.sort(keys, comes_first)
+  for index, key in ipairs(keys) do
+    parts[index] = (is_list and "" or syntax.key(key)) .. inline(value[key], syntax, depth + 1)
   end
-  return "{" .. table.concat(parts, ", ") .. "}"
+  return (is_list and syntax.list[1] or "{") .. table.concat(parts, ", ") .. (is_list and syntax.list[2] or "}")
 end
 
 ---@param items any[]

@@ -60,14 +60,14 @@ function solid.only(words, map)
   return words and tiles
 end
 
----@param list? string With commas between the names.
----@return string[]?
+---@param list string With commas between the names.
+---@return string[]
 function solid.names(list)
   local names = {}
-  for name in (list or ""):gmatch("[^,%s][^,]*") do
+  for name in list:gmatch("[^,%s][^,]*") do
     names[#names + 1] = name
   end
-  return list and names
+  return names
 end
 
 ---Reads LAYER:FIELD,FIELD=VALUE,...
@@ -102,16 +102,12 @@ end
 
 ---@param map table
 ---@param materials? { layer: string }[]
----@param layers tileweld.SolidLayer[]
+---@param layers tileweld.cli.Layers
 function solid.check_materials(map, materials, layers)
-  local taken = {}
-  for _, layer in ipairs(layers) do
-    taken[layer.layer] = true
-  end
   for _, given in ipairs(materials or {}) do
     local has_effect = false
     for _, part in ipairs(parts.find(parts.of_type(art.parts(map)), given.layer)) do
-      has_effect = has_effect or taken[part.path]
+      has_effect = has_effect or layers[part].solid
     end
     if not has_effect then
       error(("--material: layer %s is not solid: take it with --layer"):format(check.show(given.layer)), 0)

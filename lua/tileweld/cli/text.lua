@@ -3,17 +3,6 @@ local core = require("tileweld.core")
 
 local text = {}
 
----The character that starts at `index`, and its code point. A byte that is not UTF-8 has none.
----@param value string
----@param index integer
----@return string character
----@return integer? code
-local function decode(value, index)
-  local valid = value:sub(index, index - 1 + core.valid_utf8(value:sub(index, index + 3)))
-  local character = valid:match("^[\194-\244][\128-\191]+")
-  return character or value:sub(index, index), character and core.tile(character) or valid:byte()
-end
-
 ---Controls, line and direction marks, and the two code points that XML forbids.
 ---@param code integer
 ---@return boolean
@@ -29,59 +18,53 @@ end
 ---Replaces the characters in `special` from that table, and controls and stray bytes through `spell`.
 ---@param value string
 ---@param special table<string, string>
----@param spell fun(character: string, code?: integer): string
+---@param byte_format string
+---@param code_format? string For a whole control character, in place of its bytes.
 ---@return string
-local function escape(value, special, spell)
+local function escape(value, special, byte_format, code_format)
   local parts, index = {}, 1
   while index <= #value do
-    local character, code = decode(value, index)
-    parts[#parts + 1] = special[character] or (code and not is_control(code) and character) or spell(character, code)
+    local valid = value:sub(index, index - 1 + core.valid_utf8(value:sub(index, index + 3)))
+    local wide = valid:match("^[\194-\244][\128-\191]+")
+    local character, code = wide or value:sub(index, index), wide and core.tile(wide) or valid:byte()
+    parts[#parts + 1] = special[character]
+      or code and not is_control(code) and character
+      or code and code_format and code_format:format(code)
+      or byte_format:rep(#character):format(character:byte(1, -1))
     index = index + #character
   end
   return table.concat(parts)
 end
 
----@param format string
----@return fun(character: string): string
-local function each_byte(format)
-  return function(character)
-    return format:rep(#character):format(character:byte(1, -1))
-  end
-end
-
 local QUOTED = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\t"] = "\\t" }
 local MARKUP = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;", ["'"] = "&apos;" }
-local as_hex, as_decimal = each_byte("\\x%02X"), each_byte("\\%03d")
 
 ---One line that cannot steer a terminal.
 ---@param value string
 ---@return string
 function text.plain(value)
-  return escape(value, {}, as_hex)
+  return escape(value, {}, "\\x%02X")
 end
 
 ---For an element's content or a quoted attribute.
 ---@param value string
 ---@return string
 function text.xml(value)
-  return escape(value, MARKUP, as_hex)
+  return escape(value, MARKUP, "\\x%02X")
 end
 
 ---A literal with exactly these bytes.
 ---@param value string
 ---@return string
 function text.lua(value)
-  return '"' .. escape(value, QUOTED, as_decimal) .. '"'
+  return '"' .. escape(value, QUOTED, "\\%03d") .. '"'
 end
 
 ---JSON has no way to say a stray byte, so one becomes the Latin-1 character of that number.
 ---@param value string
 ---@return string
 function text.json(value)
-  local escaped = escape(value, QUOTED, function(character, code)
-    return ("\\u%04x"):format(code or character:byte())
-  end)
-  return '"' .. escaped .. '"'
+  return '"' .. escape(value, QUOTED, "\\u%04x", "\\u%04x") .. '"'
 end
 
 ---The columns that valid UTF-8 takes, with East Asian scripts and emoji counted as two.
@@ -108,6 +91,14 @@ end
 ---@return string
 function text.count(count, noun)
   return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
+end
+
+---"and 2 objects", or nothing for none.
+---@param count integer
+---@param noun string
+---@return string?
+function text.also(count, noun)
+  return count > 0 and "and " .. text.count(count, noun) or nil
 end
 
 return text

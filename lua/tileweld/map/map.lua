@@ -4,7 +4,6 @@ local cells = require("tileweld.map.read.cells")
 local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local describe = require("tileweld.map.solid.describe")
-local flips = require("tileweld.scene.flips")
 local layout = require("tileweld.scene.layout")
 local parts = require("tileweld.scene.parts")
 local points = require("tileweld.scene.points")
@@ -80,20 +79,6 @@ local function place(part, col, row, tile, flip)
   return placed
 end
 
----LDtk's rules can move a tile off its cell, and partly out of the level.
----@param part tileweld.map.Part
----@param result tileweld.PlacedTile[]
-local function place_list(part, result)
-  local list, size = part.art:list(), part.plane.width
-  for at = 1, #list, art.STRIDE do
-    local x, y, flip = list[at], list[at + 1], flips.OF_LDTK[list[at + 3]]
-    local col, row = math.floor(x / size) + part.cols, math.floor(y / size) + part.rows
-    local placed = place(part, col, row, math.floor(list[at + 2]) + 1, flip)
-    placed.x, placed.y = points.tidy(placed.x + x % size), points.tidy(placed.y + y % size)
-    result[#result + 1] = placed
-  end
-end
-
 ---Every tile of a layer, where the editor shows it.
 ---@param layer? string May be left out if there is only one.
 ---@return tileweld.PlacedTile[]
@@ -101,7 +86,12 @@ function Map:tiles(layer)
   local result = {}
   for _, part in ipairs(parts.tile_layer(parts_of(self, "tiles"), layer)) do
     if part.art and part.kind ~= "IntGrid" then
-      place_list(part, result)
+      part.art:each(function(x, y, tile, flip) -- LDtk's rules can move a tile off its cell, and partly out of the level
+        local size = part.plane.width
+        local placed = place(part, math.floor(x / size) + part.cols, math.floor(y / size) + part.rows, tile, flip)
+        placed.x, placed.y = points.tidy(placed.x + x % size), points.tidy(placed.y + y % size)
+        result[#result + 1] = placed
+      end)
     else
       parts.each_cell(part, function(...)
         result[#result + 1] = place(part, ...)
@@ -166,32 +156,20 @@ function Map:chains(options)
   return chains
 end
 
----The same layer in several levels is listed once.
----@param list tileweld.map.Part[]
----@return tileweld.Layer[]
-local function list_layers(list)
-  local layers, first_level = {}, {}
-  for _, part in ipairs(list) do
-    local key, level = part.type .. " " .. part.path, part.level or list
-    first_level[key] = first_level[key] or level
-    if first_level[key] == level then
-      local layer = { name = part.name, path = part.path, type = part.type, class = part.class }
-      layer.visible, layer.properties = part.visible, content.merge(part.properties)
-      layers[#layers + 1] = layer
-    end
-  end
-  return layers
-end
-
 ---@param path string
 ---@param loaded tileweld.map.Content
 ---@param warnings string[]
 ---@param read function
 ---@return tileweld.Map
 function module.new(path, loaded, warnings, read)
-  local objects, drawn, counts = {}, loaded.backgrounds, {}
+  local layers, objects, drawn, counts, first_level = {}, {}, loaded.backgrounds, {}, {}
   for _, part in ipairs(loaded.parts) do
-    drawn[#drawn + 1] = part
+    local key, level = part.type .. " " .. part.path, part.level or loaded
+    drawn[#drawn + 1], first_level[key] = part, first_level[key] or level
+    if first_level[key] == level then -- the same layer in several levels is listed once
+      local layer = { name = part.name, path = part.path, type = part.type, class = part.class }
+      layers[#layers + 1], layer.visible, layer.properties = layer, part.visible, content.merge(part.properties)
+    end
   end
   for _, part in ipairs(drawn) do
     local level = part.level or loaded
@@ -210,7 +188,7 @@ function module.new(path, loaded, warnings, read)
     tile_width = loaded.tile_width,
     tile_height = loaded.tile_height,
     properties = loaded.properties,
-    layers = list_layers(loaded.parts),
+    layers = layers,
     objects = objects,
     levels = loaded.levels,
     warnings = warnings,

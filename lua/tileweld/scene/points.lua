@@ -1,8 +1,6 @@
 -- Flat lists of points, x1, y1, x2, y2, ...: the outlines of drawn shapes.
 local points = {}
 
-local floor, unpack = math.floor, rawget(table, "unpack") or rawget(_G, "unpack")
-
 -- How far a curve's chords may fall short of it, in pixels.
 local CURVE_ERROR = 0.1
 local QUARTER_TURNS = { [0] = { 1, 0 }, [90] = { 0, 1 }, [180] = { -1, 0 }, [270] = { 0, -1 } }
@@ -60,19 +58,6 @@ function points.rounded(width, height, radius_x, radius_y)
 end
 
 ---@param source number[]
----@return number[]
-function points.copy(source)
-  if #source <= 64 then -- makes the table at its full size, where filling it would grow it several times
-    return { unpack(source) }
-  end
-  local result = {}
-  for index = 1, #source do
-    result[index] = source[index]
-  end
-  return result
-end
-
----@param source number[]
 ---@param move fun(x: number, y: number): number, number
 ---@return number[]
 function points.map(source, move)
@@ -107,11 +92,10 @@ end
 ---@param y number
 ---@return number[]
 function points.place(source, degrees, x, y)
-  local result, cos, sin = points.copy(source), direction(degrees)
+  local result, cos, sin = {}, direction(degrees)
   for index = 1, #source, 2 do
     local px, py = source[index], source[index + 1]
-    px, py = x + px * cos - py * sin, y + px * sin + py * cos
-    result[index], result[index + 1] = px % 1 == 0 and floor(px) + 0 or px, py % 1 == 0 and floor(py) + 0 or py
+    result[index], result[index + 1] = points.tidy(x + px * cos - py * sin), points.tidy(y + px * sin + py * cos)
   end
   return result
 end

@@ -13,8 +13,7 @@ local PAGE = 1024
 
 ---@class tileweld.view.Atlas
 ---@field filter string
----@field private files table<any, table> Decoded, by path.
----@field private keyed table<string, table> The same with a colour made transparent.
+---@field private files table<any, table> Decoded, by path and transparent colour.
 ---@field private textures table<table, table> Of whole files.
 ---@field private by_image table<tileweld.Image, tileweld.view.Sprite|false>
 ---@field private by_name table<string, tileweld.view.Sprite|false>
@@ -26,7 +25,7 @@ Atlas.__index = Atlas
 ---@param filter string
 ---@return tileweld.view.Atlas
 function Atlas.new(filter)
-  local self = { filter = filter, files = {}, keyed = {}, textures = {}, by_name = {} }
+  local self = { filter = filter, files = {}, textures = {}, by_name = {} }
   self.by_image = setmetatable({}, { __mode = "k" })
   return setmetatable(self, Atlas)
 end
@@ -71,22 +70,18 @@ end
 ---@private
 ---@param image tileweld.Image
 ---@param read tileweld.view.Read
----@return table pixels
+---@return table pixels With its transparent colour, if it has one, taken out.
 function Atlas:pixels(image, read)
-  local pixels, key = self:open(image.path, read), image.transparent
-  if not key then
-    return pixels
-  end
-  local name = name_of(image)
-  if not self.keyed[name] then
-    self.keyed[name] = pixels:clone()
-    self.keyed[name]:mapPixel(function(_, _, red, green, blue, alpha)
+  local pixels, key, name = self:open(image.path, read), image.transparent, name_of(image)
+  if key and not self.files[name] then
+    self.files[name] = pixels:clone()
+    self.files[name]:mapPixel(function(_, _, red, green, blue, alpha)
       local distance = math.abs(red - key[1]) + math.abs(green - key[2]) + math.abs(blue - key[3])
       local kept = distance < 0.5 / 255 and 0 or 1
       return red * kept, green * kept, blue * kept, alpha * kept
     end)
   end
-  return self.keyed[name]
+  return key and self.files[name] or pixels
 end
 
 ---@private

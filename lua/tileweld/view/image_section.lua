@@ -27,21 +27,6 @@ end
 
 local EVERYWHERE = { -math.huge, -math.huge, math.huge, math.huge }
 
----Cuts one axis of the picture to the screen.
----@param low number Of the screen, and of what else limits the picture.
----@param high number
----@param start number Of the picture.
----@param length number
----@param repeats? boolean
----@return number low
----@return number high
-local function visible(low, high, start, length, repeats)
-  if repeats then
-    return low, high
-  end
-  return start < high and start + length > low and start or math.huge, start + length
-end
-
 ---@param x1 number
 ---@param y1 number
 ---@param x2 number
@@ -59,8 +44,13 @@ function ImageSection:prepare(x1, y1, x2, y2)
   local width, height = is_whole and across or picture.width, is_whole and down or picture.height
   x1, x2 = math.floor(x1 / scale[1] - shift[1]), math.ceil(x2 / scale[1] - shift[1])
   y1, y2 = math.floor(y1 / scale[2] - shift[2]), math.ceil(y2 / scale[2] - shift[2])
-  x1, x2 = visible(math.max(x1, clip[1]), math.min(x2, clip[3]), picture.x, width, picture.repeat_x)
-  y1, y2 = visible(math.max(y1, clip[2]), math.min(y2, clip[4]), picture.y, height, picture.repeat_y)
+  x1, y1, x2, y2 = math.max(x1, clip[1]), math.max(y1, clip[2]), math.min(x2, clip[3]), math.min(y2, clip[4])
+  if not picture.repeat_x then
+    x1, x2 = picture.x < x2 and picture.x + width > x1 and picture.x or math.huge, picture.x + width
+  end
+  if not picture.repeat_y then
+    y1, y2 = picture.y < y2 and picture.y + height > y1 and picture.y or math.huge, picture.y + height
+  end
   if not (x1 < x2 and y1 < y2 and width > 0 and height > 0) then
     return false
   end

@@ -38,8 +38,7 @@ local screen = require("tileweld.view.screen")
 ---@field package _time number
 ---@field package _level tileweld.view.Stack
 ---@field package _bodies table<tileweld.Terrain, tileweld.view.Stack> Of its platforms and pieces.
----@field package _pieces? tileweld.Terrain[] The terrain's list, as it was at the last draw.
----@field package _cameras table[] A tileweld.view.Camera and its `stack`, for each stack of the current draw.
+---@field package _drawn tileweld.view.Stack[] Those of the current draw.
 ---@field package _color number[]
 local View = {}
 View.__index = View
@@ -97,23 +96,6 @@ local function refresh(self)
   self._cache:sweep(math.huge)
 end
 
----@param source any
----@param options tileweld.ViewOptions
-local function check_match(source, options)
-  local terrain = options.terrain
-  if has_own_art(source) and (options.tile_size or options.sheet or options.tiles) then
-    check.fail("view: tile_size, sheet and tiles are for text, CSV and grids; %s brings its own art", source.path)
-  elseif terrain ~= nil and not read.is_terrain(terrain) then
-    check.refuse("terrain", "a terrain", terrain)
-  elseif terrain then
-    read.check(terrain)
-    local own = read.source(terrain) --[[@as any]]
-    if has_own_art(own) ~= has_own_art(source) or (has_own_art(own) and own.path ~= source.path) then
-      check.fail("view: the terrain was made from another source, %s", core.is_grid(own) and "a grid" or own.path)
-    end
-  end
-end
-
 ---@param source tileweld.Map|tileweld.Grid
 ---@param options? tileweld.ViewOptions
 ---@return tileweld.View
@@ -124,13 +106,23 @@ local function new(source, options)
   options = check_options(options)
   options.filter = check.choice(options.filter, "filter", { "nearest", "linear" })
   options.tile_size = options.tile_size ~= nil and { Legend.check_size(options.tile_size, "tile_size") } or nil
-  check_match(source, options)
+  if has_own_art(source) and (options.tile_size or options.sheet or options.tiles) then
+    check.fail("view: tile_size, sheet and tiles are for text, CSV and grids; %s brings its own art", source.path)
+  elseif options.terrain ~= nil and not read.is_terrain(options.terrain) then
+    check.refuse("terrain", "a terrain", options.terrain)
+  elseif options.terrain then
+    read.check(options.terrain)
+    local own = read.source(options.terrain) --[[@as any]]
+    if (has_own_art(own) and own.path) ~= (has_own_art(source) and source.path) then
+      check.fail("view: the terrain was made from another source, %s", core.is_grid(own) and "a grid" or own.path)
+    end
+  end
   if not (love.graphics and love.image) then
     check.fail("view needs love.graphics and love.image")
   end
   source = core.is_grid(source) and core.grid_snapshot(source) or source
   local self = { _source = source, _terrain = options.terrain, _options = options, _time = 0 }
-  self._cache, self._cameras, self._color = Cache.new(), {}, {}
+  self._cache, self._drawn, self._color = Cache.new(), {}, {}
   refresh(setmetatable(self, View))
   return self
 end
@@ -140,16 +132,6 @@ end
 function View:update(dt)
   check_view(self)
   self._time = self._time + check.number(dt, "dt", 0)
-end
-
----@param self tileweld.View
----@return tileweld.map.Part[] parts One for each layer.
-local function parts_of(self)
-  local list = {}
-  for index, layer in ipairs(self._level.layers) do
-    list[index] = layer.part
-  end
-  return list
 end
 
 ---Shows a tile in a cell, without changing what collides.
@@ -167,7 +149,7 @@ function View:set(col, row, tile, layer, flip)
     check.refuse("flip", 'a string of the letters "h", "v", "d" and "r"', flip)
   end
   refresh(self)
-  local found = parts.tile_layer(parts_of(self), layer)
+  local found = parts.tile_layer(self._level.parts, layer)
   local shared, terrain = self._level.by_key[found[#found].key].shared, self._terrain
   Cells.set(shared, col, row, tile == 0 and 0 or flips.join(tile, flip or ""), terrain and not terrain:is_destroyed())
 end
@@ -190,73 +172,62 @@ local function names_in(self, options)
     check.refuse("layers", "a list of layer names", names)
   end
   for _, name in ipairs(names or NONE) do
-    local is_known = false
-    check.type(name, "a name in layers", "string")
-    for _, layer in ipairs(self._level.layers) do
-      is_known = is_known or layer:called(name) ~= false
-    end
-    if not is_known then
-      parts.find(parts_of(self), name)
+    if not self._level.known[name] then
+      self._level.known[name] = parts.find(self._level.parts, check.type(name, "a name in layers", "string"))
     end
   end
   return names
 end
 
----Adds a stack to the current draw.
+---Adds a stack to the current draw, where its terrain is.
 ---@param self tileweld.View
----@param count integer The cameras so far.
 ---@param stack tileweld.view.Stack
 ---@param terrain? tileweld.Terrain
----@return integer count
-local function add_camera(self, count, stack, terrain)
-  local camera = self._cameras[count + 1] or { box = {}, color = self._color, cache = self._cache }
-  self._cameras[count + 1] = camera
-  camera.stack, camera.time, camera.x, camera.y, camera.angle = stack, self._time, 0, 0, 0
+local function add_to_draw(self, stack, terrain)
+  local camera = stack.camera
+  camera.time, camera.color, camera.cache = self._time, self._color, self._cache
   if terrain then
     local x, y, angle = read.frame(terrain)
     local size, cell, up = self._assets.tile_size, read.tile_size(terrain), read.settings(terrain).y_up and -1 or 1
     camera.x, camera.y, camera.angle = x * size[1] / cell[1], y * up * size[2] / cell[2], angle * up
   end
   screen.box(camera.x, camera.y, camera.angle, camera.box)
-  return count + 1
-end
-
----@param self tileweld.View
----@param count integer
----@param body tileweld.Terrain A platform or a piece.
----@return integer count
-local function add_body_camera(self, count, body)
-  if body:is_destroyed() then
-    return count
-  elseif not self._bodies[body] or self._bodies[body].revision ~= read.revision(body) then
-    self._bodies[body] = Stack.of_body(self._assets, body)
-  end
-  return add_camera(self, count, self._bodies[body], body)
+  self._drawn[#self._drawn + 1] = stack
 end
 
 ---@param self tileweld.View
 ---@param terrain tileweld.Terrain
----@return integer count The cameras of the terrain, its platforms and its pieces.
-local function add_all_cameras(self, terrain)
-  if read.pieces(terrain) ~= self._pieces then
-    self._pieces = read.pieces(terrain)
-    for body in each(self._bodies) do
-      self._bodies[body] = not body:is_destroyed() and self._bodies[body] or nil
-    end
+local function add_terrain(self, terrain)
+  if terrain:is_destroyed() then
+    return
+  elseif read.kind(terrain) == "level" then
+    return add_to_draw(self, self._level, terrain)
+  elseif not self._bodies[terrain] or self._bodies[terrain].revision ~= read.revision(terrain) then
+    self._bodies[terrain] = Stack.of_body(self._assets, terrain)
   end
-  local count = 0
-  if read.kind(terrain) ~= "level" then
-    count = add_body_camera(self, count, terrain)
-  elseif not terrain:is_destroyed() then
-    count = add_camera(self, count, self._level, terrain)
+  add_to_draw(self, self._bodies[terrain], terrain)
+end
+
+---Lists the stacks of the terrain, its platforms and its pieces.
+---@param self tileweld.View
+local function list_stacks(self)
+  local terrain, drawn = self._terrain, self._drawn
+  for index = #drawn, 1, -1 do
+    drawn[index] = nil
   end
+  if not terrain then
+    return add_to_draw(self, self._level)
+  end
+  for body in each(self._bodies) do
+    self._bodies[body] = not body:is_destroyed() and self._bodies[body] or nil
+  end
+  add_terrain(self, terrain)
   for _, platform in ipairs(read.platforms(terrain)) do
-    count = add_body_camera(self, count, platform)
+    add_terrain(self, platform)
   end
-  for _, piece in ipairs(self._pieces) do
-    count = add_body_camera(self, count, piece)
+  for _, piece in ipairs(read.pieces(terrain)) do
+    add_terrain(self, piece)
   end
-  return count
 end
 
 ---Draws what falls on the current canvas or the window, in the map's pixels and under the current transform.
@@ -264,23 +235,22 @@ end
 function View:draw(options)
   check_view(self)
   refresh(self)
-  local names, terrain, color = names_in(self, options), self._terrain, self._color
+  local names, color = names_in(self, options), self._color
   if not screen.find() then
     return
   end
   self._cache:begin_draw()
   color[1], color[2], color[3], color[4] = love.graphics.getColor()
-  local count = terrain and add_all_cameras(self, terrain) or add_camera(self, 0, self._level)
+  list_stacks(self)
   for _, layer in ipairs(self._level.layers) do
     local what = not names and "group"
     for _, name in ipairs(names or NONE) do
       what = what ~= "layer" and layer:called(name) or what
     end
-    for index = 1, count do
-      local camera = self._cameras[index]
-      local own = what and camera.stack.by_key[layer.part.key]
+    for _, stack in ipairs(self._drawn) do
+      local own = what and stack.by_key[layer.part.key]
       if own then
-        own:draw(camera, what == "layer")
+        own:draw(stack.camera, what == "layer")
       end
     end
   end

@@ -3,6 +3,7 @@ local art = require("tileweld.map.art")
 local layout = require("tileweld.scene.layout")
 local look = require("tileweld.map.art.look")
 local parts = require("tileweld.scene.parts")
+local points = require("tileweld.scene.points")
 local rotation = require("tileweld.base.rotation")
 
 ---Where a stack is, and what it sees of the screen.
@@ -36,31 +37,22 @@ function Layer.new(part, overlay)
   return setmetatable(self, Layer)
 end
 
----@param section tileweld.view.Section
----@param room integer[]
----@return number[] box Around all that it can draw.
-local function box_of(section, room)
-  local plane, x1, y1, x2, y2 = section.painter.plane, math.huge, math.huge, -math.huge, -math.huge
-  -- LDtk draws no tiles outside a level.
-  local reach = (section.part.paint and 0 or section.painter:reach()) + math.max(plane.width, plane.height)
-  for corner = 0, 3 do
-    local x, y = layout.corner(plane, room[1] + corner % 2 * room[3], room[2] + math.floor(corner / 2) * room[4])
-    x1, y1, x2, y2 = math.min(x1, x - reach), math.min(y1, y - reach), math.max(x2, x + reach), math.max(y2, y + reach)
-  end
-  local scale = section.at.scale
-  return { x1 * scale[1], y1 * scale[2], x2 * scale[1], y2 * scale[2] }
-end
-
+---A section that keeps within a room gets the box around all that it can draw, so that it is passed over from afar.
 ---@param section tileweld.view.Section|tileweld.view.ImageSection
 function Layer:add(section)
-  local room = section.room
-  if room then
-    table.insert(self.shared.rooms, room)
-    section.box = not (section.part.look or look.PLAIN).parallax
-        and box_of(section --[[@as tileweld.view.Section]], room)
-      or nil
+  local room, corners = section.room, {}
+  self.sections[#self.sections + 1], self.shared.rooms[#self.shared.rooms + 1] = section, room
+  if room and not (section.part.look or look.PLAIN).parallax then
+    local plane, scale = section.painter.plane, section.at.scale
+    -- LDtk draws no tiles outside a level.
+    local reach = (section.part.paint and 0 or section.painter:reach()) + math.max(plane.width, plane.height)
+    for corner = 0, 3 do
+      local col, row = room[1] + corner % 2 * room[3], room[2] + math.floor(corner / 2) * room[4]
+      corners[2 * corner + 1], corners[2 * corner + 2] = layout.corner(plane, col, row)
+    end
+    local x, y, width, height = points.box(corners)
+    section.box = points.scaled({ -reach, -reach, width + reach, height + reach }, x, y, scale[1], scale[2])
   end
-  self.sections[#self.sections + 1] = section
 end
 
 ---@param name string

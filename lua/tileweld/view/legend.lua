@@ -23,11 +23,8 @@ local check_sheet = check.options("sheet", { "image", "tile_size", "margin", "sp
 ---@return number width
 ---@return number height
 function Legend.check_size(value, name)
-  local width, height = value, value
-  if type(value) == "table" then
-    width, height = value[1], value[2]
-  end
-  return check.number(width, name, 1e-6), check.number(height, name, 1e-6)
+  value = type(value) == "table" and value or { value, value }
+  return check.number(value[1], name, 1e-6), check.number(value[2], name, 1e-6)
 end
 
 ---@private

@@ -5,30 +5,16 @@ local screen = {}
 
 local xs, ys = {}, {}
 
----@return number x
----@return number y
----@return number width
----@return number height
-local function target()
-  local graphics = love.graphics
-  local x, y, width, height = graphics.getScissor()
-  local canvas = graphics.getCanvas()
-  canvas = type(canvas) == "table" and canvas[1][1] or canvas -- as it is when there is a depth or stencil canvas
-  local across, down = graphics.getDimensions()
-  if canvas then
-    across, down = canvas:getDimensions()
-  end
-  if not x then
-    return 0, 0, across, down
-  end
-  return x, y, math.min(width, across - x), math.min(height, down - y)
-end
-
 ---Finds the corners of the current canvas or the window, or of the scissor if there is one.
 ---@return boolean any False if the transform has shrunk everything to nothing.
 function screen.find()
-  local x, y, width, height = target()
-  local sum = 0
+  local canvas, sum, x, y, width, height = love.graphics.getCanvas(), 0, love.graphics.getScissor()
+  local across, down = love.graphics.getDimensions()
+  if canvas then
+    across, down = (type(canvas) == "table" and canvas[1][1] or canvas):getDimensions() -- a table with a stencil
+  end
+  x, y = x or 0, y or 0
+  width, height = math.min(width or across, across - x), math.min(height or down, down - y)
   for corner = 0, 3 do
     xs[corner], ys[corner] = love.graphics.inverseTransformPoint(x + corner % 2 * width, corner < 2 and y or y + height)
     sum = sum + xs[corner] + ys[corner]

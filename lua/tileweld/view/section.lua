@@ -135,17 +135,20 @@ end
 
 ---@private
 function Section:measure()
-  local range, room, margin = self.range, self.room, self.painter.margin
+  local range, room, painter = self.range, self.room, self.painter
+  if painter.prepare then
+    painter:prepare()
+  end
   range[1], range[2], range[3], range[4] = nil, nil, nil, nil
   if room then
     Cells.include(range, room[1], room[2], room[3], room[4])
   else
-    for _, input in ipairs(self.painter.inputs) do
+    for _, input in ipairs(painter.inputs) do
       input:add_bounds(range)
     end
   end
   for index, edge in ipairs(range) do
-    range[index] = math.floor((edge + (index < 3 and -margin or margin)) / SIDE)
+    range[index] = math.floor((edge + (index < 3 and -painter.margin or painter.margin)) / SIDE)
   end
 end
 
@@ -163,9 +166,6 @@ function Section:prepare(x1, y1, x2, y2, cache, time)
     revision = revision + input:revision()
   end
   if revision ~= self.revision then
-    if self.painter.prepare then
-      self.painter:prepare()
-    end
     self:measure()
     self.revision = revision
   end

@@ -24,6 +24,9 @@ local read = require("tileweld.terrain.read")
 
 ---@class tileweld.view.Stack
 ---@field layers tileweld.view.Layer[] Bottom first.
+---@field parts tileweld.map.Part[] The first of each.
+---@field known table<string, any> The names that have been found among them.
+---@field camera tileweld.view.Camera
 ---@field by_key table<string, tileweld.view.Layer>
 ---@field revision? integer The terrain's, when the stack was made.
 ---@field private assets tileweld.view.Assets
@@ -61,6 +64,7 @@ function Stack:layer(part, below)
     overlays[key] = overlays[key] or Cells.new_overlay()
     self.by_key[key] = Layer.new(part, overlays[key])
     table.insert(self.layers, position + 1, self.by_key[key])
+    table.insert(self.parts, position + 1, part)
   end
   return self.by_key[key]
 end
@@ -214,8 +218,8 @@ end
 ---@param terrain? tileweld.Terrain
 ---@return tileweld.view.Stack
 local function new(assets, terrain)
-  local self = { assets = assets, terrain = terrain, layers = {}, by_key = {} }
-  self.revision = terrain and read.revision(terrain)
+  local self = { assets = assets, terrain = terrain, layers = {}, by_key = {}, parts = {}, known = {} }
+  self.revision, self.camera = terrain and read.revision(terrain), { x = 0, y = 0, angle = 0, box = {} }
   return setmetatable(self, Stack)
 end
 

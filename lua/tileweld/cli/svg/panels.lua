@@ -61,8 +61,7 @@ local function tiles_panel(layers, scale, box)
   legend[#legend + 1] = scenery.commands[1] and { label = "no collision", style = SCENERY }
   return {
     title = "Tiles",
-    note = text.count(layers.tiles, "tile")
-      .. (layers.objects > 0 and " and " .. text.count(layers.objects, "object") or ""),
+    note = table.concat({ text.count(layers.tiles, "tile"), text.also(layers.objects, "object") }, " "),
     legend = legend,
     draw = function(pixel)
       local width = (' stroke-width="%.4g"'):format(math.min(0.5 * pixel, smallest_cell / 16))
@@ -77,17 +76,17 @@ end
 
 ---@param geometry tileweld.cli.Geometry
 ---@param box number[]
----@param wanted fun(index: integer): boolean Of a material.
+---@param material? integer Without it, those of all.
 ---@return tileweld.cli.SvgPath
-local function convex_pieces(geometry, box, wanted)
+local function convex_pieces(geometry, box, material)
   local path = Path.new(box)
   for _, rectangle in ipairs(geometry.rectangles) do
-    if wanted(rectangle.material) then
+    if rectangle.material == (material or rectangle.material) then
       path:rectangle(rectangle.x, rectangle.y, rectangle.width, rectangle.height)
     end
   end
   for _, polygon in ipairs(geometry.polygons) do
-    if wanted(polygon.material) then
+    if polygon.material == (material or polygon.material) then
       path:line(polygon.points, true)
     end
   end
@@ -95,25 +94,11 @@ local function convex_pieces(geometry, box, wanted)
 end
 
 ---@param geometry tileweld.cli.Geometry
----@param box number[]
----@return tileweld.cli.SvgPath[]
-local function group_paths(geometry, box)
-  local paths = {}
-  for _, chain in ipairs(geometry.chains) do
-    paths[chain.group] = paths[chain.group] or Path.new(box)
-    paths[chain.group]:line(chain.points, true)
-  end
-  return paths
-end
-
----@param geometry tileweld.cli.Geometry
 ---@param paths tileweld.cli.SvgPath[]
 ---@param box number[]
 ---@return tileweld.cli.Panel
 local function groups_panel(geometry, paths, box)
-  local outlines = convex_pieces(geometry, box, function()
-    return true
-  end)
+  local outlines = convex_pieces(geometry, box)
   local legend = { { label = "a colour for each group", style = ('fill="%s" stroke="#1b2430"'):format(FILLS[1]) } }
   for _, material in ipairs(geometry.materials) do
     if material.sensor then
@@ -123,7 +108,7 @@ local function groups_panel(geometry, paths, box)
   local note = text.count(geometry.groups, "group") .. ", " .. text.count(#geometry.rectangles, "rectangle")
   return {
     title = "Groups and rectangles",
-    note = note .. (geometry.polygons[1] and " and " .. text.count(#geometry.polygons, "polygon") or ""),
+    note = table.concat({ note, text.also(#geometry.polygons, "polygon") }, " "),
     legend = legend,
     draw = function(pixel)
       local elements = {}
@@ -137,35 +122,19 @@ local function groups_panel(geometry, paths, box)
   }
 end
 
----@param materials tileweld.cli.Material[]
----@return tileweld.cli.LegendItem[]
-local function material_legend(materials)
-  local legend, used = {}, {}
-  for index, material in ipairs(materials) do
-    local colours = material.sensor and SENSORS or material.one_way and ONE_WAY or LINES
-    used[colours] = (used[colours] or 0) + 1
-    local format = material.sensor and 'fill="%s" fill-opacity="0.45"' or 'fill="none" stroke="%s"'
-    legend[index] = {
-      label = report.material(material),
-      style = format:format(cycle(colours, used[colours])),
-      line = not material.sensor,
-    }
-  end
-  return legend
-end
-
 ---@param geometry tileweld.cli.Geometry
 ---@param paths tileweld.cli.SvgPath[]
 ---@param box number[]
 ---@return tileweld.cli.Panel
 local function chains_panel(geometry, paths, box)
-  local legend, lines, edges = material_legend(geometry.materials), {}, {}
+  local legend, lines, edges, used = {}, {}, {}, {}
   for index, material in ipairs(geometry.materials) do
-    edges[index] = {}
-    lines[index] = not material.sensor and Path.new(box)
-      or convex_pieces(geometry, box, function(other)
-        return other == index
-      end)
+    local colours = material.sensor and SENSORS or material.one_way and ONE_WAY or LINES
+    used[colours], edges[index] = (used[colours] or 0) + 1, {}
+    local format = material.sensor and 'fill="%s" fill-opacity="0.45"' or 'fill="none" stroke="%s"'
+    local style = format:format(cycle(colours, used[colours]))
+    legend[index] = { label = report.material(material), style = style, line = not material.sensor }
+    lines[index] = material.sensor and convex_pieces(geometry, box, index) or Path.new(box)
   end
   for _, edge in ipairs(geometry.edges) do
     lines[edge.material]:line(edge.points)
@@ -208,7 +177,11 @@ end
 ---@return number[] box x1, y1, x2, y2 of all that they show.
 return function(layers, geometry)
   local box = { math.huge, math.huge, -math.huge, -math.huge }
-  local paths = group_paths(geometry, box)
+  local paths = {} -- by group
+  for _, chain in ipairs(geometry.chains) do
+    paths[chain.group] = paths[chain.group] or Path.new(box)
+    paths[chain.group]:line(chain.points, true)
+  end
   local panels =
     { tiles_panel(layers, geometry.scale, box), groups_panel(geometry, paths, box), chains_panel(geometry, paths, box) }
   return panels, box[1] <= box[3] and box or { 0, 0, 0, 0 }

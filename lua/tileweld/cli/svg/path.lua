@@ -64,27 +64,23 @@ function Path:ticks(points, spacing, length)
   end
 end
 
----A block of square cells as its outline and the lines across it, which takes far less than a square for each.
----@private
-function Path:squares(x, y, width, height, cells)
-  self:rectangle(x, y, width * cells.width, height * cells.height)
-  for col = 1, cells.width - 1 do
-    self:line({ x + col * width, y, x + col * width, y + height * cells.height })
-  end
-  for row = 1, cells.height - 1 do
-    self:line({ x, y + row * height, x + width * cells.width, y + row * height })
-  end
-end
-
 ---The full cells of a rectangle of a layer.
 ---@param part table
 ---@param cells { col: integer, row: integer, width: integer, height: integer }
 ---@param scale number
 function Path:cells(part, cells, scale)
   local sheet, first_col, first_row = part.plane, cells.col + part.cols, cells.row + part.rows
-  if not sheet.cell then
+  if not sheet.cell then -- the outline and the lines across it, which takes far less than a square for each
     local x, y = layout.corner(sheet, first_col, first_row)
-    return self:squares(x * scale, y * scale, sheet.width * scale, sheet.height * scale, cells)
+    local width, height = sheet.width * cells.width, sheet.height * cells.height
+    self:rectangle(x * scale, y * scale, width * scale, height * scale)
+    for col = 1, cells.width - 1 do
+      self:line(scaled({ 0, 0, 0, height }, x + col * sheet.width, y, scale, scale))
+    end
+    for row = 1, cells.height - 1 do
+      self:line(scaled({ 0, 0, width, 0 }, x, y + row * sheet.height, scale, scale))
+    end
+    return
   end
   for row = first_row, first_row + cells.height - 1 do
     for col = first_col, first_col + cells.width - 1 do

@@ -11,9 +11,6 @@ local tiled = require("tileweld.map.art.tiled")
 
 local art = {}
 
----The numbers that a tile takes in the list of an LDtk layer: x, y, id, flips, alpha, rule and cell.
-art.STRIDE = 7
-
 ---All of a map's parts, bottom first, after the images behind LDtk's levels.
 ---@param map tileweld.Map
 ---@return tileweld.map.Part[]
@@ -121,33 +118,20 @@ end
 ---@param part tileweld.map.Part
 ---@return tileweld.Picture[]
 local function of_ldtk_tiles(part)
-  local list, pictures, size, clip = part.art:list(), {}, part.plane.width, ldtk.clip(part.level)
+  local pictures, size, clip = {}, part.plane.width, ldtk.clip(part.level)
   local left, top = layout.corner(part.plane, part.cols, part.rows)
-  for at = 1, #list, art.STRIDE do
-    local x, y, template = list[at], list[at + 1], ldtk.tile(part, list[at + 2], flips.OF_LDTK[list[at + 3]])
+  part.art:each(function(x, y, tile, flip, alpha)
+    local template = ldtk.tile(part, tile - 1, flip)
     if template then
       local picture = moved(template, left + x, top + y)
       picture.col, picture.row = math.floor(x / size) + part.cols, math.floor(y / size) + part.rows
-      picture.tile, picture.color = list[at + 2] + 1, list[at + 4] ~= 1 and { 1, 1, 1, list[at + 4] } or nil
+      picture.tile, picture.color = tile, alpha ~= 1 and { 1, 1, 1, alpha } or nil
       local is_inside = picture.x >= clip[1] and picture.y >= clip[2]
       is_inside = is_inside and picture.x + picture.width <= clip[3] and picture.y + picture.height <= clip[4]
       picture.clip, pictures[#pictures + 1] = not is_inside and clip or nil, picture
     end
-  end
+  end)
   return pictures
-end
-
----@param part tileweld.map.Part
----@param result tileweld.Picture[]
-local function add_pictures(part, result)
-  local own = part.look or look.PLAIN
-  local tint, parallax = content.merge(own.color), own.parallax and content.merge(own.parallax)
-  local list = part.type ~= "tiles" and art.loose or part.paint and part.paint.palette and of_ldtk_tiles or of_cells
-  for _, picture in ipairs(list(part)) do
-    local color = picture.color
-    picture.color = color and { color[1] * tint[1], color[2] * tint[2], color[3] * tint[3], color[4] * tint[4] } or tint
-    picture.layer, picture.parallax, result[#result + 1] = part.name, parallax, picture
-  end
 end
 
 ---@param map tileweld.Map
@@ -157,7 +141,14 @@ function art.pictures(map, name)
   local result = {}
   for _, part in ipairs(name and parts.find(art.parts(map), name) or art.parts(map)) do
     if art.is_shown(part) or (name and parts.called(part, name) == "layer") then
-      add_pictures(part, result)
+      local own = part.look or look.PLAIN
+      local tint, parallax = own.color, own.parallax and content.merge(own.parallax)
+      local list = part.type ~= "tiles" and art.loose or part.paint and part.paint.palette and of_ldtk_tiles or of_cells
+      for _, picture in ipairs(list(part)) do
+        local color = picture.color or look.PLAIN.color
+        picture.color = { color[1] * tint[1], color[2] * tint[2], color[3] * tint[3], color[4] * tint[4] }
+        picture.layer, picture.parallax, result[#result + 1] = part.name, parallax, picture
+      end
     end
   end
   return result

@@ -9,22 +9,8 @@ local FIELDS, PACKED_BYTES = 7, 32
 ---@field count integer
 ---@field private packed? string
 ---@field private unpacked? number[]
-local Tiles = {}
+local Tiles = { FIELDS = FIELDS }
 Tiles.__index = Tiles
-
----Before LDtk 0.5 a tile had the number of its cell.
----@param tile tileweld.map.Node
----@param rect tileweld.map.Rect
----@param size number
----@return number x
----@return number y
-local function position(tile, rect, size)
-  if tile:get("px") or not tile:get("coordId") then
-    return tile:pair("px")
-  end
-  local index = tile:integer("coordId", 0, rect.width * rect.height - 1)
-  return index % rect.width * size, math.floor(index / rect.width) * size
-end
 
 ---@param value any
 ---@param default number
@@ -46,7 +32,9 @@ function Tiles.read(layer, key, rect, size)
   for tile in layer:each(key) do
     local at, id = #list, tile:get("t") and "t" or tile:get("tileId") and "tileId" or "v"
     local origin = type(tile:get("d")) == "table" and tile:get("d") or {}
-    list[at + 1], list[at + 2] = position(tile, rect, size)
+    local cell = not tile:get("px") and tile:get("coordId") and tile:integer("coordId", 0, rect.width * rect.height - 1)
+    local before_0_5 = cell and { cell % rect.width * size, math.floor(cell / rect.width) * size } or nil
+    list[at + 1], list[at + 2] = tile:pair("px", before_0_5)
     list[at + 3], list[at + 4] = tile:integer(id, 0, cells.MAX_TILE - 1, 0), tile:integer("f", 0, 3, 0)
     list[at + 5], list[at + 6], list[at + 7] =
       number_or(tile:get("a"), 1), number_or(origin[1], -1), number_or(origin[2], -1)
@@ -61,27 +49,34 @@ function Tiles:list()
   return self.unpacked or core.unpack_tiles(self.packed)
 end
 
+---@param visit fun(x: number, y: number, tile: integer, flip: string, alpha: number)
+function Tiles:each(visit)
+  local list = self:list()
+  for at = 1, #list, FIELDS do
+    visit(list[at], list[at + 1], math.floor(list[at + 2]) + 1, flips.OF_LDTK[list[at + 3]], list[at + 4])
+  end
+end
+
 ---@param rect tileweld.map.Rect
 ---@param size integer
 ---@return tileweld.Grid grid The top tile of each cell.
 ---@return integer[] covered The tiles under those, bottom first, as col, row, cell, ...
 function Tiles:grid(rect, size)
-  local grid, covered, list = cells.blank(rect), {}, self.unpacked
-  if not list then
+  local grid, covered = cells.blank(rect), {}
+  if self.packed then
     return grid, core.grid_put_tiles(grid, self.packed, size)
   end
-  local tops = {}
-  for at = 1, #list, FIELDS do
-    local col, row = math.floor(list[at] / size), math.floor(list[at + 1] / size)
-    if col >= 0 and row >= 0 and col < rect.width and row < rect.height then
-      local index, count = row * rect.width + col, #covered
-      if tops[index] then
-        covered[count + 1], covered[count + 2], covered[count + 3] = col, row, tops[index]
-      end
-      tops[index] = flips.join(math.floor(list[at + 2]) + 1, flips.OF_LDTK[list[at + 3]])
-      grid:set(col, row, flips.split(tops[index]))
+  self:each(function(x, y, tile, flip)
+    local col, row, count = math.floor(x / size), math.floor(y / size), #covered
+    local is_inside = col >= 0 and row >= 0 and col < rect.width and row < rect.height
+    if is_inside and grid:get(col, row) ~= 0 then
+      covered[count + 1], covered[count + 2], covered[count + 3] =
+        col, row, flips.join(grid:get(col, row), grid:flip(col, row))
     end
-  end
+    if is_inside then
+      grid:set(col, row, tile, flip)
+    end
+  end)
   return grid, covered
 end
 

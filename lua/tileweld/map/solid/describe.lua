@@ -22,13 +22,6 @@ local MAX_EDGE_PAIRS = 10000000
 local Builder = {}
 Builder.__index = Builder
 
----@param outer tileweld.Properties
----@param inner? tileweld.Properties
----@return tileweld.Properties?
-local function properties_of(outer, inner)
-  return (next(outer) ~= nil or (inner and next(inner) ~= nil)) and content.merge(outer, inner) or nil
-end
-
 ---@param drawn tileweld.map.Drawn
 ---@param piece number[]
 ---@param own tileweld.map.Material
@@ -87,7 +80,8 @@ function Builder:tile(choice, inherited, info, warn, forced)
   local is_value = choice.part.kind == "IntGrid" -- whose name counts only under the default rule
   local tile = with_material({ class = not is_value and info.class or nil }, inherited, own)
   tile.class = info.class
-  tile.properties = properties_of(choice.part.properties, info.properties)
+  local merged = content.merge(choice.part.properties, info.properties)
+  tile.properties = next(merged) ~= nil and merged or nil
   local collides = self.solid == "cells" or own.collidable ~= false
   if choice.solid == "shapes" then
     collides = info.shapes ~= nil
@@ -189,7 +183,7 @@ end
 ---@param is_idle boolean
 function Builder:add_objects(choice, inherited, is_idle)
   local part, objects, current = choice.part, self.scene.objects, nil ---@type tileweld.map.Part, table, any
-  local of_layer = properties_of(part.properties)
+  local of_layer = next(part.properties) ~= nil and content.merge(part.properties) or nil
   local function warn(message)
     self:warner(("%s, object %s"):format(subject_of(part), check.show(current.id)))(message)
   end
@@ -198,8 +192,7 @@ function Builder:add_objects(choice, inherited, is_idle)
     current = thing.object
     local own = material.read(current.properties, warn)
     with_material(entry, inherited, own).is_marked = material.is_marked(own) or nil
-    entry.properties = next(current.properties) == nil and of_layer
-      or properties_of(part.properties, current.properties)
+    entry.properties = next(current.properties) ~= nil and content.merge(of_layer, current.properties) or of_layer
     local drawings = self.solid ~= "cells" and thing.shapes or { thing.outline }
     entry.shapes = drawings[1] and drawings[1].is_simple and drawings or self:shapes(drawings, entry, warn)
     entry.solid = entry.shapes[1] ~= nil

@@ -18,18 +18,14 @@ local material = {}
 ---@field density? number
 ---@field body? "kinematic"|"dynamic"|false Of a layer that moves.
 
----@param value any
----@return number?
-local function to_amount(value)
-  local number = Node.to_number(value)
-  return number and number >= 0 and number <= 1e6 and number or nil
-end
-
----@param value any
----@return number?
-local function to_speed(value)
-  local number = Node.to_number(value)
-  return number and math.abs(number) <= 1e6 and number or nil
+---@param least number
+---@return table kind
+local function number_from(least)
+  local function read(value)
+    local number = Node.to_number(value)
+    return number and number >= least and number <= 1e6 and number or nil
+  end
+  return { read = read, expected = ("a number from %d to 1000000"):format(least) }
 end
 
 ---Names are a list, or text with commas, which is also how Tiled saves an enum with several values.
@@ -61,9 +57,8 @@ end
 
 local BODY = { read = to_body, expected = 'true, false or "dynamic"' }
 local FLAG = { read = Node.to_flag, expected = "true or false" }
-local AMOUNT = { read = to_amount, expected = "a number from 0 to 1000000" }
+local AMOUNT, SPEED = number_from(0), number_from(-1000000)
 local BITS = { read = to_bits, expected = "names of categories, or an integer from 0 to 65535" }
-local SPEED = { read = to_speed, expected = "a number from -1000000 to 1000000" }
 
 -- Name, field, type. Of two names for one field, the later wins.
 local KNOWN = {

@@ -112,21 +112,6 @@ local function looks_like_prose(lines)
   return count >= 2 and not is_even and letters >= select(2, start:gsub("%S", "")) / 5
 end
 
----@param lines string[]
----@param source string
----@param is_asked boolean Whether the caller has said that it is text.
----@return string? doubt
-local function doubt_of(lines, source, is_asked)
-  if not is_asked and looks_like_numbers(lines) then
-    return 'it looks like a grid of numbers, but each character is read as a tile: pass format = "csv" or "text"'
-  elseif not is_asked and looks_like_prose(lines) then
-    return "it holds words, and is no Tiled, LDtk or CSV map, so each character is read as a tile: if that is right, "
-      .. 'pass format = "text"'
-  elseif source:find("0", 1, true) and source:match("^[%d \n]*()") > #source then
-    return 'in a text map "0" is a tile like any other character, and only "." and space are empty'
-  end
-end
-
 ---@param root tileweld.map.Node
 ---@param source string
 ---@return tileweld.map.Content
@@ -147,7 +132,14 @@ function text.read(root, source)
       problem.raise(root.file, problem.line_at(source, position), "%s", case.message)
     end
   end
-  local doubt = doubt_of(lines, source, root.files.options.format == "text")
+  local is_asked, doubt = root.files.options.format == "text", nil
+  if not is_asked and looks_like_numbers(lines) then
+    doubt = 'it looks like a grid of numbers, but each character is read as a tile: pass format = "csv" or "text"'
+  elseif not is_asked and looks_like_prose(lines) then
+    doubt = 'it holds words, but each character is read as a tile: if it is a text map, pass format = "text"'
+  elseif source:find("0", 1, true) and source:match("^[%d \n]*()") > #source then
+    doubt = 'in a text map "0" is a tile like any other character, and only "." and space are empty'
+  end
   root.files:warn(doubt and root.file .. ": " .. doubt)
   return text.single_layer(root, "text", Grid.from_text(source))
 end

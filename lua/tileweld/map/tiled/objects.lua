@@ -79,7 +79,7 @@ local function read_any(node, layer, part)
   if not tile then
     outline, thing.outline = shape.outline(node, fields, layer.view)
   end
-  object.points = points.copy(outline or thing.outline.points)
+  object.points = content.merge(outline or thing.outline.points)
   object.x, object.y, object.width, object.height = points.box(object.points)
   local defaults = properties.defaults(node, object.class, "object")
   if tile or defaults then

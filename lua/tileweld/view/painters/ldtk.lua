@@ -9,7 +9,7 @@ local layout = require("tileweld.scene.layout")
 local ldtk = require("tileweld.map.art.ldtk")
 local ldtk_rules = require("tileweld.view.painters.ldtk_rules")
 
-local SIDE = Chunk.SIDE
+local SIDE, unpack = Chunk.SIDE, rawget(table, "unpack") or rawget(_G, "unpack")
 local TOP = 2 ^ 60 -- the line of a tile that was set by the game
 
 ---@class tileweld.view.LdtkPainter: tileweld.view.Painter
@@ -134,25 +134,6 @@ function Painting:add_tile(line, place, x, y, id, bits, alpha, is_clipped)
   end
 end
 
----@param col integer
----@param row integer
-function Painting:add_file_tiles(col, row)
-  local index, list = self.index, self.index.list
-  for _, at in ipairs(index:tiles_of(col, row)) do
-    local line = index:line(list[at + 5], row) or at
-    self:add_tile(
-      line,
-      col,
-      list[at],
-      list[at + 1],
-      list[at + 2],
-      list[at + 3],
-      list[at + 4],
-      not self.painter.is_outside
-    )
-  end
-end
-
 local function ignore() end
 
 ---The file does not hold LDtk's noise, but it shows the outcome wherever a rule with noise was tried.
@@ -192,30 +173,22 @@ function Painting:run_rules(at)
   end)
 end
 
----@param at integer
----@param is_in_level boolean
-function Painting:mark_stale_around(at, is_in_level)
-  local side, radius, col = self.side, self.index.radius, (at - 1) % self.side
-  for down = -radius, radius do
-    for across = math.max(-radius, -col), math.min(radius, side - 1 - col) do
-      if select(3, self:cell(at + down * side + across)) == is_in_level then
-        self.stale[at + down * side + across] = true
-      end
-    end
-  end
-end
-
 ---@param source tileweld.view.Cells
 ---@param left integer The terrain's cell that the squares start at.
 ---@param top integer
 function Painting:find_stale(source, left, top)
-  local side, cells = self.side, self.chunk.cells
+  local side, radius, cells = self.side, self.index.radius, self.chunk.cells
   source:read_file(left, top, side, self.before, 0)
   for at = 1, side * side do
     local _, _, is_in_level = self:cell(at)
     local value = flips.split(cells[at])
     if value ~= (is_in_level and self.before[at] or 0) then
-      self:mark_stale_around(at, is_in_level)
+      local col = (at - 1) % side
+      for down = -radius, radius do
+        for near = at + down * side - math.min(radius, col), at + down * side + math.min(radius, side - 1 - col) do
+          self.stale[near] = self.stale[near] or select(3, self:cell(near)) == is_in_level
+        end
+      end
     end
     self.plain[at], self.inside[at] = value, is_in_level and value or -1
     self.before[at] = is_in_level and self.before[at] or -1
@@ -265,7 +238,10 @@ function Ldtk:paint(chunk, left, top)
     if painting.stale[at] then
       painting:run_rules(at)
     elseif is_in_level or (self.is_outside and own ~= 0 and any.grids[1]) then
-      painting:add_file_tiles(col, row)
+      for _, first in ipairs(index:tiles_of(col, row)) do
+        local x, y, id, bits, alpha, rule = unpack(index.list, first, first + 5)
+        painting:add_tile(index:line(rule, row) or first, col, x, y, id, bits, alpha, not self.is_outside)
+      end
     end
   end
   chunk.spills = index.reach > 0

@@ -1,5 +1,5 @@
 -- What the view works out once about a tile layer of LDtk: its rules, and its tiles by the cell that made them.
-local art = require("tileweld.map.art")
+local Tiles = require("tileweld.map.ldtk.tiles")
 local flips = require("tileweld.scene.flips")
 local layout = require("tileweld.scene.layout")
 local ldtk = require("tileweld.map.art.ldtk")
@@ -69,7 +69,7 @@ end
 ---@param has_stacks boolean
 function LdtkIndex:add_tiles(size, overhang, has_stacks)
   local list, width, height = self.list, self.width, self.height
-  for at = 1, #list, art.STRIDE do
+  for at = 1, #list, Tiles.FIELDS do
     local x, y, made_by = list[at], list[at + 1], list[at + 6]
     local col, row = math.floor(x / size), math.floor(y / size)
     local cell = math.max(0, math.min(row, height - 1)) * width + math.max(0, math.min(col, width - 1))
