@@ -124,15 +124,6 @@ static int core_delta_tiles(lua_State *L) {
   return 1;
 }
 
-/* Gives nothing for bytes that are no delta. */
-static int core_delta_size(lua_State *L) {
-  tw_delta_size size;
-  if (tw_delta_measure(check_bytes(L, 1), &size) != TW_OK) return 0;
-  lua_pushnumber(L, (lua_Number)size.pages);
-  lua_pushnumber(L, (lua_Number)size.filled);
-  return 2;
-}
-
 /* The collector is not told of the pages, since the copy shares them. */
 static int core_grid_snapshot(lua_State *L) {
   tw_grid **copy = twl_push_grid(L);
@@ -156,28 +147,24 @@ static int terrain_accepts_edits(lua_State *L) {
   return 1;
 }
 
-static int terrain_replace_edits(lua_State *L) {
-  tw_sheet *sheet = check_sheet(L);
+/* The fourth argument says whether the changes go into the journal. */
+static int make_edits(lua_State *L, tw_sheet *sheet, uint32_t layer) {
   tw_bytes delta = check_bytes(L, 3);
   tw_terrain *terrain = twl_check_terrain(L, 1);
   bool journaling = terrain->journaling;
   terrain->journaling = journaling && lua_toboolean(L, 4);
-  tw_status status = tw_replace_edits(terrain, sheet, delta);
-  terrain->journaling = journaling;
-  twl_check_status(L, status, "restore");
-  return 0;
-}
-
-static int terrain_fill_edits(lua_State *L) {
-  uint32_t layer = twl_id(L, 2);
-  tw_bytes delta = check_bytes(L, 3);
-  tw_terrain *terrain = twl_check_terrain(L, 1);
-  bool journaling = terrain->journaling;
-  terrain->journaling = journaling && lua_toboolean(L, 4);
-  tw_status status = tw_fill_edits(terrain, layer, delta);
+  tw_status status = sheet ? tw_replace_edits(terrain, sheet, delta) : tw_fill_edits(terrain, layer, delta);
   terrain->journaling = journaling;
   twl_check_status(L, status, "the game's edits");
   return 0;
+}
+
+static int terrain_replace_edits(lua_State *L) {
+  return make_edits(L, check_sheet(L), 0);
+}
+
+static int terrain_fill_edits(lua_State *L) {
+  return make_edits(L, NULL, twl_id(L, 2));
 }
 
 static int terrain_journal_layers(lua_State *L) {
@@ -231,7 +218,6 @@ void twl_open_deltas(lua_State *L) {
                                        {"grid_delta", core_grid_delta},
                                        {"grid_from_delta", core_grid_from_delta},
                                        {"delta_tiles", core_delta_tiles},
-                                       {"delta_size", core_delta_size},
                                        {"grid_snapshot", core_grid_snapshot},
                                        {NULL, NULL}};
   twl_set_functions(L, FUNCTIONS);

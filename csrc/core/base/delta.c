@@ -167,18 +167,6 @@ tw_status tw_delta_apply(tw_bytes delta, tw_cells *cells) {
   return tw_delta_each(delta, write_run, cells);
 }
 
-tw_status tw_delta_measure(tw_bytes delta, tw_delta_size *size) {
-  *size = (tw_delta_size){0, 0};
-  uint64_t last_page = 0;
-  for (reader r = {.rest = delta}; r.rest.length > 0;) {
-    if (!take_run(&r)) return TW_BAD_ARGUMENT;
-    size->pages += tw_key(r.p, r.q) != last_page || size->pages == 0;
-    size->filled += r.cell ? (uint64_t)r.length : 0;
-    last_page = tw_key(r.p, r.q);
-  }
-  return TW_OK;
-}
-
 /* ---- Digests ---- */
 
 uint64_t tw_digest_bytes(tw_bytes bytes) {

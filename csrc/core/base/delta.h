@@ -39,12 +39,6 @@ tw_status tw_delta_each(tw_bytes delta, tw_run_visitor *visit, void *context);
 /* A failure may leave some of it applied. */
 tw_status tw_delta_apply(tw_bytes delta, tw_cells *cells);
 
-typedef struct tw_delta_size {
-  uint64_t pages, filled; /* the pages that it writes to, and the cells that it does not leave empty */
-} tw_delta_size;
-
-tw_status tw_delta_measure(tw_bytes delta, tw_delta_size *size);
-
 /* FNV-1a. */
 uint64_t tw_digest_bytes(tw_bytes bytes);
 /* The same for equal cells, however they are stored. With `ignores`, the tiles that it names count as empty.

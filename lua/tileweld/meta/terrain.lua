@@ -40,7 +40,16 @@
 ---@field nearest_free fun(self, x1: number, y1: number, x2: number, y2: number, ...: integer): number?, number?
 ---@field outlines fun(self): tileweld.Chain[]
 ---@field stats fun(self): tileweld.TerrainReport
-local NativeTerrain = {} -- luacheck: ignore
+---@field keep_source fun(self, sheet: integer)
+---@field edits fun(self, sheet: integer, carried: string): string As tw_write_edits.
+---@field accepts_edits fun(self, sheet: integer, delta: string): boolean
+---@field replace_edits fun(self, sheet: integer, delta: string, report: boolean)
+---@field fill_edits fun(self, layer: integer, delta: string, report: boolean)
+---@field journal_layers fun(self, from: integer, to: integer)
+---@field renumber_layer fun(self, from: integer, to: integer)
+---@field room_before fun(self, layer: integer, below: integer, col: integer, row: integer, reach: integer): integer?
+---@field show_object fun(self, object: integer, shown: boolean)
+---@field owner fun(self, x: number, y: number, nx: number, ny: number, material?: integer): ...: any Six, or none.
 
 ---Takes a terrain's changes. If a method raises, the next `drain` repeats that change.
 ---@class tileweld.Sink
@@ -50,19 +59,6 @@ local NativeTerrain = {} -- luacheck: ignore
 ---@field remove_piece fun(self, id: integer)
 ---@field remove_chunk fun(self, id: integer)
 
----@param x number
----@param y number
----@param nx number
----@param ny number
----@param material? integer
----@return boolean? is_object Nil if nothing is near.
----@return integer id
----@return integer col
----@return integer row
----@return number cell
----@return integer material
-function NativeTerrain:owner(x, y, nx, ny, material) end
-
 ---@class tileweld.core
 ---@field limits table<string, integer>
 ---@field terrain fun(...: any): tileweld.NativeTerrain Takes the fields of tw_terrain_def, in order.
@@ -71,3 +67,10 @@ function NativeTerrain:owner(x, y, nx, ny, material) end
 ---@field cells_revision fun(terrain: tileweld.NativeTerrain, sheet: integer, ...: integer): number? Of a rectangle.
 ---@field read_cells fun(source: any, sheet: integer, ...: any) Then a col, a row, a side, a list and a count to skip.
 ---@field check_shape fun(points: number[], open?: boolean): true?, string?
+---@field digest fun(subject: string|tileweld.Grid, ignored?: table<integer, true>): string Eight bytes.
+---@field pack_number fun(number: number): string
+---@field unpack_number fun(bytes: string): number
+---@field grid_delta fun(grid: tileweld.Grid): string From an empty grid to this one.
+---@field grid_from_delta fun(col: integer, row: integer, w: integer, h: integer, delta: string): tileweld.Grid?
+---@field delta_tiles fun(delta: string): integer[] Each once, without 0.
+---@field grid_snapshot fun(grid: tileweld.Grid): tileweld.Grid

@@ -8,8 +8,8 @@ local limits = require("tileweld.base.limits")
 ---@field lock tileweld.Lock For links whose world has none.
 ---@field pieces tileweld.Terrain[] Oldest first, with some that have been destroyed.
 ---@field count integer Of the others.
----@field saved_maps table<string, tileweld.Map> Those of the rooms in their saves, by how a save names them.
 ---@field revision integer Grows when a piece comes or goes.
+---@field saved_maps table<string, tileweld.Map> Those of the rooms in their saves, by how a save names them.
 
 ---@class tileweld.Family
 ---@field kin tileweld.Kin

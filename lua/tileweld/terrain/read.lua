@@ -13,10 +13,7 @@ function read.is_terrain(value)
 end
 
 ---Raises unless the value is a terrain that has not been destroyed.
----@param value any
-function read.check(value)
-  Terrain._check(value)
-end
+read.check = Terrain._check
 
 ---@param terrain tileweld.Terrain
 ---@return tileweld.Settings settings Its options. A link can read them as soon as it is made.

@@ -51,12 +51,9 @@ function Rebuild:keep_only(cells, kept)
   self:add(function()
     remove_others(cells, before.placements, is_kept)
   end, function()
-    local added = cells:range(start)
-    cells:remove(added)
-    cells:forget(added)
+    cells:retire(cells:range(start))
     cells.layers, cells.named, cells.placements = before.layers, before.named, before.placements
     cells.tile_size, cells.warnings, cells.warned = before.tile_size, before.warnings, before.warned
-    cells.revision = cells.revision + 1
   end)
   cells.layers, cells.named, cells.placements = {}, {}, scene.copy(kept)
   cells.warnings, cells.warned = scene.copy(cells.warnings), scene.copy(cells.warned)

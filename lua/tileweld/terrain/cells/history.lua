@@ -20,6 +20,7 @@ local each = require("tileweld.base.each")
 
 local history = {}
 
+history.NONE = { edits = {}, gone = {} }
 history.CANNOT_HOLD = "the edits have cells that this terrain cannot hold: make it with the options that it had then"
 
 ---@param placement tileweld.Placement

@@ -102,22 +102,6 @@ end
 
 -- Adding and removing.
 
----@param self tileweld.Cells
----@param placement tileweld.Placement
----@param sheets tileweld.SceneSheet[]
----@param scale number[]
-local function fill(self, placement, sheets, scale)
-  self:add_sheets(placement, sheets, scale)
-  if placement.scene and not self.is_template then
-    for _, object in ipairs(placement.scene.objects) do
-      self:add_object(placement, object)
-    end
-    for _, warning in ipairs(placement.scene.warnings) do
-      self:warn(warning)
-    end
-  end
-end
-
 ---Adds all of a placement, or raises and adds none of it.
 ---@param self tileweld.Cells
 ---@param placement table A tileweld.RoomRecord, with its scale and shift.
@@ -127,11 +111,20 @@ end
 local function add(self, placement, sheets, scale)
   local start, layers = self:range(), #self.layers
   placement.bases, placement.sheets, placement.objects, placement.gone = {}, {}, {}, {}
-  local ok, message = pcall(fill, self, placement, sheets, scale)
+  local ok, message = pcall(function()
+    self:add_sheets(placement, sheets, scale)
+    if placement.scene and not self.is_template then
+      for _, object in ipairs(placement.scene.objects) do
+        self:add_object(placement, object)
+      end
+      for _, warning in ipairs(placement.scene.warnings) do
+        self:warn(warning)
+      end
+    end
+  end)
   placement.ids, placement.removed = self:range(start), false
   if not ok then
-    self:remove(placement.ids)
-    self:forget(placement.ids)
+    self:retire(placement.ids)
     for i = #self.layers, layers + 1, -1 do
       self.named[self.layers[i].name], self.layers[i] = nil, nil
     end
@@ -221,10 +214,27 @@ function Cells:add_room(like)
   return placement
 end
 
----Removes a range, and forgets what it stood for a few updates later.
+---@param self tileweld.Cells
+---@param ids tileweld.IdRange
+---@param visit fun(by_id: table<integer, tileweld.PlacedSheet|tileweld.PlacedObject>, id: integer)
+local function each_in(self, ids, visit)
+  for id = ids.sheet, ids.end_sheet - 1 do
+    visit(self.sheets, id)
+  end
+  for id = ids.object, ids.end_object - 1 do
+    visit(self.objects, id)
+  end
+end
+
+---Takes a range out of the native terrain. What its ids stood for is remembered for a few more updates.
 ---@param ids tileweld.IdRange
 function Cells:retire(ids)
-  self:remove(ids)
+  self.native:remove(ids.sheet, ids.end_sheet - ids.sheet, ids.object, ids.end_object - ids.object)
+  each_in(self, ids, function(by_id, id)
+    if by_id[id] then
+      by_id[id].removed = true
+    end
+  end)
   table.insert(self.retired, { ids = ids, updates = UPDATES_TO_REMEMBER })
   self.revision = self.revision + 1
 end
@@ -237,7 +247,9 @@ function Cells:age()
     if entry.updates > 0 then
       kept[#kept + 1] = entry
     else
-      self:forget(entry.ids)
+      each_in(self, entry.ids, function(by_id, id)
+        by_id[id] = nil
+      end)
     end
   end
   self.retired = kept

@@ -291,32 +291,6 @@ function Cells:range(since)
   return range
 end
 
----Takes a range out of the native terrain. What its ids stood for is remembered until `forget`.
----@param range tileweld.IdRange
-function Cells:remove(range)
-  self.native:remove(range.sheet, range.end_sheet - range.sheet, range.object, range.end_object - range.object)
-  for id = range.sheet, range.end_sheet - 1 do
-    if self.sheets[id] then
-      self.sheets[id].removed = true
-    end
-  end
-  for id = range.object, range.end_object - 1 do
-    if self.objects[id] then
-      self.objects[id].removed = true
-    end
-  end
-end
-
----@param range tileweld.IdRange
-function Cells:forget(range)
-  for id = range.sheet, range.end_sheet - 1 do
-    self.sheets[id] = nil
-  end
-  for id = range.object, range.end_object - 1 do
-    self.objects[id] = nil
-  end
-end
-
 ---Asks `pick` about a tile that an edit is about to bring to a layer, if it is new there. Call it before the edit.
 ---@param name string
 ---@param tile integer

@@ -1,178 +1,198 @@
--- The few kinds of value that a save is made of, written and read the same on every system and Lua.
+-- The kinds of value that a save is made of. Each is written and read the same on every system and Lua.
 local core = require("tileweld.core")
 
----@class tileweld.saves.Writer
----@field [integer] string
----@field package numbers table<string, integer> Of the shared strings so far.
----@field package shared integer
-local Writer = {}
-Writer.__index = Writer
+---@class tileweld.saves.Kind
+---@field write fun(out: tileweld.saves.Output, value: any)
+---@field read fun(input: tileweld.saves.Input): any
 
----Seven bits a byte, lowest first. All bytes but the last have their top bit set.
----@param count integer
-function Writer:count(count)
-  while count >= 128 do
-    self[#self + 1] = string.char(count % 128 + 128)
-    count = math.floor(count / 128)
-  end
-  self[#self + 1] = string.char(count)
-end
+---@alias tileweld.saves.Output { [integer]: string, numbers: table<string, integer>, names: integer }
+---@alias tileweld.saves.Input { text: string, at: integer, names: string[] }
 
----0, -1, 1, -2 and so on are written as the counts 0, 1, 2, 3.
----@param integer integer
-function Writer:integer(integer)
-  self:count(integer >= 0 and 2 * integer or -2 * integer - 1)
-end
+local bytes = { DAMAGED = "the save is damaged: it was cut short or altered" }
 
----@param number number
-function Writer:number(number)
-  self[#self + 1] = core.pack_number(number)
-end
-
----@param text string
-function Writer:string(text)
-  self:count(#text)
-  self[#self + 1] = text
-end
-
----A string that may come again: 0 and the string the first time, and from then on its number.
----@param text string
-function Writer:name(text)
-  self:count(self.numbers[text] or 0)
-  if not self.numbers[text] then
-    self:string(text)
-    self.shared = self.shared + 1
-    self.numbers[text] = self.shared
-  end
-end
-
----@param flag any
-function Writer:flag(flag)
-  self:count(flag and 1 or 0)
-end
-
----@generic T
----@param items T[]
----@param write fun(writer: tileweld.saves.Writer, item: T)
-function Writer:list(items, write)
-  self:count(#items)
-  for _, item in ipairs(items) do
-    write(self, item)
-  end
-end
-
----@class tileweld.saves.Reader
----@field package text string
----@field package at integer
----@field package names string[]
-local Reader = {}
-Reader.__index = Reader
-
-local MALFORMED = {}
-
----Stops reading unless the condition holds.
 ---@param condition any
-function Reader.expect(_, condition)
+local function expect(condition)
   if not condition then
-    error(MALFORMED)
+    error(bytes.DAMAGED, 0)
   end
 end
 
----@param most? integer
----@return integer
-function Reader:count(most)
-  local count, weight = 0, 1
-  repeat
-    local byte = self.text:byte(self.at)
-    self:expect(byte and weight < 2 ^ 35)
-    count, weight, self.at = count + byte % 128 * weight, weight * 128, self.at + 1
-  until byte < 128
-  self:expect(count <= (most or count))
-  return count
-end
-
----@param most integer The largest size, of either sign.
----@return integer
-function Reader:integer(most)
-  local count = self:count(2 * most)
-  return math.floor(count % 2 == 0 and count / 2 or -(count + 1) / 2)
-end
-
+---@param input tileweld.saves.Input
 ---@param length integer
 ---@return string
-function Reader:take(length)
-  self:expect(length <= #self.text - self.at + 1)
-  self.at = self.at + length
-  return self.text:sub(self.at - length, self.at - 1)
+local function take(input, length)
+  expect(length <= #input.text - input.at + 1)
+  input.at = input.at + length
+  return input.text:sub(input.at - length, input.at - 1)
 end
 
----@return number finite
-function Reader:number()
-  local number = core.unpack_number(self:take(8))
-  self:expect(number - number == 0)
-  return number
+---Seven bits a byte, lowest first. All bytes but the last have their top bit set.
+---@type tileweld.saves.Kind
+local COUNT = {
+  write = function(out, count)
+    while count >= 128 do
+      out[#out + 1] = string.char(count % 128 + 128)
+      count = math.floor(count / 128)
+    end
+    out[#out + 1] = string.char(count)
+  end,
+  read = function(input)
+    local count, weight = 0, 1
+    repeat
+      local byte = input.text:byte(input.at)
+      expect(byte and weight < 2 ^ 35)
+      count, weight, input.at = count + byte % 128 * weight, weight * 128, input.at + 1
+    until byte < 128
+    return count
+  end,
+}
+bytes.count = COUNT
+
+---A value that is stored as one of another kind.
+---@param kind tileweld.saves.Kind
+---@param from fun(stored: any): any Gives nil for one that stands for nothing.
+---@param to? fun(value: any): any
+---@return tileweld.saves.Kind
+function bytes.as(kind, from, to)
+  return {
+    write = function(out, value)
+      kind.write(out, to and to(value) or value)
+    end,
+    read = function(input)
+      local value = from(kind.read(input))
+      expect(value ~= nil)
+      return value
+    end,
+  }
 end
 
----@return string
-function Reader:string()
-  return self:take(self:count())
+---0, -1, 1, -2 and so on are stored as the counts 0, 1, 2, 3.
+---@param most integer The largest size, of either sign.
+---@return tileweld.saves.Kind
+function bytes.integer(most)
+  return bytes.as(COUNT, function(count)
+    return count <= 2 * most and math.floor(count % 2 == 0 and count / 2 or -(count + 1) / 2) or nil
+  end, function(integer)
+    return integer >= 0 and 2 * integer or -2 * integer - 1
+  end)
 end
 
----@return string
-function Reader:name()
-  local names, number = self.names, self:count(#self.names)
-  if number == 0 then
-    number = #names + 1
-    names[number] = self:string()
-  end
-  return names[number]
-end
+bytes.coordinate = bytes.integer(core.limits.coordinate)
 
----@return boolean
-function Reader:flag()
-  return self:count(1) == 1
-end
+local FLAGS = { [0] = false, true }
 
----@return integer col_or_row
-function Reader:coordinate()
-  return self:integer(core.limits.coordinate)
-end
+bytes.flag = bytes.as(COUNT, function(count)
+  return FLAGS[count]
+end, function(flag)
+  return flag and 1 or 0
+end)
+
+---A finite double.
+---@type tileweld.saves.Kind
+bytes.number = {
+  write = function(out, number)
+    out[#out + 1] = core.pack_number(number)
+  end,
+  read = function(input)
+    local number = core.unpack_number(take(input, 8))
+    expect(number - number == 0)
+    return number
+  end,
+}
+
+---@type tileweld.saves.Kind
+bytes.string = {
+  write = function(out, text)
+    COUNT.write(out, #text)
+    out[#out + 1] = text
+  end,
+  read = function(input)
+    return take(input, COUNT.read(input))
+  end,
+}
+
+---A string that may come again: 0 and the string the first time, and from then on its number.
+---@type tileweld.saves.Kind
+bytes.name = {
+  write = function(out, text)
+    COUNT.write(out, out.numbers[text] or 0)
+    if not out.numbers[text] then
+      bytes.string.write(out, text)
+      out.numbers[text], out.names = out.names + 1, out.names + 1
+    end
+  end,
+  read = function(input)
+    local names, number = input.names, COUNT.read(input)
+    if number == 0 then
+      number = #names + 1
+      names[number] = bytes.string.read(input)
+    end
+    expect(names[number])
+    return names[number]
+  end,
+}
 
 ---Every item takes at least a byte, so a false count soon runs out of them.
----@generic T
----@param read fun(reader: tileweld.saves.Reader): T
----@return T[]
-function Reader:list(read)
-  local items = {}
-  for i = 1, self:count() do
-    items[i] = read(self)
-  end
-  return items
+---@param item tileweld.saves.Kind
+---@param length? integer If given, it has that many items or none.
+---@return tileweld.saves.Kind
+function bytes.list(item, length)
+  return {
+    write = function(out, items)
+      COUNT.write(out, #items)
+      for _, value in ipairs(items) do
+        item.write(out, value)
+      end
+    end,
+    read = function(input)
+      local items, count = {}, COUNT.read(input)
+      expect(count == 0 or count == (length or count))
+      for i = 1, count do
+        items[i] = item.read(input)
+      end
+      return items
+    end,
+  }
 end
 
-local bytes = { Writer = Writer, Reader = Reader, DAMAGED = "the save is damaged: it was cut short or altered" }
+---@param ... [string|integer, tileweld.saves.Kind] Each field's name and kind, in the order that they are stored.
+---@return tileweld.saves.Kind
+function bytes.record(...)
+  local fields = { ... }
+  return {
+    write = function(out, record)
+      for _, field in ipairs(fields) do
+        field[2].write(out, record[field[1]])
+      end
+    end,
+    read = function(input)
+      local record = {}
+      for _, field in ipairs(fields) do
+        record[field[1]] = field[2].read(input)
+      end
+      return record
+    end,
+  }
+end
 
----@generic T
----@param write fun(writer: tileweld.saves.Writer, value: T)
----@param value? T
+---@param kind tileweld.saves.Kind
+---@param value any
 ---@return string
-function bytes.write(write, value)
-  local writer = setmetatable({ numbers = {}, shared = 0 }, Writer)
-  write(writer, value)
-  return table.concat(writer)
+function bytes.write(kind, value)
+  local out = { numbers = {}, names = 0 }
+  kind.write(out, value)
+  return table.concat(out)
 end
 
----@generic T
----@param read fun(reader: tileweld.saves.Reader): T
+---Raises `bytes.DAMAGED` unless the text is just one such value.
+---@param kind tileweld.saves.Kind
 ---@param text string
----@return T? value Nil unless the text is just one such value.
-function bytes.read(read, text)
-  local reader = setmetatable({ text = text, at = 1, names = {} }, Reader)
-  local ok, value = pcall(read, reader)
-  if not ok and value ~= MALFORMED then
-    error(value, 0)
-  end
-  return ok and reader.at > #text and value or nil
+---@return any value
+function bytes.read(kind, text)
+  local input = { text = text, at = 1, names = {} }
+  local value = kind.read(input)
+  expect(input.at > #text)
+  return value
 end
 
 return bytes

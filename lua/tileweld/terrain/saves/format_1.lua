@@ -5,65 +5,54 @@ local core = require("tileweld.core")
 local history = require("tileweld.terrain.cells.history")
 local scene = require("tileweld.scene")
 
-local Reader, Writer = bytes.Reader, bytes.Writer
+local count, list, record, text = bytes.count, bytes.list, bytes.record, bytes.string
 
 local format_1 = {}
 
----@param reader tileweld.saves.Reader
----@return table history With the sheets counted from 0, and the solid objects from 1.
-local function read_history(reader)
-  local edits = reader:list(function()
-    local sheet = reader:count()
-    return { sheet = sheet, delta = reader:string() }
-  end)
-  return { edits = edits, gone = reader:list(Reader.count) }
-end
+-- Sheets and platforms are counted from 0, which is the terrain itself, and solid objects and sources from 1.
+local EDITS = record({ "sheet", count }, { "delta", text })
+local HISTORY = { "history", record({ "edits", list(EDITS) }, { "gone", list(count) }) }
+local COL, ROW, MOTION = { "col", bytes.coordinate }, { "row", bytes.coordinate }, { "motion", list(bytes.number, 6) }
+local ROOM = record({ "source", count }, COL, ROW, { "layer", text }, { "removed", bytes.flag }, HISTORY)
+local TERRAIN = record({ "identity", text }, HISTORY, { "sources", list(text) }, { "rooms", list(ROOM) }, MOTION)
+local PLATFORM = record({ "key", text }, { "alive", list(TERRAIN, 1) })
+local PIECE = record({ "platform", count }, { "layers", list(record({ "layer", text }, { "stored", text })) }, MOTION)
+local SAVE = record({ "terrain", TERRAIN }, { "platforms", list(PLATFORM) }, { "pieces", list(PIECE) })
 
----@param reader tileweld.saves.Reader
----@return number[]
-local function read_motion(reader)
-  local motion = reader:list(Reader.number)
-  reader:expect(#motion == 0 or #motion == 6)
-  return motion
-end
-
----@param reader tileweld.saves.Reader
+---@param terrain? table
 ---@return tileweld.saves.Terrain
-local function read_terrain(reader)
-  local terrain = { identity = reader:string(), loose = {} }
-  terrain.history = read_history(reader)
-  local sources = reader:list(Reader.string)
-  terrain.rooms = reader:list(function()
-    local room = { stored = sources[reader:count()] }
-    reader:expect(room.stored)
-    room.col, room.row = reader:coordinate(), reader:coordinate()
-    room.layer, room.removed, room.history = reader:string(), reader:flag(), read_history(reader)
-    return room
-  end)
-  terrain.motion = read_motion(reader)
+local function upgrade(terrain)
+  terrain = terrain or { is_destroyed = true, rooms = {} }
+  terrain.loose = {}
+  for _, room in ipairs(terrain.rooms) do
+    room.stored = terrain.sources[room.source] or error(bytes.DAMAGED, 0)
+  end
   return terrain
 end
 
----@param reader tileweld.saves.Reader
----@return tileweld.saves.Save
-function format_1.read(reader)
-  local save = { version = 1, terrain = read_terrain(reader) }
-  save.platforms = reader:list(function()
-    local key = reader:string()
-    return { key = key, terrain = reader:flag() and read_terrain(reader) or { is_destroyed = true, rooms = {} } }
-  end)
-  save.pieces = reader:list(function()
-    local parent = save.platforms[reader:count(#save.platforms)] or { key = "", terrain = save.terrain }
-    local layers = reader:list(function()
-      local layer = reader:string()
-      return { layer = layer, stored = reader:string() }
-    end)
-    local motion = read_motion(reader)
-    reader:expect(layers[1] and motion[1])
-    return { platform = parent.key, rooms = parent.terrain.rooms, layers = layers, motion = motion, loose = {} }
-  end)
+---Read as a tileweld.saves.Save, but for the histories: see `format_1.history`.
+format_1.SAVE = bytes.as(SAVE, function(save)
+  local parents = { [0] = { key = "", terrain = upgrade(save.terrain) } }
+  for i, platform in ipairs(save.platforms) do
+    parents[i], platform.terrain = platform, upgrade(platform.alive[1])
+  end
+  for _, piece in ipairs(save.pieces) do
+    local parent = parents[piece.platform] or error(bytes.DAMAGED, 0)
+    piece.platform, piece.rooms, piece.loose = parent.key, parent.terrain.rooms, {}
+  end
   return save
-end
+end)
+
+local GRID = record({ "place", list(bytes.integer(2 ^ 32)) }, { "digest", text })
+local SHEET = record({ "layer", text }, { "grids", list(GRID) })
+local OBJECT = record(
+  { "layer", text },
+  { 1, bytes.number },
+  { 2, bytes.number },
+  { 3, bytes.number },
+  { 4, bytes.number }
+)
+local LEVEL = record({ "sheets", list(SHEET) }, { "objects", list(OBJECT) })
 
 ---@param source tileweld.Grid|tileweld.Map
 ---@param described tileweld.Scene
@@ -84,23 +73,22 @@ end
 ---@return string identity Of its solid layers' names and cells, and its solid objects' places.
 function format_1.identity(source, described, settings)
   described = with_markers(source, described, settings)
-  return core.digest(bytes.write(function(writer)
-    writer:list(described.sheets, function(_, sheet)
-      writer:string(sheet.layer)
-      writer:list(sheet.idle and {} or sheet.grids, function(_, grid)
-        local col, row, width, height = grid:bounds()
-        writer:list({ col, row, width, height, sheet.cols or 0, sheet.rows or 0 }, Writer.integer)
-        writer:string(core.digest(grid))
-      end)
-    end)
-    writer:list(described.objects, function(_, solid)
-      local object = solid.object
-      writer:string(solid.layer)
-      for _, length in ipairs({ object.x, object.y, object.width, object.height }) do
-        writer:number(math.floor(length * 16 + 0.25) + 0.5)
-      end
-    end)
-  end))
+  local level = { sheets = {}, objects = {} }
+  for i, sheet in ipairs(described.sheets) do
+    level.sheets[i] = { layer = sheet.layer, grids = {} }
+    for j = 1, sheet.idle and 0 or #sheet.grids do
+      local col, row, width, height = sheet.grids[j]:bounds()
+      local place = { col, row, width, height, sheet.cols or 0, sheet.rows or 0 }
+      level.sheets[i].grids[j] = { place = place, digest = core.digest(sheet.grids[j]) }
+    end
+  end
+  for i, solid in ipairs(described.objects) do
+    level.objects[i] = { layer = solid.layer }
+    for j, field in ipairs({ "x", "y", "width", "height" }) do
+      level.objects[i][j] = math.floor(solid.object[field] * 16 + 0.25) + 0.5
+    end
+  end
+  return core.digest(bytes.write(LEVEL, level))
 end
 
 ---Turns the numbers of a history into names.

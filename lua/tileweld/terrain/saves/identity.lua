@@ -4,34 +4,37 @@ local bytes = require("tileweld.terrain.saves.bytes")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
 
-local Writer = bytes.Writer
-
 ---One layer, through all levels. It counts as unchanged while either digest is the same.
 ---@class tileweld.saves.LayerIdentity
 ---@field name string
 ---@field is_props boolean Whether it collides only by its tiles' drawn shapes, which an artist may add or take away.
 ---@field all string Of all that it holds, which stays when a tile gains or loses a shape.
 ---@field solid string Of what collides, which stays when decoration changes.
+local LAYER = bytes.record(
+  { "name", bytes.string },
+  { "is_props", bytes.flag },
+  { "all", bytes.string },
+  { "solid", bytes.string }
+)
+local LAYERS = bytes.list(LAYER)
 
 local identity = {}
 
 local EMPTY = ("\0"):rep(8)
 
----@param parts string[]
----@param sheet tileweld.SceneSheet
----@param digest string Of one of its grids.
-local function add_grid(parts, sheet, digest)
-  if digest ~= EMPTY then
-    parts[#parts + 1] = digest
-      .. bytes.write(function(writer)
-        writer:list({ sheet.cols or 0, sheet.rows or 0 }, Writer.integer)
-      end)
+---@param layer tileweld.saves.LayerIdentity
+---@param field "all"|"solid"
+---@param text string
+local function add(layer, field, text)
+  if text:sub(1, #EMPTY) ~= EMPTY then
+    layer[field] = core.digest(layer[field] .. text)
   end
 end
 
----@param layer table
+---@param layer tileweld.saves.LayerIdentity
 ---@param sheet tileweld.SceneSheet
 local function add_sheet(layer, sheet)
+  local place = ("%d %d"):format(sheet.cols or 0, sheet.rows or 0)
   for _, grid in ipairs(sheet.grids) do
     local decoration, all = {}, core.digest(grid)
     for number in each(core.grid_census(grid)) do
@@ -39,22 +42,20 @@ local function add_sheet(layer, sheet)
       decoration[number] = tile.solid == false or nil
       layer.is_props = layer.is_props and (tile.solid == false or tile.shapes ~= nil)
     end
-    add_grid(layer.all, sheet, all)
-    add_grid(layer.solid, sheet, next(decoration) and core.digest(grid, decoration) or all)
+    add(layer, "all", all .. place)
+    add(layer, "solid", (next(decoration) and core.digest(grid, decoration) or all) .. place)
   end
 end
 
----@param layer table
+---@param layer tileweld.saves.LayerIdentity
 ---@param object tileweld.Object
 local function add_object(layer, object)
-  local box = bytes.write(function(writer)
-    for _, length in ipairs({ object.x, object.y, object.width, object.height }) do
-      writer:number(math.floor(length * 16 + 0.25) + 0.5) -- the last digits of a turned object can differ
-    end
-  end)
   layer.is_props = layer.is_props and object.tile ~= nil
-  table.insert(layer.all, box)
-  table.insert(layer.solid, box)
+  for _, length in ipairs({ object.x, object.y, object.width, object.height }) do
+    local rounded = core.pack_number(math.floor(length * 16 + 0.25) + 0.5) -- a turned object's last digits can differ
+    add(layer, "all", rounded)
+    add(layer, "solid", rounded)
+  end
 end
 
 local known = setmetatable({}, { __mode = "k" })
@@ -68,7 +69,7 @@ function identity.of(described)
   local layers, named = {}, {}
   local function layer_named(name)
     if not named[name] then
-      named[name] = { name = name, is_props = true, all = {}, solid = {} }
+      named[name] = { name = name, is_props = true, all = "", solid = "" }
       table.insert(layers, named[name])
     end
     return named[name]
@@ -81,14 +82,7 @@ function identity.of(described)
   for _, solid in ipairs(described.objects) do
     add_object(layer_named(solid.layer), solid.object)
   end
-  known[described] = bytes.write(function(writer)
-    writer:list(layers, function(_, layer)
-      writer:string(layer.name)
-      writer:flag(layer.is_props)
-      writer:string(core.digest(table.concat(layer.all)))
-      writer:string(core.digest(table.concat(layer.solid)))
-    end)
-  end)
+  known[described] = bytes.write(LAYERS, layers)
   return known[described]
 end
 
@@ -96,13 +90,7 @@ end
 ---@return table<string, tileweld.saves.LayerIdentity>
 local function layers_in(text)
   local named = {}
-  local layers = bytes.read(function(reader)
-    return reader:list(function()
-      local name, is_props, all = reader:string(), reader:flag(), reader:string()
-      return { name = name, is_props = is_props, all = all, solid = reader:string() }
-    end)
-  end, text)
-  for _, layer in ipairs(layers or error(bytes.DAMAGED, 0)) do
+  for _, layer in ipairs(bytes.read(LAYERS, text)) do
     named[layer.name] = layer
   end
   return named

@@ -6,6 +6,7 @@ local breaking = require("tileweld.terrain.breaking")
 local bytes = require("tileweld.terrain.saves.bytes")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
+local history = require("tileweld.terrain.cells.history")
 local limits = require("tileweld.base.limits")
 local platforms = require("tileweld.terrain.platforms")
 local scene = require("tileweld.scene")
@@ -17,10 +18,9 @@ local pieces = {}
 ---@return string likeness The same for layers that place and treat a tile alike, so it finds one that was renamed.
 local function likeness_of(sheet)
   local tile = sheet.default
-  return core.digest(bytes.write(function(writer)
-    writer:list({ sheet.x + 0.5, sheet.y + 0.5, sheet.width, sheet.height, tile.friction or -1 }, writer.number)
-    writer:list({ tile.solid == false, tile.one_way or false, tile.sensor or false }, writer.flag)
-  end))
+  local place = ("%.9g %.9g %.9g %.9g"):format(sheet.x + 0.5, sheet.y + 0.5, sheet.width, sheet.height)
+  local role = tile.solid == false and "none" or tile.sensor and "sensor" or tile.one_way and "one_way" or "solid"
+  return core.digest(("%s %s %.9g"):format(place, role, tile.friction or -1))
 end
 
 ---A grid's room has the tiles of the layer that it joins, so it matters only where it lies over a map's.
@@ -43,7 +43,7 @@ local function rooms_of(terrain, cells)
   local rooms = {}
   for i, placed in ipairs(sheets) do
     if not (sheets[i + 1] and sheets[i + 1].placement == placed.placement) then -- its last: a base if it has no other
-      rooms[#rooms + 1] = Sources.save_room(terrain, placed.placement, placed.sheet.room == nil)
+      rooms[#rooms + 1] = Sources.save_room(terrain, placed.placement, placed.sheet.room == nil, history.NONE)
     end
   end
   return rooms
@@ -119,13 +119,12 @@ local function template_of(restore, parent, rooms)
   if templates[rooms] then
     return templates[rooms]
   end
-  local key = bytes.write(function(writer)
-    writer:list(rooms, function(_, room)
-      writer:string(core.digest(room.stored))
-      writer:string(room.layer)
-      writer:list({ room.col, room.row, room.removed and 1 or 0 }, writer.integer)
-    end)
-  end)
+  local names = {}
+  for i, room in ipairs(rooms) do
+    names[i] = ("%d %d %s "):format(room.col, room.row, tostring(room.removed))
+      .. core.digest(room.stored .. room.layer)
+  end
+  local key = table.concat(names)
   if not templates[key] then
     local settings = scene.copy(terrain._settings)
     settings.type, settings.stream = "dynamic", nil
@@ -189,6 +188,9 @@ function pieces.restore(restore)
     end
   end)
   for _, saved in ipairs(list) do
+    if not saved.motion[1] then
+      error(bytes.DAMAGED, 0)
+    end
     local parent = choose_parent(parents, saved) or error("the save has pieces, and this level no tiles for them", 0)
     local cells = cells_of(restore, template_of(restore, parent, saved.rooms), saved)
     restore.rebuild:add(function()

@@ -6,7 +6,19 @@ local format_1 = require("tileweld.terrain.saves.format_1")
 local identity = require("tileweld.terrain.saves.identity")
 local scene = require("tileweld.scene")
 
-local GRID, MAP_OF_FORMAT_1, MAP = 0, 1, 2
+-- A stored source starts with one of these.
+local GRID, MAP_OF_FORMAT_1, MAP = "\0", "\1", "\2"
+
+local LENGTH = bytes.integer(2 * core.limits.coordinate + 1)
+local STORED_GRID = bytes.record(
+  { 1, bytes.coordinate },
+  { 2, bytes.coordinate },
+  { 3, LENGTH },
+  { 4, LENGTH },
+  { "delta", bytes.string }
+)
+local STORED_MAP = bytes.record({ "identity", bytes.string }, { "path", bytes.string })
+local STORED = { [GRID] = STORED_GRID, [MAP_OF_FORMAT_1] = STORED_MAP, [MAP] = STORED_MAP }
 
 ---Finds the sources for one restore.
 ---@class tileweld.saves.Sources
@@ -22,13 +34,7 @@ Sources.__index = Sources
 ---@param grid tileweld.Grid
 ---@return string stored All of it.
 function Sources.store_grid(grid)
-  return bytes.write(function(writer)
-    writer:count(GRID)
-    for _, integer in ipairs({ grid:bounds() }) do
-      writer:integer(integer)
-    end
-    writer:string(core.grid_delta(grid))
-  end)
+  return GRID .. bytes.write(STORED_GRID, { delta = core.grid_delta(grid), grid:bounds() })
 end
 
 local stored_rooms = setmetatable({}, { __mode = "k" })
@@ -39,11 +45,7 @@ function Sources.store(room)
   local source = room.source ---@type any
   local key = room.scene or source
   stored_rooms[key] = stored_rooms[key]
-    or room.scene and bytes.write(function(writer)
-      writer:count(MAP)
-      writer:string(identity.of(room.scene))
-      writer:string(source.path)
-    end)
+    or room.scene and MAP .. bytes.write(STORED_MAP, { identity = identity.of(room.scene), path = source.path })
     or Sources.store_grid(source)
   return stored_rooms[key]
 end
@@ -51,13 +53,21 @@ end
 ---@param terrain tileweld.Terrain Which is being saved, and from now on remembers the room's map.
 ---@param room tileweld.Placement
 ---@param removed boolean
----@return tileweld.saves.Room saved Without its history.
-function Sources.save_room(terrain, room, removed)
+---@param history tileweld.History
+---@return tileweld.saves.Room
+function Sources.save_room(terrain, room, removed, history)
   local stored = Sources.store(room)
   if room.scene then
     terrain._family.kin.saved_maps[stored] = room.source --[[@as tileweld.Map]]
   end
-  return { stored = stored, col = room.col, row = room.row, layer = room.layer or "", removed = removed }
+  return {
+    stored = stored,
+    col = room.col,
+    row = room.row,
+    layer = room.layer or "",
+    removed = removed,
+    history = history,
+  }
 end
 
 ---@param value any
@@ -94,7 +104,7 @@ end
 
 ---@private
 ---@param map tileweld.Map
----@param wanted { kind: integer, identity: string }
+---@param wanted { kind: string, identity: string }
 ---@return boolean
 function Sources:is_it(map, wanted)
   local described = self:scene_of(map)
@@ -122,7 +132,7 @@ end
 
 ---Two maps can have the same solid and different art, so one with the same path counts first.
 ---@private
----@param wanted { kind: integer, identity: string, path: string }
+---@param wanted { kind: string, identity: string, path: string }
 ---@return tileweld.Map
 function Sources:find_map(wanted)
   for _, same_path in ipairs({ true, false }) do
@@ -138,19 +148,21 @@ function Sources:find_map(wanted)
   error(missing:format(check.show(wanted.path)), 0)
 end
 
----@param reader tileweld.saves.Reader
----@return table
-local function read_stored(reader)
-  local stored = { kind = reader:count(MAP) }
-  if stored.kind ~= GRID then
-    stored.identity, stored.path = reader:string(), reader:string()
-    return stored
-  end
-  local longest = 2 * core.limits.coordinate + 1
-  stored.box = { reader:coordinate(), reader:coordinate(), reader:integer(longest), reader:integer(longest) }
-  stored.delta = reader:string()
-  reader:expect(stored.box[3] >= 0 and stored.box[4] >= 0)
+---@param text string
+---@return table stored A map's identity and path, or a grid's bounds and delta.
+local function read_stored(text)
+  local kind = text:sub(1, 1)
+  local stored = bytes.read(STORED[kind] or error(bytes.DAMAGED, 0), text:sub(2))
+  stored.kind = kind
   return stored
+end
+
+---@param stored table
+---@return tileweld.Grid
+local function grid_of(stored)
+  local is_grid = stored.kind == GRID and stored[3] >= 0 and stored[4] >= 0
+  return is_grid and core.grid_from_delta(stored[1], stored[2], stored[3], stored[4], stored.delta)
+    or error(bytes.DAMAGED, 0)
 end
 
 ---Raises if the grid or the map cannot be had.
@@ -159,11 +171,8 @@ end
 function Sources:find(text)
   self.found[text] = self.found[text] or self.terrain._family.kin.saved_maps[text]
   if not self.found[text] then
-    local stored = bytes.read(read_stored, text) or error(bytes.DAMAGED, 0)
-    local box = stored.box
-    self.found[text] = not box and self:find_map(stored)
-      or core.grid_from_delta(box[1], box[2], box[3], box[4], stored.delta)
-      or error(bytes.DAMAGED, 0)
+    local stored = read_stored(text)
+    self.found[text] = stored.kind == GRID and grid_of(stored) or self:find_map(stored)
   end
   return self.found[text]
 end

@@ -26,14 +26,14 @@ function terrains.capture(terrain)
   local list = cells.placements
   local saved = { identity = identity.of(assert(list[1].scene)), is_destroyed = terrain:is_destroyed(), rooms = {} }
   if saved.is_destroyed then
+    saved.history, saved.motion, saved.loose = history.NONE, {}, {}
     return saved
   end
   for i = 2, #list do
-    saved.rooms[i - 1] = Sources.save_room(terrain, list[i], list[i].removed)
-    saved.rooms[i - 1].history = history.of(cells, list[i])
+    saved.rooms[i - 1] = Sources.save_room(terrain, list[i], list[i].removed, history.of(cells, list[i]))
   end
-  saved.history, saved.motion, saved.loose =
-    history.of(cells, list[1]), terrain._mount:motion(), breaking.loose(terrain)
+  saved.history, saved.motion = history.of(cells, list[1]), terrain._mount:motion()
+  saved.loose = breaking.loose(terrain)
   return saved
 end
 
