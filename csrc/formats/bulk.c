@@ -6,7 +6,7 @@
 /* A shorter array is left to Jansson. */
 enum { SHORTEST_ARRAY = 64, LAST_TILE_ID = 0x0FFFFFFE };
 
-static bool append(twf_buffer *buffer, const void *data, size_t size) {
+bool twf_append(twf_buffer *buffer, const void *data, size_t size) {
   if (size > buffer->capacity - buffer->length) {
     size_t needed = buffer->length + size;
     char *bytes = needed < SIZE_MAX / 4 ? realloc(buffer->bytes, needed * 2) : NULL;
@@ -84,7 +84,7 @@ static bool take_tiles(const char **at, twf_buffer *tiles, size_t *count) {
     twl_ldtk_tile tile = {.alpha = 1, .origin = {-1, -1}};
     bool has_place = false, good = take(at, '{');
     while (good && (good = take_field(at, &tile, &has_place)) && take(at, ',')) continue;
-    if (!good || !has_place || !take(at, '}') || !append(tiles, &tile, sizeof tile)) return false;
+    if (!good || !has_place || !take(at, '}') || !twf_append(tiles, &tile, sizeof tile)) return false;
     ++*count;
   } while (take(at, ','));
   return true;
@@ -120,12 +120,12 @@ static const char *lift(scan *file, const char *key, const char *bracket) {
   char mark[32];
   int size =
       snprintf(mark, sizeof mark, "{\"#bulk\":%lu}", (unsigned long)(bulk->arrays.length / sizeof array));
-  file->starved |= !append(&bulk->rest, file->copied, (size_t)(bracket - file->copied)) ||
-                   !append(&bulk->rest, mark, (size_t)size);
+  file->starved |= !twf_append(&bulk->rest, file->copied, (size_t)(bracket - file->copied)) ||
+                   !twf_append(&bulk->rest, mark, (size_t)size);
   file->copied = at + 1;
   array.place = bulk->rest.length;
   array.end = (size_t)(file->copied - file->text);
-  file->starved |= !append(&bulk->arrays, &array, sizeof array);
+  file->starved |= !twf_append(&bulk->arrays, &array, sizeof array);
   file->seen.values += values;
   return at;
 }
@@ -159,8 +159,9 @@ const char *twf_lift_bulk(const char *text, size_t length, twf_limits most, twf_
       return "values";
     }
   }
-  return file.starved || !append(&bulk->rest, file.copied, (size_t)(end - file.copied)) ? "not enough memory"
-                                                                                        : NULL;
+  return file.starved || !twf_append(&bulk->rest, file.copied, (size_t)(end - file.copied))
+             ? "not enough memory"
+             : NULL;
 }
 
 size_t twf_file_offset(const twf_bulk *bulk, size_t offset) {

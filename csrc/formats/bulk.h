@@ -10,6 +10,9 @@ typedef struct twf_buffer {
   size_t length, capacity;
 } twf_buffer;
 
+/* False if there is no memory. */
+bool twf_append(twf_buffer *buffer, const void *data, size_t size);
+
 /* An array that was lifted out. {"#bulk":N} stands in its place, with N counted from 0. */
 typedef struct twf_array {
   bool is_tiles, is_taken;

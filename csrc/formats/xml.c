@@ -1,4 +1,5 @@
 /* XML into Lua tables, through expat. Its handlers only record events, and the tables are made afterwards. */
+#include "bulk.h"
 #include "formats.h"
 
 #include <expat.h>
@@ -13,8 +14,7 @@ enum { START = 1, TEXT, END };
 
 typedef struct recorder {
   XML_Parser parser;
-  char *bytes;
-  size_t length, capacity;
+  twf_buffer events;
   size_t depth, max_depth, elements, max_elements;
   char last_event;
   const char *problem;
@@ -29,19 +29,7 @@ static void stop(recorder *record, const char *problem) {
 }
 
 static void append(recorder *record, const void *data, size_t size) {
-  if (record->problem) return;
-  if (size > record->capacity - record->length) {
-    size_t needed = record->length + size;
-    char *bytes = needed < SIZE_MAX / 4 ? realloc(record->bytes, needed * 2) : NULL;
-    if (!bytes) {
-      stop(record, "not enough memory");
-      return;
-    }
-    record->bytes = bytes;
-    record->capacity = needed * 2;
-  }
-  memcpy(record->bytes + record->length, data, size);
-  record->length += size;
+  if (!record->problem && !twf_append(&record->events, data, size)) stop(record, "not enough memory");
 }
 
 static void append_string(recorder *record, const char *string) {
@@ -129,7 +117,7 @@ static void push_element(lua_State *L, const char **cursor) {
 
 static int push_root(lua_State *L) {
   const recorder *record = lua_touserdata(L, 1);
-  const char *cursor = record->bytes;
+  const char *cursor = record->events.bytes;
   push_element(L, &cursor);
   return 1;
 }
@@ -163,7 +151,7 @@ int twf_xml(lua_State *L) {
   twf_prepare_call(L, push_root, &record);
   parse(&record, text, (int)length);
   int failed = !record.problem && lua_pcall(L, 1, 1, 0);
-  free(record.bytes);
+  free(record.events.bytes);
   if (record.problem) return twf_refuse(L, record.problem, record.line);
   return failed ? lua_error(L) : 1;
 }

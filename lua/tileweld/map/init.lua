@@ -34,11 +34,23 @@ local function check_options(options)
   return options
 end
 
----@param root tileweld.map.Node
----@param options tileweld.LoadOptions
+---@param files tileweld.map.Files
+---@param source string|table
 ---@return tileweld.map.Content
-local function read_tree(root, options)
-  if options.format == "ldtk" or (options.format ~= "tiled" and ldtk.is_ldtk(root)) then
+local function read_content(files, source)
+  local options, format = files.options, files.options.format
+  local root = Node.root(files, files.path, type(source) == "table" and source or {})
+  if type(source) == "string" then
+    local file = files:text(source)
+    local syntax = Files.syntax(source, file)
+    if format == "csv" or (not format and (syntax == "csv" or (not syntax and csv.recognise(file)))) then
+      return csv.read(root, file, options.empty)
+    elseif format == "text" or not (format or syntax) then
+      return text.read(root, file)
+    end
+    root = files:parse(source, file)
+  end
+  if format == "ldtk" or (format ~= "tiled" and ldtk.is_ldtk(root)) then
     return ldtk.read(root, options)
   elseif world.is_world(root) then
     return world.read(root, options.level)
@@ -48,20 +60,6 @@ local function read_tree(root, options)
   return result
 end
 
----@param files tileweld.map.Files
----@param path string
----@return tileweld.map.Content
-local function read_file(files, path)
-  local source, format = files:text(path), files.options.format
-  local syntax, root = Files.syntax(path, source), Node.root(files, path, {})
-  if format == "csv" or (not format and (syntax == "csv" or (not syntax and csv.recognise(source)))) then
-    return csv.read(root, source, files.options.empty)
-  elseif format == "text" or not (format or syntax) then
-    return text.read(root, source)
-  end
-  return read_tree(files:parse(path, source), files.options)
-end
-
 ---@param source string|table
 ---@param options tileweld.LoadOptions
 ---@return tileweld.Map
@@ -69,8 +67,7 @@ local function read(source, options)
   local path = type(source) == "string" and source or options.path or "(table)"
   local files = Files.new(options, path)
   files.classes = options.project and classes.read(files, options.project) or nil
-  local loaded = type(source) == "table" and read_tree(Node.root(files, path, source), options)
-    or read_file(files, path)
+  local loaded = read_content(files, source)
   if options.level and not loaded.levels[1] then
     problem.raise(path, nil, "there is no level %s: this file is a single map", check.show(options.level))
   elseif options.world and loaded.format ~= "ldtk" then

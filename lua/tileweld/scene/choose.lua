@@ -195,18 +195,6 @@ function Chooser:object(entry, is_filtered)
   entry.is_settled = (answer.value or key.key or listed) ~= nil
 end
 
----@generic T
----@param list T[]
----@param keep fun(item: T): any
----@return T[]
-local function filter(list, keep)
-  local kept = {}
-  for _, item in ipairs(list) do
-    kept[#kept + 1] = keep(item) and item or nil
-  end
-  return kept
-end
-
 ---@param described tileweld.Scene
 ---@param settings tileweld.Settings
 ---@return boolean usable False if neither the rule nor an option finds anything solid.
@@ -230,13 +218,14 @@ return function(described, settings)
   if described.choices then
     keys.warn_of_unused(described, resolved)
   end
-  local live = filter(described.sheets, function(sheet)
-    return not sheet.idle
-  end)
-  described.sheets = settings.pick and described.sheets or live
-  described.objects = filter(described.objects, function(entry)
-    return entry.solid
-  end)
+  local live, objects = {}, {}
+  for _, sheet in ipairs(described.sheets) do
+    live[#live + 1] = not sheet.idle and sheet or nil
+  end
+  for _, entry in ipairs(described.objects) do
+    objects[#objects + 1] = entry.solid and entry or nil
+  end
+  described.sheets, described.objects = settings.pick and described.sheets or live, objects
   local is_empty = described.nothing_solid and not (live[1] or described.objects[1])
   if is_empty then
     table.insert(described.warnings, "pick: nothing collides, since it has chosen no tile or object")

@@ -19,6 +19,18 @@ function layout.corner(sheet, col, row)
   return x, y
 end
 
+---A distance as columns and rows.
+---@param sheet tileweld.map.Plane
+---@param x number
+---@param y number
+---@return number cols
+---@return number rows
+function layout.in_cells(sheet, x, y)
+  local across, down = sheet.col_step, sheet.row_step
+  local area = across[1] * down[2] - across[2] * down[1]
+  return (x * down[2] - y * down[1]) / area, (y * across[1] - x * across[2]) / area
+end
+
 ---How far a map moves when it is added as a room at (col, row).
 ---@param first? tileweld.map.Plane Its lowest sheet, if it has any.
 ---@param tile_size number[]
@@ -65,10 +77,8 @@ end
 function layout.cell_at(sheet, x, y)
   local across, down = sheet.col_step, sheet.row_step
   local dx = x - sheet.x - (sheet.width - across[1] - down[1]) / 2
-  local dy = y - sheet.y - (sheet.height - across[2] - down[2]) / 2
-  local area = across[1] * down[2] - across[2] * down[1]
-  local col = math.floor((dx * down[2] - dy * down[1]) / area)
-  local row = math.floor((dy * across[1] - dx * across[2]) / area)
+  local col, row = layout.in_cells(sheet, dx, y - sheet.y - (sheet.height - across[2] - down[2]) / 2)
+  col, row = math.floor(col), math.floor(row)
   if not sheet.stagger then
     return col, row
   end

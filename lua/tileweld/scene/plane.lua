@@ -1,5 +1,6 @@
 -- Where the cells of a layer lie, for each orientation.
 local content = require("tileweld.scene.content")
+local layout = require("tileweld.scene.layout")
 
 local plane = {}
 
@@ -91,13 +92,6 @@ function plane.moved(source, x, y)
   return result
 end
 
----Negative if the plane is mirrored.
----@param source tileweld.map.Plane
----@return number
-function plane.cell_area(source)
-  return source.col_step[1] * source.row_step[2] - source.col_step[2] * source.row_step[1]
-end
-
 ---Puts a level's plane at (x, y) in its world. As much of the move as can be goes into whole cells, so that all levels
 ---number their cells alike; a staggered axis moves in twos.
 ---@param source tileweld.map.Plane
@@ -108,11 +102,10 @@ end
 ---@return integer rows
 function plane.placed(source, x, y)
   local across, down = source.col_step, source.row_step
-  local area = plane.cell_area(source)
+  local cols, rows = layout.in_cells(source, x, y)
   local axis = source.stagger and source.stagger.axis
   local col_unit, row_unit = axis == "cols" and 2 or 1, axis == "rows" and 2 or 1
-  local cols = math.floor((x * down[2] - y * down[1]) / area / col_unit + 0.5) * col_unit
-  local rows = math.floor((y * across[1] - x * across[2]) / area / row_unit + 0.5) * row_unit
+  cols, rows = math.floor(cols / col_unit + 0.5) * col_unit, math.floor(rows / row_unit + 0.5) * row_unit
   local rest_x, rest_y = x - cols * across[1] - rows * down[1], y - cols * across[2] - rows * down[2]
   return plane.moved(source, rest_x, rest_y), cols, rows
 end

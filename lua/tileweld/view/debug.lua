@@ -96,13 +96,10 @@ local function contents_of(subject)
     return link.pieces:bodies(), link.relay.surface_of, 1
   end
   local bodies, surface_of, scale = contents(link or subject)
-  if not (bodies and surface_of and scale) then
+  if not bodies then
     check.refuse("draw", "a world of tileweld.love, or a terrain on love.physics", subject)
   end
-  ---@cast bodies table
-  ---@cast surface_of table
-  ---@cast scale number
-  return bodies, surface_of, scale
+  return bodies or {}, surface_of or {}, scale or 1
 end
 
 ---Draws a world of `tileweld.love`, or a terrain on any love.physics world, under the current transform.

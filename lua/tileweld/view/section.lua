@@ -5,6 +5,7 @@
 local Cells = require("tileweld.view.cells")
 local Chunk = require("tileweld.view.chunk")
 local check = require("tileweld.base.check")
+local layout = require("tileweld.scene.layout")
 
 local SIDE = Chunk.SIDE
 local MOST_CHUNKS = 65536 -- of one layer on the screen at once; full ones would take over a gigabyte
@@ -81,15 +82,13 @@ end
 ---@return integer last_row
 function Section:chunks_in(x1, y1, x2, y2)
   local plane, reach, range = self.painter.plane, self.painter:reach(), self.range
-  local across, down, scale = plane.col_step, plane.row_step, self.at.scale
-  local before = reach + (plane.stagger and plane.stagger.shift or 0)
+  local before, scale = reach + (plane.stagger and plane.stagger.shift or 0), self.at.scale
   x1, y1 = x1 / scale[1] - plane.x - plane.width - before, y1 / scale[2] - plane.y - plane.height - before
   x2, y2 = x2 / scale[1] - plane.x + reach, y2 / scale[2] - plane.y + reach
-  local x, y, half_width, half_height = (x1 + x2) / 2, (y1 + y2) / 2, (x2 - x1) / 2, (y2 - y1) / 2
-  local area = across[1] * down[2] - across[2] * down[1]
-  local col, row = (x * down[2] - y * down[1]) / area, (y * across[1] - x * across[2]) / area
-  local cols = (half_width * math.abs(down[2]) + half_height * math.abs(down[1])) / math.abs(area)
-  local rows = (half_height * math.abs(across[1]) + half_width * math.abs(across[2])) / math.abs(area)
+  local col, row = layout.in_cells(plane, (x1 + x2) / 2, (y1 + y2) / 2)
+  local cols_x, rows_x = layout.in_cells(plane, (x2 - x1) / 2, 0)
+  local cols_y, rows_y = layout.in_cells(plane, 0, (y2 - y1) / 2)
+  local cols, rows = math.abs(cols_x) + math.abs(cols_y), math.abs(rows_x) + math.abs(rows_y)
   return math.max(math.floor((col - cols + 1) / SIDE), range[1]),
     math.max(math.floor((row - rows + 1) / SIDE), range[2]),
     math.min(math.ceil((col + cols) / SIDE) - 1, range[3]),

@@ -54,17 +54,6 @@ local function repeated(size, length, first, last)
   return spans
 end
 
----@param size number
----@param length number
----@param pivot number
----@param scale number
----@param mode any
----@return tileweld.map.Span[]
-local function scaled(size, length, pivot, scale, mode)
-  local taken = (mode == "Cover" or mode == "FullSizeCropped") and math.min(size, length / scale) or size
-  return { { (size - taken) * pivot, taken, (length - taken * scale) * pivot, taken * scale } }
-end
-
 ---@param object tileweld.Object
 ---@param fit tileweld.map.EntityFit
 ---@return tileweld.map.Span[] across
@@ -82,8 +71,11 @@ local function spans_of(object, fit)
     x = mode == "Cover" and math.max(x, y) or math.min(x, y)
     y = x
   end
-  return scaled(image.width, object.width, fit.pivot[1], x, mode),
-    scaled(image.height, object.height, fit.pivot[2], y, mode)
+  local function scaled(size, length, pivot, scale)
+    local taken = (mode == "Cover" or mode == "FullSizeCropped") and math.min(size, length / scale) or size
+    return { { (size - taken) * pivot, taken, (length - taken * scale) * pivot, taken * scale } }
+  end
+  return scaled(image.width, object.width, fit.pivot[1], x), scaled(image.height, object.height, fit.pivot[2], y)
 end
 
 ---@param object tileweld.Object

@@ -30,7 +30,6 @@ local tiled = {}
 
 ---@class tileweld.map.TiledLook: tileweld.map.Look
 ---@field origin number[] Where the centre of the screen is when parallax moves nothing.
----@field tile_order string
 
 ---What the layers of a map inherit.
 ---@param node tileweld.map.Node
@@ -45,7 +44,7 @@ function tiled.map_look(node, level)
   return {
     color = look.PLAIN.color,
     origin = { x + (level and level.x or 0), y + (level and level.y or 0) },
-    tile_order = type(order) == "string" and order or "right-down",
+    order = type(order) == "string" and order or "right-down",
   }
 end
 
@@ -59,11 +58,10 @@ function tiled.layer_look(node, group)
     color[channel] = color[channel] * group.color[channel]
   end
   local x, y = outer.x * node:number("parallaxx", 1), outer.y * node:number("parallaxy", 1)
-  local result = { color = color, origin = group.origin, tile_order = group.tile_order }
+  local result = { color = color, origin = group.origin, order = group.order }
   if x ~= 1 or y ~= 1 then
     result.parallax = { x = x, y = y, origin_x = group.origin[1], origin_y = group.origin[2], scale = 1 }
   end
-  result.order = group.tile_order
   if node:get("type") == "objectgroup" then
     result.order = node:get("draworder") == "index" and "index" or "topdown"
   end

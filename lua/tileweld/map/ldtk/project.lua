@@ -117,20 +117,19 @@ local function read_layer(node, level, defs, in_world)
     return part
   end
   local width, height = node:integer("__cWid", 0, cells.MAX_COORD), node:integer("__cHei", 0, cells.MAX_COORD)
-  local rect = cells.reserve(node, 0, 0, width, height)
+  local rect = cells.reserve(node, { col = 0, row = 0, width = width, height = height })
   part.art = Tiles.read(node, kind == "Tiles" and "gridTiles" or "autoLayerTiles", rect, size)
   local grid
   if kind == "IntGrid" then
-    grid = read_values(node, rect)
+    grid, part.palette = read_values(node, rect), defs:values(def)
   else
     grid, part.covered = part.art:grid(rect, size)
+    part.palette = defs:tiles(defs:find("tilesets", node:get("__tilesetDefUid")))
   end
   if kind == "AutoLayer" and node:table("autoTiles")[1] then
     local message = "layer %s of %s is left empty: save the project with LDtk 0.5 or later"
     node.files:warn(message:format(check.show(name), check.show(level.name)))
   end
-  part.palette = kind == "IntGrid" and defs:values(def)
-    or defs:tiles(defs:find("tilesets", node:get("__tilesetDefUid")))
   cells.place(node, part, { grid }, plane.moved(plane.orthogonal(size, size), x, y), in_world)
   return part
 end
@@ -138,6 +137,7 @@ end
 ---@class tileweld.map.LdtkEntry
 ---@field level tileweld.Level
 ---@field node tileweld.map.Node
+---@field distance number From depth 0. Of two that are as far, the upper one is nearer.
 
 ---A linear layout stores no positions, and its levels follow each other without a gap.
 ---@param world tileweld.map.Node
@@ -154,17 +154,11 @@ local function lay_out(world)
       x, y, along = 0, along, along + height
     end
     local level = { name = node:string("identifier"), x = x, y = y, width = width, height = height }
+    local depth = node:number("worldDepth", 0)
     level.world_x, level.world_y = x, y
-    entries[#entries + 1] = { level = level, node = node }
+    entries[#entries + 1] = { level = level, node = node, distance = depth < 0 and 0.5 - depth or depth }
   end
   return entries
-end
-
----@param entry tileweld.map.LdtkEntry
----@return number distance From depth 0. Of two that are as far, the upper one is nearer.
-local function distance(entry)
-  local depth = entry.node:number("worldDepth", 0)
-  return depth < 0 and 0.5 - depth or depth
 end
 
 ---@param entry tileweld.map.LdtkEntry
@@ -176,7 +170,7 @@ local function find_cover(entry, entries)
   for _, other in ipairs(entries) do
     local b = other.level
     local overlaps = a.x < b.x + b.width and b.x < a.x + a.width and a.y < b.y + b.height and b.y < a.y + a.height
-    if overlaps and distance(other) < distance(entry) then
+    if overlaps and other.distance < entry.distance then
       return other
     end
   end
@@ -188,7 +182,7 @@ end
 local function flatten(entries)
   local kept = {}
   for _, entry in ipairs(entries) do
-    local cover = distance(entry) > 0 and find_cover(entry, entries)
+    local cover = entry.distance > 0 and find_cover(entry, entries)
     if cover then
       local message = "level %s is left out, since it overlaps %s at another depth: load it with the option `level`"
       entry.node.files:warn(message:format(check.show(entry.level.name), check.show(cover.level.name)))
@@ -201,32 +195,22 @@ end
 
 ---@param root tileweld.map.Node
 ---@param options tileweld.LoadOptions
----@return tileweld.map.Node[]
-local function choose_worlds(root, options)
-  local worlds, names = {}, {}
-  for world in root:each("worlds") do
-    worlds[#worlds + 1], names[#names + 1] = world, world:string("identifier")
-  end
-  if #worlds == 0 then
-    worlds, names = { root }, { "World" }
-  end
-  if options.world then
-    return { root:named("world", options.world, names, worlds) }
-  elseif #worlds > 1 and not options.level then
-    root.files:warn(
-      ("only the first world is loaded: choose with the option `world` (%s)"):format(content.listing(names))
-    )
-    return { worlds[1] }
-  end
-  return worlds
-end
-
----@param root tileweld.map.Node
----@param options tileweld.LoadOptions
 ---@return tileweld.map.LdtkEntry[]
 local function choose_levels(root, options)
+  local worlds, world_names = {}, { "World" }
+  for world in root:each("worlds") do
+    worlds[world.index], world_names[world.index] = world, world:string("identifier")
+  end
+  worlds[1] = worlds[1] or root
+  if options.world then
+    worlds = { root:named("world", options.world, world_names, worlds) }
+  elseif worlds[2] and not options.level then
+    local message = "only the first world is loaded: choose with the option `world` (%s)"
+    root.files:warn(message:format(content.listing(world_names)))
+    worlds = { worlds[1] }
+  end
   local entries, names = {}, {}
-  for _, world in ipairs(choose_worlds(root, options)) do
+  for _, world in ipairs(worlds) do
     for _, entry in ipairs(lay_out(world)) do
       entries[#entries + 1], names[#names + 1] = entry, entry.level.name
     end

@@ -26,27 +26,24 @@ local LARGEST_GRID, PAGE = core.limits.grid_cells, 64
 ---@field height integer
 
 ---@param node tileweld.map.Node
----@param col integer
----@param row integer
----@param width integer
----@param height integer
-function cells.check_range(node, col, row, width, height)
-  if math.max(-col, -row, col + width, row + height) > cells.MAX_COORD then
+---@param rect tileweld.map.Rect
+local function check_range(node, rect)
+  if math.max(-rect.col, -rect.row, rect.col + rect.width, rect.row + rect.height) > cells.MAX_COORD then
     node:fail("it has cells more than %d from the origin, which is the limit", cells.MAX_COORD)
   end
 end
 
 ---Refuses a rectangle of cells that is out of range, or that takes the load past its limit.
 ---@param node tileweld.map.Node
----@param col integer
----@param row integer
----@param width integer
----@param height integer
+---@param rect tileweld.map.Rect
 ---@return tileweld.map.Rect
-function cells.reserve(node, col, row, width, height)
-  cells.check_range(node, col, row, width, height)
-  node:spend("cells", math.max(math.max(width, cells.THINNEST) * math.max(height, cells.THINNEST), SMALLEST_GRID))
-  return { col = col, row = row, width = width, height = height }
+function cells.reserve(node, rect)
+  check_range(node, rect)
+  node:spend(
+    "cells",
+    math.max(math.max(rect.width, cells.THINNEST) * math.max(rect.height, cells.THINNEST), SMALLEST_GRID)
+  )
+  return rect
 end
 
 ---@param rect tileweld.map.Rect
@@ -224,7 +221,7 @@ function cells.place(node, part, grids, own, in_world)
     area = area + width * height
   end
   if room then
-    cells.check_range(node, room.col, room.row, room.width, room.height)
+    check_range(node, room)
   end
   local is_dense = room and grids[2] and room.width * room.height <= 4 * area
   local united = is_dense and cells.unite({ { grids = grids, cols = 0, rows = 0 } })

@@ -25,12 +25,11 @@ local WINDOWS = {
 ---@param code_of fun(first: integer, second: integer): integer
 ---@return table<string, string>
 local function characters(code_of)
-  return setmetatable({}, {
-    __index = function(known, unit)
-      known[unit] = encoding.character(code_of(unit:byte(1, 2)))
-      return known[unit]
-    end,
-  })
+  local function convert(known, unit)
+    known[unit] = encoding.character(code_of(unit:byte(1, 2)))
+    return known[unit]
+  end
+  return setmetatable({}, { __index = convert })
 end
 
 ---@param file string
@@ -38,12 +37,10 @@ end
 ---@return string
 local function from_utf16(file, bytes)
   local big_endian = bytes:byte() == 0xFE
-  local text = bytes:sub(3):gsub(
-    "..",
-    characters(function(first, second)
-      return big_endian and first * 256 + second or second * 256 + first
-    end)
-  )
+  local units = characters(function(first, second)
+    return big_endian and first * 256 + second or second * 256 + first
+  end)
+  local text = bytes:sub(3):gsub("..", units)
   if #bytes % 2 == 1 or text:find("^\237[\160-\175]", -3) then
     problem.raise(file, nil, "the file is cut off in the middle of a character")
   end
@@ -72,13 +69,10 @@ function encoding.to_utf8(file, bytes)
   elseif text:match("^[\1-\127]*()") < invalid or #text ~= #bytes then
     problem.raise(file, problem.line_at(text, invalid), "its UTF-8 text is damaged or cut off")
   end
-  text = text:gsub(
-    "[\128-\255]",
-    characters(function(byte)
-      return WINDOWS[byte - 0x7F] or byte
-    end)
-  )
-  return text, file .. ": not UTF-8, so it was read as Windows-1252"
+  local letters = characters(function(byte)
+    return WINDOWS[byte - 0x7F] or byte
+  end)
+  return (text:gsub("[\128-\255]", letters)), file .. ": not UTF-8, so it was read as Windows-1252"
 end
 
 return encoding

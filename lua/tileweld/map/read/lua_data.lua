@@ -29,9 +29,10 @@ end
 
 ---@param at integer
 ---@param expected string
+---@return any never
 function Parser:unexpected(at, expected)
   local found = check.show(self.text:sub(at, at + 20):match("^[^\r\n]*"))
-  self:fail(at, ("expected %s, got %s (a Lua map may hold only data, and no code)"):format(expected, found))
+  return self:fail(at, ("expected %s, got %s (a Lua map may hold only data, and no code)"):format(expected, found))
 end
 
 ---@param at integer
@@ -74,44 +75,27 @@ function Parser:expect(at, token)
   return self:skip(at + #token)
 end
 
----@param at integer Just after the backslash.
----@return string
----@return integer after
-function Parser:escape(at)
-  local text = self.text
-  local simple = ESCAPES[text:sub(at, at)]
-  local decimal, hex = text:match("^%d%d?%d?", at), text:match("^x(%x%x)", at)
-  local code = text:match("^u{(%x%x?%x?%x?%x?)}", at)
-  if simple then
-    return simple, at + 1
-  elseif decimal and tonumber(decimal) < 256 then
-    return string.char(tonumber(decimal, 10)), at + #decimal
-  elseif hex then
-    return string.char(tonumber(hex, 16)), at + 3
-  elseif code then
-    return encoding.character(tonumber(code, 16)), at + #code + 3
-  end
-  self:unexpected(at, "an escape sequence")
-  return "", at
-end
-
 ---@param at integer
 ---@return string
 ---@return integer after
 function Parser:quoted(at)
-  local quote, pieces = self.text:sub(at, at), {}
+  local text, quote, pieces = self.text, self.text:sub(at, at), {}
   local pattern = "^([^\\\n" .. quote .. "]*)(.?)()"
-  at = at + 1
-  while true do
-    local plain, stop, after = self.text:match(pattern, at)
-    pieces[#pieces + 1] = plain
-    if stop == quote then
-      return table.concat(pieces), after
-    elseif stop ~= "\\" then
-      self:fail(after - #stop, "a string is not closed")
-    end
-    pieces[#pieces + 1], at = self:escape(after)
+  local plain, stop, after = text:match(pattern, at + 1)
+  while stop == "\\" do
+    local decimal, hex = text:match("^%d%d?%d?", after), text:match("^x(%x%x)", after)
+    local byte, code =
+      decimal and tonumber(decimal) or hex and tonumber(hex, 16), text:match("^u{(%x%x?%x?%x?%x?)}", after)
+    local character = ESCAPES[text:sub(after, after)]
+      or byte and byte < 256 and string.char(byte)
+      or code and encoding.character(tonumber(code, 16))
+    pieces[#pieces + 1] = plain .. (character or self:unexpected(after, "an escape sequence"))
+    plain, stop, after = text:match(pattern, after + (decimal and #decimal or hex and 3 or code and #code + 3 or 1))
   end
+  if stop ~= quote then
+    self:fail(after - #stop, "a string is not closed")
+  end
+  return table.concat(pieces) .. plain, after
 end
 
 ---@param at integer
@@ -172,21 +156,6 @@ function Parser:value(at, depth)
   return self:fields(self:skip(at + 1), depth + 1)
 end
 
----Leaves a layer's cells as text, which goes into a grid without becoming Lua values.
----@param at integer
----@return table? cells nil unless a long list of plain numbers starts here
----@return integer after
-function Parser:cells(at)
-  if self.text:byte(at) == OPEN then
-    local last, commas = core.skip_cells(self.text, at + 1)
-    if last - at > SHORTEST_CELLS and self.text:byte(last) == CLOSE then
-      self.values = self.values + commas
-      return { ["#cells"] = self.text:sub(at + 1, last - 1) }, last + 1
-    end
-  end
-  return nil, at
-end
-
 ---@param at integer
 ---@param depth integer
 ---@return table
@@ -205,8 +174,12 @@ function Parser:fields(at, depth)
     else
       local is_bracketed = text:byte(at) == BRACKET
       key, at = self:key(at)
-      if key == "data" then
-        value, at = self:cells(at)
+      if key == "data" and text:byte(at) == OPEN then
+        -- A layer's cells are left as text, which goes into a grid without becoming Lua values.
+        local last, commas = core.skip_cells(text, at + 1)
+        if last - at > SHORTEST_CELLS and text:byte(last) == CLOSE then
+          value, at, self.values = { ["#cells"] = text:sub(at + 1, last - 1) }, last + 1, self.values + commas
+        end
       elseif key == "id" and is_bracketed then
         setmetatable(result, CLASS_WITH_ID)
       end

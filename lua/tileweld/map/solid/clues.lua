@@ -94,19 +94,8 @@ local function is_own_mark(name, value)
     or words.is_barrier(value)
 end
 
----@param thing tileweld.map.TileInfo|tileweld.Object
----@return table? mark How the game seems to say in its own way that it is solid, as an entry of `layers`.
-local function own_mark(thing)
-  if material.read(thing.properties).collidable ~= nil or rule.collides(thing) then
-    return nil
-  end
-  local name = find_property(thing.properties, is_own_mark)
-  local field = words.is_barrier(thing.class) and "class" or words.is_barrier(thing["name"]) and "name"
-  return name and { [name] = thing.properties[name] } or field and { [field] = thing[field] } or nil
-end
-
 ---@param part tileweld.map.Part
----@return table|true|nil mark The first of the game's own marks in it, or true if the layer itself has one.
+---@return table|true|nil mark The first of the game's own marks for solid, or true if the layer itself has one.
 ---@return table<any, true>? marked The tiles or objects that have that mark.
 function clues.find_own_mark(part)
   if find_property(part.properties, is_own_mark) then
@@ -114,7 +103,11 @@ function clues.find_own_mark(part)
   end
   local mark, marked = nil, {}
   local function try(key, thing)
-    mark = mark or own_mark(thing)
+    if not mark and material.read(thing.properties).collidable == nil and not rule.collides(thing) then
+      local name = find_property(thing.properties, is_own_mark)
+      local field = words.is_barrier(thing.class) and "class" or words.is_barrier(thing.name) and "name"
+      mark = name and { [name] = thing.properties[name] } or field and { [field] = thing[field] } or nil
+    end
     marked[key] = mark and rule.has_mark(thing, mark) or nil
   end
   for _, tile in ipairs(parts.tiles_in(part)) do

@@ -14,92 +14,18 @@ local rule = require("tileweld.map.solid.rule")
 local NO_SHAPES = {}
 local MAX_EDGE_PAIRS = 10000000
 
----@class tileweld.map.SceneBuilder
+---Describes one layer.
+---@class tileweld.map.LayerBuilder: tileweld.map.Choice
 ---@field scene table
----@field solid? string The option.
+---@field option? string The option `solid`.
 ---@field budget tileweld.map.Budget
----@field has_shapes? boolean Whether a tile in use has drawn shapes.
+---@field inherited tileweld.map.Material The layer's.
+---@field is_idle? boolean Whether nothing on it collides unless an option says so.
+---@field has_shapes? boolean Whether a tile or an object in use has drawn shapes.
 local Builder = {}
 Builder.__index = Builder
 
----@param drawn tileweld.map.Drawn
----@param piece number[]
----@param own tileweld.map.Material
----@param owner table The tile's or object's entry, whose material and properties a shape may override.
----@return table
-local function new_shape(drawn, piece, own, owner)
-  local shape, named = { points = piece, open = drawn.open or nil }, material.of_names(drawn.class)
-  if named.one_way or (drawn.properties and next(drawn.properties) ~= nil) then
-    shape.one_way, shape.sensor = owner.one_way, owner.sensor
-    material.apply(material.apply(shape, named), own)
-    shape.properties = content.merge(owner.properties, drawn.properties)
-  end
-  return shape
-end
-
----@param drawings tileweld.map.Drawn[]
----@param owner table
----@param warn tileweld.map.Warn
----@return table[]
-function Builder:shapes(drawings, owner, warn)
-  local shapes = {}
-  for _, drawn in ipairs(drawings) do
-    local own = material.read(drawn.properties, warn)
-    if own.collidable ~= false then
-      for _, piece in ipairs(repair(drawn, self.budget, warn)) do
-        local shape = new_shape(drawn, piece, own, owner)
-        if drawn.open and (shape.sensor or (shape.sensor == nil and owner.sensor)) then
-          warn("a polyline is left out, since a sensor needs an area")
-        else
-          shapes[#shapes + 1] = shape
-        end
-      end
-    end
-  end
-  return shapes
-end
-
----What a tile or an object inherits, then what its names say, then its own properties.
----@param entry table
----@param inherited tileweld.map.Material
----@param own tileweld.map.Material
----@return table entry
-local function with_material(entry, inherited, own)
-  material.apply(entry, inherited)
-  return material.apply(material.apply(entry, material.of_names(entry.class, entry.name)), own)
-end
-
----@param choice tileweld.map.Choice
----@param inherited tileweld.map.Material The layer's.
----@param info tileweld.map.TileInfo
----@param warn tileweld.map.Warn
----@param forced? boolean Describes it as solid, whatever the map says.
----@return table
-function Builder:tile(choice, inherited, info, warn, forced)
-  local own = choice.by_name and material.of_value(info.class) or material.read(info.properties, warn)
-  local is_value = choice.part.kind == "IntGrid" -- whose name counts only under the default rule
-  local tile = with_material({ class = not is_value and info.class or nil }, inherited, own)
-  tile.class = info.class
-  local merged = content.merge(choice.part.properties, info.properties)
-  tile.properties = next(merged) ~= nil and merged or nil
-  local collides = self.solid == "cells" or own.collidable ~= false
-  if choice.solid == "shapes" then
-    collides = info.shapes ~= nil
-  elseif choice.marks then
-    collides = rule.collides(info) or rule.has_mark(info, choice.marks)
-  end
-  if not (forced or collides) then
-    tile.solid = false
-  elseif info.shapes and self.solid ~= "cells" then
-    local shapes, frame = self:shapes(info.shapes, tile, warn), info.frame or {}
-    if shapes[1] then
-      tile.shapes, tile.frame = shapes, { frame[1], frame[2], frame[3], frame[4] }
-    elseif not forced then
-      tile.solid = false
-    end
-  end
-  return tile
-end
+local function ignore() end
 
 ---@param subject string
 ---@return tileweld.map.Warn
@@ -109,7 +35,59 @@ function Builder:warner(subject)
   end
 end
 
-local function ignore() end
+---@param drawings tileweld.map.Drawn[]
+---@param owner table The tile's or object's entry, whose material and properties a shape may override.
+---@param warn tileweld.map.Warn
+---@return table[]
+function Builder:shapes(drawings, owner, warn)
+  local shapes = {}
+  for _, drawn in ipairs(drawings) do
+    local own, named, surface = material.read(drawn.properties, warn), material.of_names(drawn.class), {}
+    if named.one_way or next(drawn.properties or surface) ~= nil then
+      surface = material.apply({ one_way = owner.one_way, sensor = owner.sensor }, named, own)
+      surface.properties = content.merge(owner.properties, drawn.properties)
+    end
+    if own.collidable ~= false and drawn.open and (surface.sensor or (surface.sensor == nil and owner.sensor)) then
+      warn("a polyline is left out, since a sensor needs an area")
+    elseif own.collidable ~= false then
+      for _, piece in ipairs(repair(drawn, self.budget, warn)) do
+        shapes[#shapes + 1] = content.merge(surface, { points = piece, open = drawn.open or nil })
+      end
+    end
+  end
+  return shapes
+end
+
+---@param info tileweld.map.TileInfo
+---@param label? string Without it, the tile draws no warnings.
+---@param forced? boolean Describes it as solid, whatever the map says.
+---@return table
+function Builder:tile(info, label, forced)
+  local warn = label and self:warner(label) or ignore
+  local own = self.by_name and material.of_value(info.class) or material.read(info.properties, warn)
+  -- The name of an IntGrid's value counts only under the default rule.
+  local named = material.of_names(self.part.kind ~= "IntGrid" and info.class or nil)
+  local tile = material.apply({ class = info.class }, self.inherited, named, own)
+  local merged = content.merge(self.part.properties, info.properties)
+  tile.properties = next(merged) ~= nil and merged or nil
+  local collides = self.option == "cells" or own.collidable ~= false
+  if self.solid == "shapes" then
+    collides = info.shapes ~= nil
+  elseif self.marks then
+    collides = rule.collides(info) or rule.has_mark(info, self.marks)
+  end
+  if not (forced or collides) then
+    tile.solid = false
+  elseif info.shapes and self.option ~= "cells" then
+    local shapes = self:shapes(info.shapes, tile, warn)
+    if shapes[1] then
+      tile.shapes, tile.frame, tile.label = shapes, info.frame, label
+    elseif not forced then
+      tile.solid = false
+    end
+  end
+  return tile
+end
 
 ---Whether a tile's shapes may, in some flip, reach further from its cell than a terrain allows.
 ---@param tile table
@@ -124,122 +102,90 @@ local function may_overreach(tile, sheet)
   return reach > math.min(sheet.width, sheet.height) * (core.limits.overhang / (sheet.cell and 2 or 1) - 2)
 end
 
----@param part tileweld.map.Part
----@return string
-local function subject_of(part)
-  return "layer " .. check.show(part.path) .. (part.level and " of " .. check.show(part.level.name) or "")
-end
-
 ---Every tile with a definition is described, since an edit may place it, but only those in use draw warnings.
----@param sheet table
----@param choice tileweld.map.Choice
----@param inherited tileweld.map.Material
-function Builder:fill_sheet(sheet, choice, inherited)
-  local part, used = choice.part, {}
-  local palette = assert(part.palette)
-  if palette.defined[1] then -- counting the tiles of a large layer takes time
-    for _, tile in ipairs(parts.tiles_in(part)) do
-      used[tile] = true
-    end
-  end
-  sheet.default = self:tile(choice, inherited, {}, ignore)
-  for _, tile in ipairs(palette.defined) do
-    local info, warn = palette.get(tile), used[tile] and self:warner(palette.label(tile)) or ignore
-    local entry = self:tile(choice, inherited, info, warn)
-    if used[tile] then
-      entry.label = entry.shapes and palette.label(tile)
-      self.has_shapes = self.has_shapes or entry.shapes ~= nil
-    elseif may_overreach(entry, sheet) then -- a backdrop meant for an object must not stop the layer from building
-      entry.solid, entry.shapes, entry.frame = false, nil, nil
-    end
-    sheet.tiles[tile] = entry
-  end
-end
-
----@param choice tileweld.map.Choice
----@param inherited tileweld.map.Material
----@param is_idle boolean
-function Builder:add_sheet(choice, inherited, is_idle)
-  local part, room = choice.part, choice.part.room
+---@param body? string|false
+function Builder:add_sheet(body)
+  local part, room, palette = self.part, self.part.room, assert(self.part.palette)
   local sheet = content.merge(part.plane)
   sheet.part, sheet.layer, sheet.grids, sheet.cols, sheet.rows = part, part.name, part.grids, part.cols, part.rows
-  sheet.room = room and { room.col, room.row, room.width, room.height }
-  sheet.default, sheet.tiles = { solid = false }, {}
+  sheet.room, sheet.idle, sheet.body =
+    room and { room.col, room.row, room.width, room.height }, self.is_idle or nil, body or nil
+  sheet.default, sheet.tiles = self.is_idle and { solid = false } or self:tile({}), {}
   function sheet.as_solid(tile)
-    local label = part.palette.label(tile)
-    local entry = self:tile(choice, inherited, part.palette.get(tile), self:warner(label), true)
-    entry.label = entry.shapes and label
-    return entry
-  end
-  sheet.idle, sheet.body = is_idle or nil, material.read(part.properties).body or nil
-  if not is_idle then
-    self:fill_sheet(sheet, choice, inherited)
+    return self:tile(palette.get(tile), palette.label(tile), true)
   end
   table.insert(self.scene.sheets, sheet)
+  if self.is_idle or not palette.defined[1] then
+    return
+  end
+  local labels = {}
+  for _, tile in ipairs(parts.tiles_in(part)) do
+    labels[tile] = palette.label(tile)
+  end
+  for _, tile in ipairs(palette.defined) do
+    local entry = self:tile(palette.get(tile), labels[tile])
+    if not labels[tile] and may_overreach(entry, sheet) then -- art for an object must not stop the layer from building
+      entry.solid, entry.shapes, entry.frame = false, nil, nil
+    end
+    sheet.tiles[tile], self.has_shapes = entry, self.has_shapes or entry.label ~= nil
+  end
 end
 
----@param choice tileweld.map.Choice
----@param inherited tileweld.map.Material
----@param is_idle boolean
-function Builder:add_objects(choice, inherited, is_idle)
-  local part, objects, current = choice.part, self.scene.objects, nil ---@type tileweld.map.Part, table, any
+---@param subject string What warnings call the layer.
+function Builder:add_objects(subject)
+  local part, objects, current = self.part, self.scene.objects, nil ---@type tileweld.map.Part, table, any
   local of_layer = next(part.properties) ~= nil and content.merge(part.properties) or nil
   local function warn(message)
-    self:warner(("%s, object %s"):format(subject_of(part), check.show(current.id)))(message)
+    content.warn(self.scene, ("%s, object %s: %s"):format(subject, check.show(current.id), message))
   end
   local function make_solid(entry)
-    local thing = entry.thing
-    current = thing.object
-    local own = material.read(current.properties, warn)
-    with_material(entry, inherited, own).is_marked = material.is_marked(own) or nil
-    entry.properties = next(current.properties) ~= nil and content.merge(of_layer, current.properties) or of_layer
-    local drawings = self.solid ~= "cells" and thing.shapes or { thing.outline }
+    current = entry.object
+    local has_own = next(current.properties) ~= nil
+    local own = has_own and material.read(current.properties, warn) or nil
+    material.apply(entry, self.inherited, material.of_names(entry.class, entry.name), own)
+    entry.properties = has_own and content.merge(of_layer, current.properties) or of_layer
+    local drawings = self.option ~= "cells" and entry.thing.shapes or { entry.thing.outline }
     entry.shapes = drawings[1] and drawings[1].is_simple and drawings or self:shapes(drawings, entry, warn)
-    entry.solid = entry.shapes[1] ~= nil
+    entry.solid, entry.is_marked = entry.shapes[1] ~= nil, own and material.is_marked(own) or nil
   end
   for _, thing in ipairs(part.things) do
     local object = thing.object
-    local class, name = object.class ~= "" and object.class or nil, object.name ~= "" and object.name or nil
     local entry = {
       layer = part.name,
       object = object,
-      class = class,
-      name = name,
+      class = object.class ~= "" and object.class or nil,
+      name = object.name ~= "" and object.name or nil,
       solid = false,
       part = part,
       make_solid = make_solid,
       thing = thing,
       shapes = NO_SHAPES,
     }
-    local is_bare_tile = self.solid == "shapes" and object.shape == "tile" and not thing.shapes
-    local is_chosen = not choice.marks or rule.object_collides(thing, part) or rule.has_mark(object, choice.marks)
-    if is_chosen and not (is_idle or is_bare_tile) and material.read(object.properties).collidable ~= false then
+    local is_bare_tile = self.option == "shapes" and object.shape == "tile" and not thing.shapes
+    local is_chosen = not self.marks or rule.object_collides(thing, part) or rule.has_mark(object, self.marks)
+    if is_chosen and not (self.is_idle or is_bare_tile) and material.read(object.properties).collidable ~= false then
       make_solid(entry)
-      self.has_shapes = self.has_shapes or entry.solid
     end
-    objects[#objects + 1] = entry
+    objects[#objects + 1], self.has_shapes = entry, self.has_shapes or entry.solid
   end
 end
 
----@param choice tileweld.map.Choice
----@param is_idle boolean
-function Builder:add_layer(choice, is_idle)
-  local part = choice.part
-  local warn = is_idle and ignore or self:warner(subject_of(part))
+function Builder:add_layer()
+  local part = self.part
+  local subject = "layer " .. check.show(part.path) .. (part.level and " of " .. check.show(part.level.name) or "")
+  local warn = self.is_idle and ignore or self:warner(subject)
   local fields = material.read(part.properties, warn)
-  local named = material.of_names(part.class, part.path)
-  local inherited = (named.one_way or choice.one_way) and material.apply({ one_way = true }, fields) or fields
+  local is_one_way = self.one_way or material.of_names(part.class, part.path).one_way
+  self.inherited = is_one_way and material.apply({ one_way = true }, fields) or fields
   if part.look and part.look.parallax then
     warn("it scrolls with parallax, and its collision does not")
   end
   if part.type == "tiles" then
-    self:add_sheet(choice, inherited, is_idle)
-  else
-    self:add_objects(choice, inherited, is_idle)
-  end
-  if fields.body and part.type ~= "tiles" then
+    return self:add_sheet(fields.body)
+  elseif fields.body then
     warn("property moving_platform is ignored: only a tile layer can move")
   end
+  self:add_objects(subject)
 end
 
 ---@param map tileweld.Map
@@ -258,14 +204,16 @@ return function(map, settings)
       scene.backdrops[part] = rule.is_backdrop(part)
     end
   end
-  local builder = setmetatable({ scene = scene, solid = settings.solid, budget = { pairs = MAX_EDGE_PAIRS } }, Builder)
+  local shared, has_shapes = { scene = scene, option = settings.solid, budget = { pairs = MAX_EDGE_PAIRS } }, false
   for _, part in ipairs(list) do
     if choices[part] or (with_idle and part.type ~= "image") then
-      builder:add_layer(choices[part] or rule.whole(part, "the options say so"), not choices[part])
+      local builder = setmetatable(content.merge(shared, choices[part] or { part = part, is_idle = true }), Builder)
+      builder:add_layer()
+      has_shapes = has_shapes or builder.has_shapes
     end
   end
-  if next(choices) and settings.solid == "shapes" and not builder.has_shapes then
-    builder:warner('solid = "shapes"')("nothing collides, since no tile on the solid layers has a drawn shape")
+  if next(choices) and settings.solid == "shapes" and not has_shapes then
+    content.warn(scene, 'solid = "shapes": nothing collides, since no tile on the solid layers has a drawn shape')
   end
   return scene
 end

@@ -152,12 +152,13 @@ function material.is_marked(fields)
   return fields.collidable ~= false and (fields.collidable or fields.one_way or fields.sensor) or false
 end
 
----Lays a material over a scene entry's. It is both a sensor and one-way only if one material says both.
+---Lays materials over a scene entry's, in order. It is both a sensor and one-way only if one material says both.
 ---@param target table
----@param fields tileweld.map.Material
+---@param fields? tileweld.map.Material
+---@param ... tileweld.map.Material
 ---@return table target
-function material.apply(target, fields)
-  if fields ~= NONE then
+function material.apply(target, fields, ...)
+  if fields and fields ~= NONE then
     for field, value in each(fields) do
       target[field] = value
     end
@@ -168,7 +169,7 @@ function material.apply(target, fields)
     end
     target.collidable, target.body = nil, nil
   end
-  return target
+  return fields and material.apply(target, ...) or target
 end
 
 return material

@@ -85,17 +85,6 @@ local function untangle(points, budget)
   return {}
 end
 
----@param points number[]
----@return number[][] pieces
-local function divide_line(points)
-  local pieces, step = {}, 2 * (MAX_VERTICES - 1)
-  for first = 1, #points - 2, step do
-    local piece = append(points, first, math.min(first + step + 1, #points), {})
-    pieces[#pieces + 1] = core.check_shape(piece, true) and piece or nil
-  end
-  return pieces
-end
-
 ---@param drawn tileweld.map.Drawn
 ---@param budget tileweld.map.Budget
 ---@param warn tileweld.map.Warn
@@ -106,7 +95,14 @@ return function(drawn, budget, warn)
   if ok then
     return { points }
   end
-  local pieces = drawn.open and divide_line(points) or #points <= 2 * MAX_VERTICES and untangle(points, budget) or {}
+  local pieces, step =
+    not drawn.open and #points <= 2 * MAX_VERTICES and untangle(points, budget) or {}, 2 * MAX_VERTICES - 2
+  if drawn.open then -- a long line is divided
+    for first = 1, #points - 2, step do
+      local piece = append(points, first, math.min(first + step + 1, #points), {})
+      pieces[#pieces + 1] = core.check_shape(piece, true) and piece or nil
+    end
+  end
   if not pieces[1] then
     warn(("a shape is left out (%s)"):format(message))
   elseif not drawn.open then

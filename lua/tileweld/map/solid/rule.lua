@@ -160,7 +160,7 @@ end
 ---@param reason string
 ---@param by_name? boolean
 ---@return tileweld.map.Choice
-function rule.whole(part, reason, by_name)
+local function whole(part, reason, by_name)
   local solid = part.type == "objects" and "objects" or part.kind == "tiled" and "mixed" or "cells"
   return { part = part, solid = solid, reason = reason, by_name = by_name and part.kind == "IntGrid" }
 end
@@ -175,7 +175,7 @@ local function by_default(list)
   for _, part in ipairs(list) do
     if material.read(part.properties).collidable ~= false then
       local reason, rank = as_a_whole(part)
-      choices[part], ranks[part] = reason and rule.whole(part, reason, true) or in_part(part), rank
+      choices[part], ranks[part] = reason and whole(part, reason, true) or in_part(part), rank
       if rank and rule.can_collide(part) then
         best[scope(part)] = math.min(best[scope(part)] or rank, rank)
       end
@@ -201,7 +201,7 @@ local function changed(part, change)
       marks = change,
     }
   end
-  local choice = rule.whole(part, "it is named in layers", true)
+  local choice = whole(part, "it is named in layers", true)
   choice.one_way = change == "one_way"
   return change and choice or nil
 end
@@ -215,12 +215,12 @@ function rule.choose(list, settings)
   local choices, named, solid = settings.layers and {} or by_default(list), {}, settings.solid or "mixed"
   for _, name in ipairs(settings.layers or {}) do
     for _, part in ipairs(parts.find(list, name)) do
-      choices[part] = rule.whole(part, "it is named in layers")
+      choices[part] = whole(part, "it is named in layers")
     end
   end
   if solid == "cells" and not next(choices) then
     for _, part in ipairs(parts.of_type(list, "tiles")) do
-      choices[part] = rule.whole(part, 'solid is "cells"')
+      choices[part] = whole(part, 'solid is "cells"')
     end
   end
   for _, change in ipairs(settings.layer_changes) do

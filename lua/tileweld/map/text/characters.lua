@@ -35,20 +35,14 @@ local MISLEADING = {
   { start = "\240\159\143", rest = "[\187-\191]", message = JOINED },
 }
 
----@param source string
----@return string source With "\n" after each line but the last, and nothing blank at its end.
-local function tidy(source)
-  for _, pair in ipairs(REPLACEMENTS) do
-    source = source:find(pair[1], 1, true) and source:gsub(pair[1], pair[2]) or source
-  end
-  return source:match("^.*[^%s\26]") or ""
-end
-
 ---@param root tileweld.map.Node
 ---@param source string
 ---@return string[] lines Without spaces at their ends, or blank ones at the end.
 function text.lines(root, source)
-  source = tidy(source)
+  for _, pair in ipairs(REPLACEMENTS) do
+    source = source:find(pair[1], 1, true) and source:gsub(pair[1], pair[2]) or source
+  end
+  source = source:match("^.*[^%s\26]") or ""
   if source == "" then
     root:fail("the file is empty")
   end
@@ -123,7 +117,7 @@ function text.read(root, source)
       width = math.max(width, is_ascii and #line or #line - select(2, line:gsub("[\128-\191]", "")))
     end
   end
-  cells.reserve(root, 0, 0, width, #lines)
+  cells.reserve(root, { col = 0, row = 0, width = width, height = #lines })
   source = table.concat(lines, "\n")
   for _, case in ipairs(MISLEADING) do
     local position = source:find(case.start, 1, true)

@@ -140,7 +140,7 @@ function csv.read(root, source, empty)
   elseif rows.blank then
     root.files:warn(("%s:%d: a blank line is taken as a row of empty cells"):format(root.file, rows.blank))
   end
-  local grid = cells.blank(cells.reserve(root, 0, 0, rows.width, rows.height))
+  local grid = cells.blank(cells.reserve(root, { col = 0, row = 0, width = rows.width, height = rows.height }))
   local shift = (rows.negative or empty == -1) and 1 or 0
   for row, values in ipairs(rows) do
     for col, value in ipairs(values) do

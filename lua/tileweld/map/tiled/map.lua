@@ -58,7 +58,8 @@ local function read_orientation(node, map)
     map.plane = plane.staggered(width, height, side, axis, parity)
     map.plane.hexagonal = hexagonal
   end
-  if math.abs(plane.cell_area(map.plane)) < 1 then
+  local across, down = map.plane.col_step, map.plane.row_step
+  if math.abs(across[1] * down[2] - across[2] * down[1]) < 1 then
     node:fail("its %s cells of %d x %d have no area", map.orientation, width, height)
   end
 end
@@ -75,7 +76,7 @@ local function read_grid(layer, block, map)
   end
   local width = block:integer("width", 0, most, not is_chunk and map.cols or nil)
   local height = block:integer("height", 0, most, not is_chunk and map.rows or nil)
-  local rect, data = cells.reserve(block, col, row, width, height), block:get("data")
+  local rect, data = cells.reserve(block, { col = col, row = row, width = width, height = height }), block:get("data")
   local encoding = layer:choice("encoding", { "csv", "base64", "lua" })
   if type(data) == "table" then
     return cells.from_list(block, rect, data, cells.MAX_CELL)
@@ -100,25 +101,6 @@ local function read_grids(node, map)
     grids[#grids + 1] = read_grid(node, chunk, map)
   end
   return grids
-end
-
----@param node tileweld.map.Node
----@param group tileweld.map.TiledLayer
----@return tileweld.map.TiledLayer
-local function inherit(node, group)
-  local map = group.map
-  local x, y = group.x + node:number("offsetx", 0), group.y + node:number("offsety", 0)
-  local level_x, level_y = map.level and map.level.x or 0, map.level and map.level.y or 0
-  return {
-    map = map,
-    x = x,
-    y = y,
-    view = { slant = map.view.slant, x = map.view.x + x + level_x, y = map.view.y + y + level_y },
-    groups = group.groups,
-    visible = node:flag("visible", true) and group.visible,
-    look = art.layer_look(node, group.look),
-    properties = node:inherit(group.properties, properties.with_defaults(node, node:string("class", ""), "layer")),
-  }
 end
 
 ---@param node tileweld.map.Node
@@ -152,7 +134,17 @@ end
 local function read_layers(parent, group)
   for node in parent:each("layers") do
     node:spend("layers", 1)
-    local layer = inherit(node, group)
+    local x, y = node:number("offsetx", 0), node:number("offsety", 0)
+    local layer = {
+      map = group.map,
+      x = group.x + x,
+      y = group.y + y,
+      view = { slant = group.view.slant, x = group.view.x + x, y = group.view.y + y },
+      groups = group.groups,
+      visible = node:flag("visible", true) and group.visible,
+      look = art.layer_look(node, group.look),
+      properties = node:inherit(group.properties, properties.with_defaults(node, "layer")),
+    }
     local kind = node:choice("type", { "tilelayer", "objectgroup", "imagelayer", "group" })
     if kind == "group" then
       layer.groups = content.merge(group.groups)
@@ -207,14 +199,15 @@ return function(node, result, level, in_world)
   if not in_world or not result.parts[1] then
     result.orientation, result.tile_width, result.tile_height = map.orientation, map.tile_width, map.tile_height
   end
-  local own = properties.with_defaults(node, node:string("class", ""), "map")
+  local own = properties.with_defaults(node, "map")
   result.properties = in_world and result.properties or content.merge(own)
   if level then
     level.properties = own
     level.width = level.width > 0 and level.width or map.cols * map.tile_width
     level.height = level.height > 0 and level.height or map.rows * map.tile_height
   end
-  local top = { map = map, x = 0, y = 0, view = map.view, groups = {}, visible = true, properties = {} }
+  local top = { map = map, x = 0, y = 0, view = content.merge(map.view), groups = {}, visible = true, properties = {} }
+  top.view.x, top.view.y = map.view.x + (level and level.x or 0), map.view.y + (level and level.y or 0)
   top.look = art.map_look(node, level)
   read_layers(node, top)
 end

@@ -133,13 +133,12 @@ function properties.defaults(node, name, use)
   return class and class.defaults or nil
 end
 
----The properties of a map, a layer or a tile, over the defaults of its class.
+---The properties of a map or a layer, over the defaults of its class.
 ---@param node tileweld.map.Node
----@param class? string
 ---@param use string
 ---@return tileweld.Properties
-function properties.with_defaults(node, class, use)
-  local defaults = properties.defaults(node, class, use)
+function properties.with_defaults(node, use)
+  local defaults = properties.defaults(node, node:string("class", ""), use)
   return defaults and node:inherit(defaults, properties.read(node)) or properties.read(node)
 end
 
