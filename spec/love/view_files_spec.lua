@@ -34,6 +34,27 @@ describe("the view", function()
     assert.equal(art.color(3, 0, 0), window.color(window.shot(view, 24, -24, 8, 8), 0, 0))
   end)
 
+  it("repeats an image of any size, also where the graphics card cannot", function()
+    local image = window.png(3, 5, function(x, y)
+      return art.pixel(1, x, y)
+    end)
+    local view = view_of('<imagelayer repeatx="1" repeaty="1" offsetx="1"><image source="t.png"/></imagelayer>', image)
+    local methods = getmetatable(love.graphics.newImage(love.image.newImageData(1, 1)))
+    local set_wrap = methods.setWrap
+    local function clamp(texture)
+      set_wrap(texture, "clamp", "clamp")
+    end
+    for _, wrap in ipairs({ set_wrap, clamp }) do
+      methods.setWrap = wrap
+      local pixels = window.shot(view, -7, 9, 16, 16)
+      methods.setWrap = set_wrap
+      for at = 0, 255 do
+        local x, y = at % 16, math.floor(at / 16)
+        assert.equal(art.color(1, (x - 8) % 3, (y + 9) % 5), window.color(pixels, x, y))
+      end
+    end
+  end)
+
   it("ends an animation on a frame of 0 ms", function()
     local frames = '<frame tileid="1" duration="100"/><frame tileid="2" duration="0"/>'
     local tileset = art.tileset("t.png", 8, 8, '<tile id="0"><animation>' .. frames .. "</animation></tile>")
