@@ -164,7 +164,7 @@ void twb_set_target(twb_handle joint, twb_vec target);
 /* Called before a step for each dynamic body that is restrained and has joints. */
 void twb_inspect_joints(twb_backend *backend, const twb_body *body, double dt);
 /* Says whether the next step's forces must be exact, and gives the number of equal parts to take it in. */
-int twb_split_steps(twb_backend *backend, bool split);
+int twb_split_steps(twb_backend *backend, bool split, double dt);
 /* Puts a body at rest, and clears all that an overflow may have left in it. */
 void twb_put_back(twb_backend *backend, twb_handle body, double x, double y, double angle);
 /* On its `body`, in the last step. */

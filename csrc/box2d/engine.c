@@ -145,6 +145,8 @@ static bool step_part(twb_engine *engine, double dt, int part, int parts, twb_li
     body->motion = (twb_motion){0, 0, 0};
     /* Only joints and the events of a tracked step ask how fast it was. */
     bool awake = twb_is_awake(body->handle);
+    if (awake && part > 0)
+      body->one_way.drop_steps += body->one_way.drop_steps > 0; /* a drop counts whole steps */
     if (awake)
       note_start(body, !listener->postponing || body->joints > 0);
     else
@@ -162,7 +164,8 @@ static bool step_part(twb_engine *engine, double dt, int part, int parts, twb_li
     if (!in_range) body->force = (twb_motion){0, 0, 0};
     if (!in_range && !twb_is_in_range(body)) continue;
     twb_after_step(engine->backend, body, listener);
-    if (engine->sensors > 0) twb_find_overlaps(engine->backend, body->handle, listener);
+    if (engine->sensors > 0 && (part == parts - 1 || !in_range))
+      twb_find_overlaps(engine->backend, body->handle, listener);
   }
   return in_range;
 }
@@ -171,7 +174,7 @@ static int engine_step(lua_State *L) {
   twb_engine *engine = twb_check_engine(L);
   double dt = twl_check_within(L, 2, "dt", 1e-6, 1);
   twb_listener listener = start_listener(L, engine, check_tracker(L, 3), 4);
-  int parts = twb_parts_of_step(engine);
+  int parts = twb_parts_of_step(engine, dt);
   for (int part = 0; part < parts; part++)
     if (!step_part(engine, dt / parts, part, parts, &listener)) break;
   return 0;

@@ -117,7 +117,7 @@ tw_status twb_make_geometry(twb_engine *engine, const double *numbers, size_t co
 
 extern const luaL_Reg twb_body_methods[], twb_ground_methods[], twb_joint_methods[];
 
-int twb_parts_of_step(const twb_engine *engine);
+int twb_parts_of_step(const twb_engine *engine, double dt);
 /* Adds up the joints' impulses after a part of a step. False if one has thrown a body out of range. */
 bool twb_note_joints(twb_engine *engine, double dt, bool first);
 bool twb_is_in_range(const twb_body *body);

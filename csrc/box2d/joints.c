@@ -143,9 +143,9 @@ static bool any_awake(const twb_bodies *bodies) {
   return false;
 }
 
-int twb_parts_of_step(const twb_engine *engine) {
+int twb_parts_of_step(const twb_engine *engine, double dt) {
   bool moves = engine->watches_forces && (any_awake(&engine->dynamic) || any_awake(&engine->kinematic));
-  return twb_split_steps(engine->backend, moves);
+  return twb_split_steps(engine->backend, moves, dt);
 }
 
 bool twb_is_in_range(const twb_body *body) {

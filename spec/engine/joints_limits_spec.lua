@@ -41,6 +41,21 @@ describe("a joint's force", function()
     end)
   end
 
+  it("is the weight of a swaying chain, however the steps vary", function()
+    local top, link
+    for i = 1, 10 do
+      local above = link
+      link = block(world, 0, i - 0.5, 0.5, 1)
+      local joint = world:joint({ type = "revolute", body = link, other = above, x = 0, y = i - 1, break_force = 1e4 })
+      top = top or joint
+    end
+    for step = 1, 200 do
+      link:apply_impulse(step % 2 == 0 and 0.05 or -0.05, 0)
+      world:step(({ 1 / 240, 1 / 30, DT, 1 / 144 })[step * 7 % 11 % 4 + 1])
+      assert.near(50, step > 100 and pull(top) or 50, 8)
+    end
+  end)
+
   it("stays when something passes a sleeper in a short step", function()
     local lamp = block(world, 0, 2)
     local rope = world:joint({ type = "distance", body = lamp, other_x = 0, other_y = 0, break_force = 25 })
@@ -124,6 +139,31 @@ describe("a jerk breaks a joint wherever in a step it comes:", function()
       block(world, 0, offset)
       return weld
     end)
+  end)
+end)
+
+describe("a joint that can break", function()
+  before_each(function()
+    world:joint({ type = "weld", body = block(world, 50, 0), break_force = 1e4 })
+  end)
+
+  it("does not keep another body from dropping through a rising lift", function()
+    local lift, crate = world:body({ type = "kinematic" }), scene.crate(world, 0, -0.6)
+    lift:box({ width = 3, height = 0.2, one_way = true })
+    lift:set_velocity(0, -1)
+    scene.run(world, 30)
+    crate:drop_through()
+    scene.run(world, 60)
+    assert.is_true(scene.y(crate) > 1)
+  end)
+
+  it("does not change where a bullet enters a sensor", function()
+    world:body({ x = 3.5 }):box({ width = 0.2, height = 4, sensor = true })
+    local log, bullet = scene.record(world), world:body({ type = "dynamic", bullet = true, x = 2.1 })
+    bullet:circle({ radius = 0.05 })
+    bullet:set_velocity(112, 0)
+    world:step(DT)
+    assert.near(3.4, log.enter[1].x, 0.01)
   end)
 end)
 

@@ -132,7 +132,7 @@ tw_point twb_joint_force(twb_handle joint, double dt) {
 /* Box2D 2.4 has no sub-steps. */
 void twb_inspect_joints(twb_backend *, const twb_body *, double) {}
 
-int twb_split_steps(twb_backend *, bool) {
+int twb_split_steps(twb_backend *, bool, double) {
   return 1;
 }
 

@@ -156,10 +156,12 @@ void twb_inspect_joints(twb_backend *backend, const twb_body *body, double dt) {
   }
 }
 
-/* Box2D 3.1 keeps only the last sub-step's impulses, and a jerk can be over by then. */
-int twb_split_steps(twb_backend *backend, bool split) {
+/* Box2D 3.1 keeps only the last sub-step's impulses, and a jerk can be over by then. It also starts from them
+ * unscaled, which jolts a chain if the next is longer or shorter. So the parts are about equally long. */
+int twb_split_steps(twb_backend *backend, bool split, double dt) {
+  const double PARTS_A_SECOND = 60 * SUB_STEPS, MOST_PARTS = 4 * SUB_STEPS;
   backend->split = split;
-  return split ? SUB_STEPS : 1;
+  return split ? (int)fmax(1, fmin(round(dt * PARTS_A_SECOND), MOST_PARTS)) : 1;
 }
 
 void twb_put_back(twb_backend *backend, twb_handle body, double x, double y, double angle) {
