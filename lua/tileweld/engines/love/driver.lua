@@ -1,6 +1,5 @@
 -- The world API's driver on love.physics. LÖVE divides every length by its global meter, which belongs to the
 -- game and may change at any time, so each call multiplies by it first.
-local Joints = require("tileweld.engines.love.joints")
 local Pieces = require("tileweld.engines.love.pieces")
 local Reporter = require("tileweld.engines.love.reporter")
 local RockCheck = require("tileweld.engines.love.rock_check")
@@ -33,7 +32,9 @@ local SKIN = 0.01 -- around a polygon, in metres
 ---@field meter number
 ---@field bodies table<integer, tileweld.love.Body>
 ---@field shapes table<integer, tileweld.love.Shape>
----@field joints tileweld.love.Joints
+---@field joints table<integer, tileweld.love.Joint>
+---@field joint_list tileweld.love.Joint[]
+---@field springs integer How many joints need `pull_springs`.
 ---@field terrains table<integer, tileweld.love.Pieces>
 ---@field shape_of table<table, tileweld.love.Shape>
 ---@field surface_of table<table, tileweld.love.Surface>
@@ -42,7 +43,7 @@ local SKIN = 0.01 -- around a polygon, in metres
 ---@field teleported boolean Whether a body has been put elsewhere since the last step.
 ---@field reporter tileweld.love.Reporter
 ---@field rock_check tileweld.love.RockCheck
-local Driver = {}
+local Driver = require("tileweld.engines.love.joints")
 Driver.__index = Driver
 
 ---Records by id. A finalizer can destroy one after the world has found it alive.
@@ -68,7 +69,9 @@ function Driver.new(gravity_x, gravity_y, meter)
     meter = meter,
     bodies = records("body"),
     shapes = records("shape"),
-    joints = Joints.new(),
+    joints = {},
+    joint_list = {},
+    springs = 0,
     terrains = {},
     shape_of = shape_of,
     surface_of = surface_of,
@@ -192,53 +195,6 @@ function Driver:set_friction(id, friction)
   self.reporter:reset_friction(shape)
 end
 
-function Driver:add_joint(id, body, other, def)
-  self.joints:add(id, self.bodies[body].body, self.bodies[other].body, def)
-end
-
-function Driver:remove_joint(id)
-  self.joints:remove(id)
-end
-
-function Driver:set_motor(id, speed, force)
-  self.joints:set_motor(id, speed, force)
-end
-
-function Driver:set_target(id, x, y)
-  self.joints:set_target(id, x, y)
-end
-
-function Driver:joint_impulse(id)
-  return self.joints:impulse(id)
-end
-
-function Driver:awake_joints(list)
-  self.joints:list_awake(list)
-end
-
-function Driver.watch_forces() end
-
-function Driver:put_back(id, x, y, angle)
-  local record, scale = self.bodies[id], physics.getMeter()
-  Joints.put_back(record.body, x * scale, y * scale, angle)
-  self:set_pose(id, x, y, angle)
-end
-
-function Driver:put_back_terrains()
-  local scale = physics.getMeter() / self.meter
-  for _, pieces in each(self.terrains) do
-    for _, chunk in each(pieces.chunks) do
-      local x, y, angle = 0, 0, 0
-      if chunk.body and chunk.body ~= pieces.body then
-        x, y, angle = chunk.body:getTransform()
-      end
-      if (x + y + angle) * 0 ~= 0 then
-        Joints.put_back(chunk.body, chunk.x * scale, chunk.y * scale, 0)
-      end
-    end
-  end
-end
-
 function Driver:set_mass(id, mass, x, y, inertia, outline)
   local record, scale = self.bodies[id], physics.getMeter()
   local about_origin = inertia > 0 and inertia + mass * (x * x + y * y) or 0
@@ -356,7 +312,7 @@ function Driver:listen(touches, natives)
 end
 
 function Driver:step(dt, _, natives)
-  self.joints:before_step(dt)
+  self:pull_springs(dt)
   if self.teleported then
     self:find_new_contacts()
   end

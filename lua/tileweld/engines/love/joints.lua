@@ -1,5 +1,6 @@
 -- The driver's joints on love.physics. LÖVE takes anchors in the world, and lacks two things that are made up here:
 -- limits on a wheel joint, and in LÖVE 12 a distance joint that can stretch.
+local each = require("tileweld.base.each")
 local versions = require("tileweld.engines.love.versions")
 
 local physics = love.physics
@@ -16,12 +17,8 @@ local physics = love.physics
 ---@field [integer] table LÖVE's joints, the main one first.
 ---@field pull? [number, number] The last impulse of a spring that is worked by `pull`.
 
----@class tileweld.love.Joints
----@field private by_id table<integer, tileweld.love.Joint>
----@field private all tileweld.love.Joint[]
----@field private springs integer How many need `pull`.
-local Joints = {}
-Joints.__index = Joints
+---@class tileweld.love.Driver
+local Driver = {}
 
 local MASS_FREE_SPRINGS = love.getVersion() < 12
 local LEAST_STIFFNESS = 1e-6 -- N/m. LÖVE 12 refuses a mouse joint with much less.
@@ -100,16 +97,8 @@ local function add_wheel(record, scale)
   end
 end
 
----@return tileweld.love.Joints
-function Joints.new()
-  return setmetatable({ by_id = {}, all = {}, springs = 0 }, Joints)
-end
-
----@param id integer
----@param speed number
----@param force number
-function Joints:set_motor(id, speed, force)
-  local record = self.by_id[id]
+function Driver:set_motor(id, speed, force)
+  local record = self.joints[id]
   local joint, scale = record[1], physics.getMeter()
   joint:setMotorEnabled(force > 0)
   if record.def.type == "prismatic" then
@@ -121,19 +110,13 @@ function Joints:set_motor(id, speed, force)
   end
 end
 
----@param id integer
----@param x number
----@param y number
-function Joints:set_target(id, x, y)
-  self.by_id[id][1]:setTarget(x * physics.getMeter(), y * physics.getMeter())
+function Driver:set_target(id, x, y)
+  self.joints[id][1]:setTarget(x * physics.getMeter(), y * physics.getMeter())
 end
 
----@param id integer
----@param body table
----@param other table
----@param def tileweld.DriverJoint
-function Joints:add(id, body, other, def)
-  local record = { id = id, slot = #self.all + 1, awake = true, def = def, body = body, other = other }
+function Driver:add_joint(id, body_id, other_id, def)
+  local body, other = self.bodies[body_id].body, self.bodies[other_id].body
+  local record = { id = id, slot = #self.joint_list + 1, awake = true, def = def, body = body, other = other }
   local kind, scale = def.type, physics.getMeter()
   local other_x, other_y, x, y = anchors(record, scale)
   -- Box2D 2 counts whole turns.
@@ -167,14 +150,13 @@ function Joints:add(id, body, other, def)
   end
   record.first = body:getType() == "static" and other or body
   record.second = record.first ~= other and other:getType() ~= "static" and other or nil
-  self.by_id[id], self.all[record.slot], self.springs = record, record, self.springs + (record.pull and 1 or 0)
+  self.joints[id], self.joint_list[record.slot], self.springs = record, record, self.springs + (record.pull and 1 or 0)
 end
 
----@param id integer
-function Joints:remove(id)
-  local record, all = self.by_id[id], self.all
+function Driver:remove_joint(id)
+  local record, all = self.joints[id], self.joint_list
   all[record.slot], all[#all].slot = all[#all], record.slot
-  all[#all], self.by_id[id], self.springs = nil, nil, self.springs - (record.pull and 1 or 0)
+  all[#all], self.joints[id], self.springs = nil, nil, self.springs - (record.pull and 1 or 0)
   for _, part in ipairs(record) do
     part:destroy()
   end
@@ -190,9 +172,8 @@ local function is_awake(record)
   return record.first:isAwake() or record.second ~= nil and record.second:isAwake()
 end
 
----@param list integer[]
-function Joints:list_awake(list)
-  local all, count = self.all, 0
+function Driver:awake_joints(list)
+  local all, count = self.joint_list, 0
   for i = 1, #all do
     local record = all[i]
     local awake = is_awake(record)
@@ -236,9 +217,9 @@ local function pull(record, dt)
 end
 
 ---@param dt number
-function Joints:before_step(dt)
+function Driver:pull_springs(dt)
   if self.springs > 0 then
-    for _, record in ipairs(self.all) do
+    for _, record in ipairs(self.joint_list) do
       if record.pull and is_awake(record) then
         pull(record, dt)
       end
@@ -246,11 +227,8 @@ function Joints:before_step(dt)
   end
 end
 
----@param id integer
----@return number x In kilogram metres a second.
----@return number y
-function Joints:impulse(id)
-  local record, scale = self.by_id[id], physics.getMeter()
+function Driver:joint_impulse(id)
+  local record, scale = self.joints[id], physics.getMeter()
   local x, y = record.pull and record.pull[1] or 0, record.pull and record.pull[2] or 0
   for _, joint in ipairs(record) do
     local part_x, part_y = joint:getReactionForce(1)
@@ -265,7 +243,7 @@ end
 ---@param x number
 ---@param y number
 ---@param angle number
-function Joints.put_back(body, x, y, angle)
+local function put_back(body, x, y, angle)
   body:setActive(false)
   body:setTransform(x, y, angle)
   if body:getType() == "static" then
@@ -278,4 +256,23 @@ function Joints.put_back(body, x, y, angle)
   body:setAwake(true)
 end
 
-return Joints
+function Driver.watch_forces() end
+
+function Driver:put_back(id, x, y, angle)
+  put_back(self.bodies[id].body, x * physics.getMeter(), y * physics.getMeter(), angle)
+  self:set_pose(id, x, y, angle)
+end
+
+function Driver:put_back_terrains()
+  local scale = physics.getMeter() / self.meter
+  for _, pieces in each(self.terrains) do
+    for _, chunk in each(pieces.chunks) do
+      local body = chunk.body ~= pieces.body and chunk.body
+      if body and (body:getX() + body:getY() + body:getAngle()) * 0 ~= 0 then
+        put_back(body, chunk.x * scale, chunk.y * scale, 0)
+      end
+    end
+  end
+end
+
+return Driver
