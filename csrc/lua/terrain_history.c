@@ -99,9 +99,19 @@ static int core_grid_from_delta(lua_State *L) {
   return 1;
 }
 
-/* The stack holds the delta, the list of tiles and the set of them. */
-static tw_status list_tile(void *L, tw_rect run, tw_cell cell) {
-  (void)run;
+typedef struct census {
+  lua_State *L; /* its stack holds the delta, the list of tiles and the set of them */
+  uint64_t page;
+  lua_Number pages, filled;
+} census;
+
+static tw_status list_tile(void *context, tw_rect run, tw_cell cell) {
+  census *c = context;
+  lua_State *L = c->L;
+  uint64_t page = tw_key(tw_page_of(run.col), tw_page_of(run.row));
+  c->pages += c->pages == 0 || page != c->page;
+  c->filled += cell ? run.width : 0;
+  c->page = page;
   int tile = (int)(cell & TW_MAX_TILE);
   lua_rawgeti(L, 3, tile);
   if (tile != 0 && lua_isnil(L, 4)) {
@@ -119,9 +129,12 @@ static int core_delta_tiles(lua_State *L) {
   lua_settop(L, 1);
   lua_newtable(L);
   lua_newtable(L);
-  twl_check_status(L, tw_delta_each(delta, list_tile, L), "delta");
+  census found = {.L = L};
+  twl_check_status(L, tw_delta_each(delta, list_tile, &found), "delta");
   lua_settop(L, 2);
-  return 1;
+  lua_pushnumber(L, found.pages);
+  lua_pushnumber(L, found.filled);
+  return 3;
 }
 
 /* The collector is not told of the pages, since the copy shares them. */

@@ -70,6 +70,9 @@ for _, Rig in ipairs(rigs) do
           run(1)
         end
         assert.near(70.5, height(cave:pieces()[1], 152, 0), 0.05)
+        assert.same({ { 145, -4, 158, 8 } }, cave:streamed())
+        cave:stream(nil)
+        assert.is_nil(cave:streamed())
       end)
 
       it("stays on it through a restore, and through an edit that wakes it", function()

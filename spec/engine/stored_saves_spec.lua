@@ -14,7 +14,7 @@ local function assert_moves(expected, body)
   end
 end
 
-for format = 1, 1 do
+for format = 1, 2 do
   describe("a stored save of format " .. format, function()
     it("opens on a grid with markers", function()
       local level = games.markers.start().level

@@ -72,5 +72,5 @@
 ---@field unpack_number fun(bytes: string): number
 ---@field grid_delta fun(grid: tileweld.Grid): string From an empty grid to this one.
 ---@field grid_from_delta fun(col: integer, row: integer, w: integer, h: integer, delta: string): tileweld.Grid?
----@field delta_tiles fun(delta: string): integer[] Each once, without 0.
+---@field delta_tiles fun(delta: string): integer[], number, number Each once, and its pages and filled cells.
 ---@field grid_snapshot fun(grid: tileweld.Grid): tileweld.Grid

@@ -2,7 +2,6 @@
 local Cells = require("tileweld.terrain.cells")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
-local each = require("tileweld.base.each")
 local life = require("tileweld.terrain.life")
 local limits = require("tileweld.base.limits")
 
@@ -17,19 +16,6 @@ local breaking = {}
 local ANY_SIZE, NONE = 2 ^ 31 - 1, {}
 local TOO_MANY = ("the limit of %d pieces from one terrain"):format(limits.pieces)
 
----@param cells tileweld.Cells
----@param name string
----@return integer[] tiles Those that have this class or name, in any layer or room.
-local function tiles_named(cells, name)
-  local tiles = {}
-  for _, placed in each(cells.sheets) do
-    for number, tile in each(placed.sheet.tiles) do
-      tiles[#tiles + 1] = (tile.class == name or tile.name == name) and number or nil
-    end
-  end
-  return tiles
-end
-
 ---The numbers of the anchor tiles, in ascending order. They are worked out again when rooms have come or gone.
 ---@param terrain tileweld.Terrain
 ---@return integer[]
@@ -42,11 +28,9 @@ function breaking.anchors(terrain)
   end
   local seen, tiles, label = {}, {}, "collapse.anchors"
   for _, key in ipairs(cells.settings.collapse.anchors) do
-    local named = type(key) == "string" and not cells.placements[1].scene.characters and tiles_named(cells, key)
-    if named and not named[1] and pcall(core.tile, key) then
-      check.fail("%s: this map's tiles are not characters; use a tile's number, class or name", label)
-    elseif named and not named[1] then
-      cells:warn(("%s: no colliding layer has a tile of the class or name %s"):format(label, check.show(key)))
+    local named = type(key) == "string" and not cells.placements[1].scene.characters and cells:tiles_named(key)
+    if named and not named[1] then
+      cells:doubt_name(label, key)
     elseif not named and core.tile(key, label) == 0 then
       check.fail('%s: 0, "." and " " are the empty cell, which holds nothing', label)
     end

@@ -7,6 +7,8 @@ local check = require("tileweld.base.check")
 
 ---A grid or a map as collision geometry that can be edited while the world runs.
 ---@class tileweld.Terrain
+---@field layer? string Of a platform: the map's layer that it was made of.
+---@field level? string And in a world of levels, that layer's level.
 ---@field _settings tileweld.Settings
 ---@field _alive boolean
 ---@field _cells tileweld.Cells

@@ -1,6 +1,7 @@
 -- A terrain's cells. Queries see an edit at once, and the engine on the next update.
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local decoration = require("tileweld.terrain.decoration")
 local keys = require("tileweld.scene.keys")
 local places = require("tileweld.terrain.places")
 
@@ -24,22 +25,14 @@ local function layer_for(cells, name, tile)
   return layer.id
 end
 
----@param col any
----@param row any
----@return integer col
----@return integer row
-local function check_cell(col, row)
-  local most = core.limits.coordinate
-  return check.integer(col, "col", -most, most), check.integer(row, "row", -most, most)
-end
-
 ---@param col integer
 ---@param row integer
 ---@param layer? string Needed when there are several.
 ---@return integer tile 0 for an empty cell.
 function Terrain:get(col, row, layer)
   local cells = Terrain._check(self)
-  return (cells.native:get(cells:layer(layer).id, col, row))
+  local shown = layer ~= nil and not cells.named[layer] and decoration.get_tile(self, layer, col, row)
+  return shown or (cells.native:get(cells:layer(layer).id, col, row))
 end
 
 ---@param col integer
@@ -48,10 +41,11 @@ end
 ---@return string flip Of the letters "h", "v", "d" and "r".
 function Terrain:flip(col, row, layer)
   local cells = Terrain._check(self)
-  return (cells.native:flip(cells:layer(layer).id, col, row))
+  local shown, flip = decoration.get_tile(self, layer, col, row)
+  return shown and flip or (cells.native:flip(cells:layer(layer).id, col, row))
 end
 
----Sets one cell, anywhere.
+---Sets one cell, anywhere. On a map's layer that does not collide, that changes only the picture.
 ---@param col integer
 ---@param row integer
 ---@param tile integer|string
@@ -59,7 +53,9 @@ end
 ---@param flip? string
 function Terrain:set(col, row, tile, layer, flip)
   local cells = begin_edit(self)
-  cells.native:fill(layer_for(cells, layer, tile), col, row, 1, 1, tile, flip)
+  if layer == nil or cells.named[layer] or not decoration.set_tile(self, layer, col, row, tile, flip) then
+    cells.native:fill(layer_for(cells, layer, tile), col, row, 1, 1, tile, flip)
+  end
 end
 
 ---Sets a rectangle of cells.
@@ -99,7 +95,7 @@ end
 function Terrain:stamp(col, row, grid, options)
   options = check_stamp(options)
   local cells = begin_edit(self)
-  col, row = check_cell(col, row)
+  col, row = cells.check_cell(col, row)
   if not core.is_grid(grid) then
     check.refuse("grid", "a Grid", grid)
   end

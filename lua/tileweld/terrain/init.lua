@@ -11,6 +11,7 @@ local scene = require("tileweld.scene")
 
 ---@class tileweld.Terrain
 local Terrain = require("tileweld.terrain.class")
+require("tileweld.terrain.dig")
 require("tileweld.terrain.edits")
 require("tileweld.terrain.queries")
 require("tileweld.terrain.reload")
@@ -144,6 +145,17 @@ function Terrain:stream(boxes)
   if not self._mount.moves then
     self._mount:stream(boxes)
   end
+end
+
+---@return number[][]? boxes A copy of those that it streams, or nil if all of it is in the engine.
+function Terrain:streamed()
+  Terrain._check(self)
+  local boxes = self._mount.streaming and self._mount.streaming.boxes
+  local copy = boxes and {}
+  for i = 1, boxes and #boxes or 0 do
+    copy[i] = scene.copy(boxes[i])
+  end
+  return copy
 end
 
 ---The body that the terrain is on. Its origin is the top left corner of cell (0, 0).

@@ -40,6 +40,11 @@ function Journal:empty()
 end
 
 ---@return boolean
+function Journal:is_heard()
+  return self.handlers.change.count > 0
+end
+
+---@return boolean
 function Journal:has_entries()
   return (self.is_searched or self.handlers.change.count > 0) and self.cells.native:journal_length() > 0
 end

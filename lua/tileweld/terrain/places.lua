@@ -1,6 +1,7 @@
 -- From what the native terrain says of a position, to the cell or object that the game knows.
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local flips = require("tileweld.scene.flips")
 local layout = require("tileweld.scene.layout")
 local rotation = require("tileweld.base.rotation")
 local sheet_at = require("tileweld.terrain.cells.sheet_at")
@@ -17,10 +18,7 @@ local sheet_at = require("tileweld.terrain.cells.sheet_at")
 ---@field class? string The class or name that the map gives the tile or object.
 ---@field properties? table
 
-local FLIP_UNIT = 0x10000000
-
--- stylua: ignore
-local FLIPS = { [0] = "", "r", "d", "dr", "v", "vr", "vd", "vdr", "h", "hr", "hd", "hdr", "hv", "hvr", "hvd", "hvdr" }
+local LAST_TILE = core.limits.tile
 
 local places = {}
 
@@ -40,10 +38,10 @@ function places.describe(terrain, target, is_object, id, col, row, cell, materia
   local definition, properties
   if not is_object then
     target.col, target.row = col, row
-    if cell < FLIP_UNIT then
+    if cell <= LAST_TILE then
       target.tile, target.flip = cell, ""
     else
-      target.tile, target.flip = math.floor(cell % FLIP_UNIT), FLIPS[math.floor(cell / FLIP_UNIT)]
+      target.tile, target.flip = flips.split(math.floor(cell))
     end
   end
   if object then
@@ -98,6 +96,17 @@ function places.sheet_at(terrain, x, y, layer)
     return layout.cell_at(placed.sheet, x / placed.scale[1], y / placed.scale[2])
   end
   return sheet_at(cells, cells:layer(layer), cell_in), x, y
+end
+
+---@param placed tileweld.PlacedSheet
+---@param col integer
+---@param row integer
+---@return number x Of the cell's centre, in map space.
+---@return number y
+function places.centre(placed, col, row)
+  local sheet, scale = placed.sheet, placed.scale
+  local x, y = layout.corner(sheet, col, row)
+  return (x + sheet.width / 2) * scale[1], (y + sheet.height / 2) * scale[2]
 end
 
 return places

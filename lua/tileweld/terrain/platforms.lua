@@ -52,6 +52,7 @@ end
 function platforms.new(terrain, marked, cells)
   return (
     life.create(cells.settings, terrain._family:new_child("platform", marked), function(platform)
+      platform.layer, platform.level = marked.layer, marked.level
       life.load(platform, cells)
       platform._mount:place(terrain._mount:frame())
     end)

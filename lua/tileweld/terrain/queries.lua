@@ -48,18 +48,6 @@ function Terrain:contains(x, y)
   return (Terrain._check(self).native:contains(self._mount:to_native(check.number(x, "x"), check.number(y, "y"))))
 end
 
----@param mount tileweld.Mount
----@param placed tileweld.PlacedSheet
----@param col integer
----@param row integer
----@return number x
----@return number y
-local function centre_of(mount, placed, col, row)
-  local sheet, scale = placed.sheet, placed.scale
-  local x, y = layout.corner(sheet, col, row)
-  return mount:from_map((x + sheet.width / 2) * scale[1], (y + sheet.height / 2) * scale[2])
-end
-
 ---A turned terrain is searched with the box around the game's box. This tells the cells in its corners apart.
 ---@param mount tileweld.Mount
 ---@param placed tileweld.PlacedSheet
@@ -70,7 +58,7 @@ end
 local function lies_aside(mount, placed, col, row, box)
   local _, _, cos, sin = mount:pose()
   local width, height = placed.sheet.width * placed.scale[1], placed.sheet.height * placed.scale[2]
-  local x, y = centre_of(mount, placed, col, row)
+  local x, y = mount:from_map(places.centre(placed, col, row))
   local wide = math.abs(cos) * width + math.abs(sin) * height + math.abs(box[3] - box[1])
   local tall = math.abs(sin) * width + math.abs(cos) * height + math.abs(box[4] - box[2])
   return math.abs(2 * x - box[1] - box[3]) >= wide or math.abs(2 * y - box[2] - box[4]) >= tall
@@ -115,12 +103,12 @@ end
 ---@return number x
 ---@return number y
 function Terrain:position(col, row, layer)
-  local cells, most = Terrain._check(self), core.limits.coordinate
-  col, row = check.integer(col, "col", -most, most), check.integer(row, "row", -most, most)
+  local cells = Terrain._check(self)
+  col, row = cells.check_cell(col, row)
   local placed = sheet_at(cells, cells:layer(layer), function()
     return col, row
   end)
-  return centre_of(self._mount, placed, col, row)
+  return self._mount:from_map(places.centre(placed, col, row))
 end
 
 ---Where a point of the map lies in the world.

@@ -68,8 +68,9 @@ end
 
 ---@param terrain tileweld.Terrain
 ---@param build fun(rebuild: tileweld.Rebuild) Refuses by raising.
----@return string? message Why nothing has changed.
-function Rebuild.run(terrain, build)
+---@param is_trial? boolean Whether to take it back even if nothing is refused.
+---@return string? message What was refused.
+function Rebuild.run(terrain, build, is_trial)
   local self, lock = setmetatable({ commits = {}, undos = {} }, Rebuild), assert(terrain._mount.link.lock)
   local ok, message = pcall(function()
     terrain:_begin_edit()
@@ -80,7 +81,7 @@ function Rebuild.run(terrain, build)
     end
     lock:hold(build, self)
   end)
-  if ok then
+  if ok and not is_trial then
     for _, commit in ipairs(self.commits) do
       commit()
     end

@@ -1,6 +1,7 @@
 -- Adding and removing whole things: rooms, and a map's objects.
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local decoration = require("tileweld.terrain.decoration")
 local scene = require("tileweld.scene")
 
 ---@class tileweld.Terrain
@@ -20,8 +21,8 @@ local check_room = check.options("room options", { "layer" })
 function Terrain:add_room(col, row, source, options)
   options = check_room(options)
   local cells = Terrain._begin_edit(self)
-  local room, most = {}, core.limits.coordinate
-  col, row = check.integer(col, "col", -most, most), check.integer(row, "row", -most, most)
+  local room = {}
+  col, row = cells.check_cell(col, row)
   if options.layer ~= nil and not core.is_grid(source) then
     check.fail("layer: a map brings its own layers")
   end
@@ -52,11 +53,22 @@ function Terrain:remove_room(room)
   local placement = placement_of(cells, room)
   if placement then
     cells:remove_room(placement)
+    decoration.remove_room(cells, placement)
     cells.rooms[room] = false
   end
 end
 
----Takes a solid object out of the terrain.
+---The rooms that it has, oldest first.
+---@return tileweld.Room[]
+function Terrain:rooms()
+  local rooms = {}
+  for _, placement in ipairs(Terrain._check(self).placements) do
+    rooms[#rooms + 1] = not placement.removed and placement.room or nil
+  end
+  return rooms
+end
+
+---Takes an object out of the terrain, and out of its picture.
 ---@param object tileweld.Object One of `map.objects`, of the terrain's map or a room's.
 ---@param room? tileweld.Room Only from this room, if the same map was added several times.
 ---@return boolean removed False if it is not solid, or was removed before.

@@ -5,7 +5,7 @@
 ---@class tileweld.Streaming
 ---@field private link tileweld.SleepLink Or a link that cannot handle bodies, and so has no pieces either.
 ---@field private native tileweld.NativeTerrain
----@field private boxes? number[][] A copy of the game's.
+---@field boxes? number[][] A copy of the game's.
 ---@field private extra number[][] Around the pieces.
 ---@field private awake integer How many pieces those were made for.
 ---@field private moved boolean Whether other chunks are wanted than at the last `apply`.

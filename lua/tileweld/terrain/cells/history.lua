@@ -80,7 +80,7 @@ end
 local function set_gone(cells, placement, keys)
   local gone, absent = {}, {}
   for _, key in ipairs(keys) do
-    local object = placement.scene and Cells.object_keys(placement)[key]
+    local object = Cells.object_keys(placement)[key]
     if object then
       gone[object] = true
       cells:set_gone(placement, object, true)
@@ -110,7 +110,7 @@ function history.prepare(cells, placement, given)
     if layer and not cells.native:accepts_edits((placed or layer.base).id, edits.delta) then
       error(history.CANNOT_HOLD, 0)
     elseif layer and cells.settings.pick then
-      cells:admit_all(edits.layer, core.delta_tiles(edits.delta))
+      cells:admit_all(edits.layer, (core.delta_tiles(edits.delta)))
     end
     if placed then
       own[placed] = edits

@@ -28,13 +28,13 @@ local scene = require("tileweld.scene")
 ---@field objects table<tileweld.Object, tileweld.PlacedObject> Those that collide.
 ---@field ids tileweld.IdRange Of all those.
 ---@field gone table<tileweld.Object, true> Its objects that the game has removed.
----@field keys? table See `object_keys`.
 
 ---@class tileweld.Cells
 ---@field placements tileweld.Placement[] The source first, and then the rooms in the order of adding.
 ---@field revision integer Grows whenever those, or their removed objects, change.
 ---@field rooms table<tileweld.Room, tileweld.Placement|false> False once removed.
 ---@field known table<tileweld.Object, "present"|"former"> Of every map that it was given; former after a reload.
+---@field overlays table<string, tileweld.Overlay> See decoration.lua.
 ---@field retired { ids: tileweld.IdRange, updates: integer }[] Removed rooms that an end event may still name.
 local Cells = require("tileweld.terrain.cells.sheets")
 
@@ -69,6 +69,7 @@ local function blank(settings, tile_size)
     revision = 0,
     rooms = setmetatable({}, WEAK_KEYS),
     known = setmetatable({}, WEAK_KEYS),
+    overlays = {},
     retired = {},
   }, Cells)
 end
@@ -148,6 +149,20 @@ function Cells:add_source(source, described)
   return (add(self, placement, described.sheets, scale))
 end
 
+---By how many of its own cells a layer moves, when its map becomes a room at (col, row).
+---@param plane tileweld.map.Plane|tileweld.SceneSheet
+---@param size number[] The map's tile.
+---@param col integer
+---@param row integer
+---@return integer cols
+---@return integer rows
+function Cells.room_offset(plane, size, col, row)
+  if plane.cell then
+    return col, row
+  end
+  return math.floor(col * size[1] / plane.width + 0.5), math.floor(row * size[2] / plane.height + 0.5)
+end
+
 ---A copy of a sheet as a room, moved by some of its own cells.
 ---@param original tileweld.SceneSheet
 ---@param col integer
@@ -183,13 +198,11 @@ local function add_map(self, placement)
   local described, col, row, sheets = placement.scene, placement.col, placement.row, {}
   local size, scale = described.tile_size, Cells.scale_of(described, self.tile_size)
   for i, sheet in ipairs(described.sheets) do
-    if sheet.cell then
-      sheets[i] = as_room(sheet, col, row)
-    else -- cells of another size than the map's may need an offset too
-      local x, y = col * size[1], row * size[2]
-      local cols, rows = math.floor(x / sheet.width + 0.5), math.floor(y / sheet.height + 0.5)
-      sheets[i] = as_room(sheet, cols, rows)
-      sheets[i].x, sheets[i].y = sheet.x + (x - cols * sheet.width), sheet.y + (y - rows * sheet.height)
+    local cols, rows = Cells.room_offset(sheet, size, col, row)
+    sheets[i] = as_room(sheet, cols, rows)
+    if not sheet.cell then -- cells of another size than the map's may not come out even
+      sheets[i].x = sheet.x + (col * size[1] - cols * sheet.width)
+      sheets[i].y = sheet.y + (row * size[2] - rows * sheet.height)
     end
   end
   local x, y = layout.shift(described.sheets[1], size, col, row)
@@ -272,19 +285,20 @@ end
 
 -- Objects.
 
----Takes one of a placement's objects out of the terrain, or puts it back.
+---Takes one of a placement's objects out of the terrain and its picture, or puts it back.
 ---@param placement tileweld.Placement
 ---@param object tileweld.Object
 ---@param gone boolean
----@return boolean changed
+---@return boolean changed Whether that has changed what collides.
 function Cells:set_gone(placement, object, gone)
   local placed = placement.objects[object]
-  if not placed or (placement.gone[object] or false) == gone then
+  if (placement.gone[object] or false) == gone or not (placed or Cells.object_keys(placement)[object]) then
     return false
+  elseif placed then
+    self.native:show_object(placed.id, not gone)
   end
-  self.native:show_object(placed.id, not gone)
   placement.gone[object], self.revision = gone or nil, self.revision + 1
-  return true
+  return placed ~= nil
 end
 
 ---@param object tileweld.Object
@@ -294,20 +308,27 @@ local function key_of(object)
   return (object.level or "") .. "\0" .. id
 end
 
----@param placement tileweld.Placement Of a map.
----@return table keys From each of its objects to its key, and from each key to its object.
+local keys_by_source = setmetatable({}, WEAK_KEYS)
+
+---@param placement tileweld.Placement
+---@return table keys From each of its source's objects to its key, and from each key to its object.
 function Cells.object_keys(placement)
-  if not placement.keys then
+  local source = placement.source
+  if not (placement.scene and placement.scene.parts) then
+    return {}
+  elseif not keys_by_source[source] then
     local both, counts = {}, {}
-    for _, solid in ipairs(assert(placement.scene).objects) do
-      local key = key_of(solid.object)
-      counts[key] = (counts[key] or 0) + 1
-      key = counts[key] > 1 and key .. "\0" .. counts[key] or key
-      both[key], both[solid.object] = solid.object, key
+    for _, part in ipairs(placement.scene.parts) do
+      for _, thing in ipairs(part.things or {}) do
+        local key = key_of(thing.object)
+        counts[key] = (counts[key] or 0) + 1
+        key = counts[key] > 1 and key .. "\0" .. counts[key] or key
+        both[key], both[thing.object] = thing.object, key
+      end
     end
-    placement.keys = both
+    keys_by_source[source] = both
   end
-  return placement.keys
+  return keys_by_source[source]
 end
 
 ---@param object tileweld.Object

@@ -54,6 +54,8 @@ local ROUNDING = 2 ^ -18
 ---@field next_object integer
 ---@field warnings string[]
 ---@field warned table<string, true>
+---@field private tile_names table<string, integer[]> What `tiles_named` has found at the revision `tile_names_at`.
+---@field private tile_names_at? integer
 ---@field is_template? boolean Whether it takes only the tiles of what is added, and no cells or objects.
 local Cells = {}
 Cells.__index = Cells
@@ -117,6 +119,44 @@ function Cells:warn(warning)
     self.warned[warning] = true
     table.insert(self.warnings, warning)
   end
+end
+
+---@param col any
+---@param row any
+---@return integer col
+---@return integer row
+function Cells.check_cell(col, row)
+  local most = core.limits.coordinate
+  return check.integer(col, "col", -most, most), check.integer(row, "row", -most, most)
+end
+
+---@param name string
+---@return integer[] tiles Those that have this class or name, in any layer or room.
+function Cells:tiles_named(name)
+  if self.tile_names_at ~= self.revision then
+    self.tile_names, self.tile_names_at = {}, self.revision
+  end
+  local tiles = self.tile_names[name]
+  if not tiles then
+    tiles = {}
+    for _, placed in each(self.sheets) do
+      for number, tile in each(placed.sheet.tiles) do
+        tiles[#tiles + 1] = (tile.class == name or tile.name == name) and not placed.removed and number or nil
+      end
+    end
+    self.tile_names[name] = tiles
+  end
+  return tiles
+end
+
+---Says that an option names a class that no tile has. One character is a sure mistake, and raises.
+---@param label string
+---@param name string
+function Cells:doubt_name(label, name)
+  if pcall(core.tile, name) then
+    check.fail("%s: this map's tiles are not characters; use a tile's number, class or name", label)
+  end
+  self:warn(("%s: no colliding layer has a tile of the class or name %s"):format(label, check.show(name)))
 end
 
 ---@private

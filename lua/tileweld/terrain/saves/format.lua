@@ -12,6 +12,13 @@ local EDITS = record({ "layer", name }, { "place", bytes.string }, { "delta", by
 local HISTORY = record({ "edits", list(EDITS) }, { "gone", list(name) })
 local COL, ROW = { "col", bytes.coordinate }, { "row", bytes.coordinate }
 local MOTION, LOOSE = { "motion", list(bytes.number, 8) }, { "loose", list(record({ "layer", name }, COL, ROW)) }
+local CELL = bytes.as(bytes.count, function(cell)
+  return (cell == 0 or cell < 2 ^ 32 and cell % (core.limits.tile + 1) ~= 0) and cell or nil
+end)
+local OVERLAY = record(
+  { "key", name },
+  { "cells", list(record(COL, ROW, { "cell", CELL }, { "layer", name }, { "under", CELL })) }
+)
 
 ---@class tileweld.saves.Room
 ---@field stored string Its source: see sources.lua.
@@ -27,6 +34,7 @@ local ROOM = record({ "stored", name }, COL, ROW, { "layer", name }, { "removed"
 ---@field is_destroyed? boolean If so, the rest are empty.
 ---@field history tileweld.History
 ---@field rooms tileweld.saves.Room[]
+---@field overlays tileweld.SavedOverlay[]
 ---@field motion number[] As a mount gives it.
 ---@field loose tileweld.Seed[]
 local TERRAIN = record(
@@ -34,6 +42,7 @@ local TERRAIN = record(
   { "is_destroyed", bytes.flag },
   { "history", HISTORY },
   { "rooms", list(ROOM) },
+  { "overlays", list(OVERLAY) },
   MOTION,
   LOOSE
 )

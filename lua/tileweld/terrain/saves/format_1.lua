@@ -23,7 +23,7 @@ local SAVE = record({ "terrain", TERRAIN }, { "platforms", list(PLATFORM) }, { "
 ---@return tileweld.saves.Terrain
 local function upgrade(terrain)
   terrain = terrain or { is_destroyed = true, rooms = {} }
-  terrain.loose = {}
+  terrain.loose, terrain.overlays = {}, {}
   for _, room in ipairs(terrain.rooms) do
     room.stored = terrain.sources[room.source] or error(bytes.DAMAGED, 0)
   end

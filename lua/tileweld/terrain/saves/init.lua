@@ -1,4 +1,5 @@
 -- terrain:save and terrain:restore.
+local Budget = require("tileweld.terrain.saves.budget")
 local Rebuild = require("tileweld.terrain.rebuild")
 local Sources = require("tileweld.terrain.saves.sources")
 local breaking = require("tileweld.terrain.breaking")
@@ -14,8 +15,11 @@ local Terrain = require("tileweld.terrain.class")
 
 ---@class tileweld.RestoreOptions
 ---@field maps? tileweld.Map[]|fun(path: string): tileweld.Map? For the rooms that were made from maps.
+---@field changed? boolean Lays the edits over a level that has been changed since the save.
+---@field check? boolean Only says whether it would work.
+---@field max_cells? number Refuses a save that describes more; 2^26 by default.
 
-local check_keys = check.options("restore options", { "maps" })
+local check_keys = check.options("restore options", { "maps", "changed", "check", "max_cells" })
 
 ---All that has happened to the terrain since it was made. Once it is destroyed, that is the pieces that are left.
 ---@return string saved Bytes, not text.
@@ -44,6 +48,8 @@ local function check_options(given)
   elseif maps ~= nil and type(maps) ~= "function" then
     check.refuse("maps", "a list of maps, or a function that loads one", maps)
   end
+  options.changed, options.check = check.flag(options.changed, "changed"), check.flag(options.check, "check")
+  options.max_cells = options.max_cells == nil and Budget.DEFAULT or check.number(options.max_cells, "max_cells", 0)
   return options
 end
 
@@ -76,7 +82,7 @@ end
 ---Also takes what `love.filesystem.read` gives: the string and its size, or nil and a message.
 ---@param saved? string
 ---@param options? tileweld.RestoreOptions|integer|string
----@return { rooms: tileweld.Room[], pieces: tileweld.Terrain[] }? restored Each list is oldest first.
+---@return { rooms: tileweld.Room[], pieces: tileweld.Terrain[] }|true|nil restored Each list is oldest first.
 ---@return string? message Why nothing has changed.
 function Terrain:restore(saved, options)
   Terrain._check(self)
@@ -95,14 +101,13 @@ function Terrain:restore(saved, options)
     Rebuild.check_bodies_can_change(self, "restore")
   end
   message = Rebuild.run(self, function(rebuild)
-    build({ terrain = self, save = save, rebuild = rebuild, sources = Sources.new(self, options.maps), platforms = {} })
-  end)
-  if message then
-    return nil, message
+    local restore = { terrain = self, save = save, rebuild = rebuild, changed = options.changed, platforms = {} }
+    restore.budget = Budget.new(options.max_cells)
+    restore.sources = Sources.new(self, options, restore.budget)
+    build(restore)
+  end, options.check)
+  if message or options.check then
+    return not message or nil, message
   end
-  local restored = { rooms = {}, pieces = scene.copy(self._family:pieces()) }
-  for _, placement in ipairs(self._cells.placements) do
-    restored.rooms[#restored.rooms + 1] = self._alive and not placement.removed and placement.room or nil
-  end
-  return restored
+  return { rooms = self._alive and self:rooms() or {}, pieces = scene.copy(self._family:pieces()) }
 end

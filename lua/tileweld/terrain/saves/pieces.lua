@@ -166,10 +166,39 @@ end
 local function cells_of(restore, template, saved)
   local parts = {}
   for _, part in ipairs(saved.layers) do
-    local grid, layer = restore.sources:find(part.stored), choose_layer(template, part)
-    parts[#parts + 1] = layer and { layer = layer, grid = core.is_grid(grid) and grid or error(bytes.DAMAGED, 0) }
+    local grid, layer = restore.sources:grid(part.stored, true), choose_layer(template, part)
+    parts[#parts + 1] = layer and { layer = layer, grid = grid }
   end
   return template:new_piece(parts, restore.terrain._mount.link) or Cells.refuse_size("a piece") --[[@as tileweld.Cells]]
+end
+
+---Moves a piece out of rock that the level has gained, if that covers the centre of any of its solid cells.
+---@param terrain tileweld.Terrain
+---@param piece tileweld.Terrain
+local function unbury(terrain, piece)
+  for _, place in ipairs(piece:cells(piece._mount:bounds())) do
+    if terrain:contains(piece:position(place.col, place.row, place.layer)) then
+      terrain:push_out(piece:body())
+      return
+    end
+  end
+end
+
+---@param restore tileweld.saves.Restore
+---@param parent tileweld.saves.Parent
+---@param saved tileweld.saves.Piece
+local function restore_piece(restore, parent, saved)
+  local terrain, cells = restore.terrain, cells_of(restore, template_of(restore, parent, saved.rooms), saved)
+  restore.budget:seeds(saved.loose)
+  restore.rebuild:add(function()
+    local piece = breaking.new_piece(restore.platforms[parent.index] or terrain, cells, function(mount)
+      mount:set_motion(saved.motion)
+    end)
+    terrains.resume(piece, saved)
+    if restore.differs and not terrain._mount.moves then
+      pcall(unbury, terrain, piece) -- it may be too large for push_out
+    end
+  end)
 end
 
 ---Raises unless the saved pieces can be made, and otherwise puts them in place of the present ones at the commit.
@@ -188,19 +217,14 @@ function pieces.restore(restore)
     end
   end)
   for _, saved in ipairs(list) do
+    local parent = choose_parent(parents, saved)
     if not saved.motion[1] then
       error(bytes.DAMAGED, 0)
+    elseif parent then
+      restore_piece(restore, parent, saved)
+    else
+      terrains.drop(restore, "a piece")
     end
-    local parent = choose_parent(parents, saved) or error("the save has pieces, and this level no tiles for them", 0)
-    local cells = cells_of(restore, template_of(restore, parent, saved.rooms), saved)
-    restore.rebuild:add(function()
-      terrains.resume(
-        breaking.new_piece(restore.platforms[parent.index] or terrain, cells, function(mount)
-          mount:set_motion(saved.motion)
-        end),
-        saved
-      )
-    end)
   end
 end
 

@@ -23,11 +23,13 @@ local STORED = { [GRID] = STORED_GRID, [MAP_OF_FORMAT_1] = STORED_MAP, [MAP] = S
 ---Finds the sources for one restore.
 ---@class tileweld.saves.Sources
 ---@field private terrain tileweld.Terrain
+---@field private budget tileweld.saves.Budget
+---@field private changed boolean Whether a map with the right path will do, whatever it holds.
 ---@field private given tileweld.Map[]|fun(path: string): tileweld.Map?
 ---@field private present tileweld.Map[] Those that the terrain has.
 ---@field private loaded table<string, tileweld.Map[]> What the function has given for each path.
 ---@field private scenes table<tileweld.Map, tileweld.Scene|false>
----@field private found table<string, tileweld.Grid|tileweld.Map>
+---@field private read table<string, table> What each string holds, with its `source` once that is found.
 local Sources = {}
 Sources.__index = Sources
 
@@ -78,10 +80,12 @@ function Sources.check_map(value)
 end
 
 ---@param terrain tileweld.Terrain
----@param given? tileweld.Map[]|fun(path: string): tileweld.Map?
+---@param options tileweld.RestoreOptions
+---@param budget tileweld.saves.Budget
 ---@return tileweld.saves.Sources
-function Sources.new(terrain, given)
-  local self = { terrain = terrain, given = given or {}, present = {}, loaded = {}, scenes = {}, found = {} }
+function Sources.new(terrain, options, budget)
+  local self = { terrain = terrain, budget = budget, given = options.maps or {}, changed = options.changed }
+  self.present, self.loaded, self.scenes, self.read = {}, {}, {}, {}
   for _, placement in ipairs(terrain._cells.placements) do
     local map = placement.source
     if not core.is_grid(map) and self.scenes[map] == nil then
@@ -133,48 +137,65 @@ end
 ---Two maps can have the same solid and different art, so one with the same path counts first.
 ---@private
 ---@param wanted { kind: string, identity: string, path: string }
----@return tileweld.Map
+---@return tileweld.Map?
 function Sources:find_map(wanted)
-  for _, same_path in ipairs({ true, false }) do
+  local function first(test)
     for side = 1, 2 do
       for _, map in ipairs(side == 1 and self.present or self:given_for(wanted.path)) do
-        if (map.path == wanted.path) == same_path and self:is_it(map, wanted) then
+        if test(map) then
           return map
         end
       end
     end
   end
-  local missing = "the save has a room from the map %s: give restore that map, unchanged, in its `maps` option"
-  error(missing:format(check.show(wanted.path)), 0)
+  local may_differ = self.changed and wanted.kind == MAP
+  return first(function(map)
+    return map.path == wanted.path and (self:is_it(map, wanted) or may_differ and self:scene_of(map))
+  end) or first(function(map)
+    return self:is_it(map, wanted)
+  end)
+end
+
+---@private
+---@param text string
+---@return table stored A map's identity and path, or a grid's bounds and delta.
+function Sources:open(text)
+  if not self.read[text] then
+    local kind = text:sub(1, 1)
+    self.read[text] = bytes.read(STORED[kind] or error(bytes.DAMAGED, 0), text:sub(2))
+    self.read[text].kind = kind
+  end
+  return self.read[text]
 end
 
 ---@param text string
----@return table stored A map's identity and path, or a grid's bounds and delta.
-local function read_stored(text)
-  local kind = text:sub(1, 1)
-  local stored = bytes.read(STORED[kind] or error(bytes.DAMAGED, 0), text:sub(2))
-  stored.kind = kind
-  return stored
-end
-
----@param stored table
+---@param moves boolean Whether it is a tile body's.
 ---@return tileweld.Grid
-local function grid_of(stored)
-  local is_grid = stored.kind == GRID and stored[3] >= 0 and stored[4] >= 0
-  return is_grid and core.grid_from_delta(stored[1], stored[2], stored[3], stored[4], stored.delta)
-    or error(bytes.DAMAGED, 0)
+function Sources:grid(text, moves)
+  local stored = self:open(text)
+  if stored.kind ~= GRID or stored[3] < 0 or stored[4] < 0 then
+    error(bytes.DAMAGED, 0)
+  end
+  stored.size = self.budget:delta(stored.delta, moves)
+  return core.grid_from_delta(stored[1], stored[2], stored[3], stored[4], stored.delta) or error(bytes.DAMAGED, 0)
 end
 
 ---Raises if the grid or the map cannot be had.
----@param text string
+---@param text string A room's.
 ---@return tileweld.Grid|tileweld.Map
 function Sources:find(text)
-  self.found[text] = self.found[text] or self.terrain._family.kin.saved_maps[text]
-  if not self.found[text] then
-    local stored = read_stored(text)
-    self.found[text] = stored.kind == GRID and grid_of(stored) or self:find_map(stored)
+  local stored = self:open(text)
+  if not stored.source and stored.kind == GRID then
+    stored.source = self:grid(text, false)
+  elseif not stored.source then
+    local known = self.terrain._family.kin.saved_maps[text]
+    stored.source = not self.changed and known or self:find_map(stored) or known
+    if not stored.source then
+      local missing = "the save has a room from the map %s: give restore that map%s in its `maps` option"
+      error(missing:format(check.show(stored.path), self.changed and "" or ", unchanged,"), 0)
+    end
   end
-  return self.found[text]
+  return stored.source
 end
 
 ---@param saved tileweld.saves.Room
@@ -185,6 +206,7 @@ function Sources:room(saved)
   if not core.is_grid(source) then
     room.scene = self:scene_of(source --[[@as tileweld.Map]]) or scene.of(source, self.terrain._settings)
   end
+  self.budget:room(room, self:open(saved.stored).size)
   return room
 end
 
