@@ -73,7 +73,15 @@ function places.at(terrain, material, x, y, nx, ny)
   end
   local own_x, own_y = terrain._mount:to_native(x, y)
   local own_nx, own_ny = rotation.to_local(0, 0, terrain._mount:angle(), nx, ny)
-  local is_object, id, col, row, cell, found = terrain._cells.native:owner(own_x, own_y, own_nx, own_ny, material)
+  local native, size = terrain._cells.native, terrain._cells.tile_size
+  -- In an inner corner the point is also on the cell behind the wall, so it steps a little away from the wall.
+  local out = math.min(size[1], size[2]) / 8
+  local above_x, above_y, along_x, along_y =
+    own_x + own_nx * out, own_y + own_ny * out, -own_ny * out / 4, own_nx * out / 4
+  local step = (native:contains(above_x - along_x, above_y - along_y) and 1 or 0)
+    - (native:contains(above_x + along_x, above_y + along_y) and 1 or 0)
+  own_x, own_y = own_x + step * along_x, own_y + step * along_y
+  local is_object, id, col, row, cell, found = native:owner(own_x, own_y, own_nx, own_ny, material)
   if is_object ~= nil then
     return places.describe(terrain, { x = x, y = y, normal = { nx, ny } }, is_object, id, col, row, cell, found)
   end
