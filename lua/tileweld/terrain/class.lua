@@ -41,11 +41,13 @@ end
 ---@param value any
 ---@return tileweld.Cells
 function Terrain._begin_edit(value)
-  local cells = Terrain._check(value)
+  if getmetatable(value) ~= Terrain or not value._alive then
+    Terrain._check(value)
+  end
   local link = value._mount.link
   link:before_edit()
   link.resting = false
-  return cells
+  return value._cells
 end
 
 return Terrain

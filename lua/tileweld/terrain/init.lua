@@ -59,7 +59,8 @@ local function update_alone(self)
   local cells, journal, family, mount = self._cells, self._journal, self._family, self._mount
   local link, streaming = mount.link, mount.streaming
   local is_free = not (journal.is_searched and link:is_busy())
-  local is_edited = is_free and (journal:has_entries() or family.loose[1] ~= nil and family:room() > 0)
+  local is_edited = is_free
+    and (journal.is_kept and journal:has_entries() or family.loose[1] ~= nil and family:room() > 0)
   if streaming then
     streaming:calm()
   end
@@ -67,7 +68,9 @@ local function update_alone(self)
   if streaming and self._alive then
     streaming:follow(family)
   end
-  life.flush(self)
+  if self._alive and cells.native:pending() then
+    mount:apply(self)
+  end
   if self._alive then
     link:update()
   end

@@ -12,6 +12,7 @@ local Handlers = require("tileweld.base.handlers")
 
 ---@class tileweld.Journal
 ---@field is_searched boolean Whether edits can break or empty the terrain. If not, only handlers need it kept.
+---@field is_kept boolean
 ---@field searched integer Entries that have loosened all that they can.
 ---@field private heard integer Entries that the handlers have had, or that are older than all of them.
 ---@field private cells tileweld.Cells
@@ -35,7 +36,8 @@ end
 
 ---@private
 function Journal:empty()
-  self.cells.native:reset_journal(self.is_searched or self.handlers.change.count > 0)
+  self.is_kept = self.is_searched or self:is_heard()
+  self.cells.native:reset_journal(self.is_kept)
   self.heard, self.searched = 0, 0
 end
 
@@ -46,7 +48,7 @@ end
 
 ---@return boolean
 function Journal:has_entries()
-  return (self.is_searched or self.handlers.change.count > 0) and self.cells.native:journal_length() > 0
+  return self.cells.native:journal_length() > 0
 end
 
 ---Keeps the edits so far from loosening anything more.

@@ -215,10 +215,11 @@ end
 ---@param flow tileweld.Flow
 local function weigh(self, flow)
   local weight = self.cells:weigh(self.link.meter --[[@as number]])
-  self.box, self.is_solid = weight.box, false
-  for _, length in ipairs(weight.rim) do
-    self.is_solid = self.is_solid or length ~= 0
+  local first = 1
+  while weight.rim[first] == 0 do
+    first = first + 1
   end
+  self.box, self.is_solid = weight.box, weight.rim[first] ~= nil
   self.link:weigh(weight)
   self:follow(flow)
 end

@@ -54,7 +54,10 @@ local function replace_source(rebuild, terrain, source, described)
       check.fail("layer %s holds a room, and is no longer solid", check.show(placement.layer))
     end
     local new = placement.room and cells:add_room(placement) or cells:add_source(source, described)
-    history.prepare(cells, new, history.of(cells, placement))("none")
+    local past = history.of(cells, placement)
+    if past.edits[1] or past.gone[1] then
+      history.prepare(cells, new, past)("none")
+    end
   end
   breaking.anchors(terrain)
 end

@@ -45,10 +45,14 @@ end
 ---@param placement tileweld.Placement
 ---@return tileweld.History
 function history.of(cells, placement)
-  local edits, gone = {}, {}
-  for _, sheet in ipairs(history.sheets(placement)) do
-    local delta = cells.native:edits(sheet.placed.id, sheet.placed.carried or "")
-    edits[#edits + 1] = delta ~= "" and { layer = sheet.layer, place = sheet.place, delta = delta } or nil
+  local edits, gone, places = {}, {}, nil
+  for i = 1, #placement.bases + #placement.sheets do
+    local placed = placement.bases[i] or placement.sheets[i - #placement.bases]
+    local delta = cells.native:edits(placed.id, placed.carried or "")
+    if delta ~= "" then
+      places = places or history.sheets(placement)
+      edits[#edits + 1] = { layer = places[i].layer, place = places[i].place, delta = delta }
+    end
   end
   if not placement.removed then
     for i, key in ipairs(placement.absent or {}) do

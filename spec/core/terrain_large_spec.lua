@@ -1,0 +1,26 @@
+local tileweld = require("tileweld")
+
+describe("a very large", function()
+  it("answer of terrain:cells is refused, but not a large box with little in it", function()
+    local terrain = tileweld.terrain(false, tileweld.Grid.new(1, 1))
+    terrain:fill(0, 0, 1024, 1025, 1)
+    assert.error_matches(function()
+      terrain:cells(0, 0, 2000, 2000)
+    end, "more than 1048576 solid cells")
+    terrain:fill(1, 0, 1023, 1025, 0)
+    assert.equal(1025, #terrain:cells(0, 0, 2000, 2000))
+  end)
+
+  it("edit reaches a change handler in parts, in order, before the handler's own edits", function()
+    local terrain, sizes, last = tileweld.terrain(false, tileweld.Grid.new(1, 1)), {}, nil
+    terrain:on("change", function(changes)
+      sizes[#sizes + 1], last = #changes, changes[#changes]
+      terrain:set(-1, -1, 2)
+    end)
+    terrain:fill(0, 0, 512, 513, 1)
+    terrain:update()
+    assert.same({ { 262144, 512 }, 511, 512 }, { sizes, last.col, last.row })
+    terrain:update()
+    assert.same({ 1, -1 }, { sizes[3], last.col })
+  end)
+end)
