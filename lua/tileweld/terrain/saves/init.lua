@@ -21,10 +21,13 @@ local Terrain = require("tileweld.terrain.class")
 
 local check_keys = check.options("restore options", { "maps", "changed", "check", "max_cells" })
 
----All that has happened to the terrain since it was made. Once it is destroyed, that is the pieces that are left.
+---All that has happened to the terrain since it was made. Of a destroyed tile body, that is the pieces left.
 ---@return string saved Bytes, not text.
 function Terrain:save()
   local alive = Terrain.pieces(self)
+  if not self._mount.moves then
+    Terrain._check(self)
+  end
   Rebuild.check_whole(self, "save")
   local save = { terrain = terrains.capture(self), platforms = {}, pieces = {} }
   for i, platform in ipairs(self._family.platforms) do

@@ -80,15 +80,14 @@ end
 ---@param cells tileweld.Cells
 ---@param saved tileweld.saves.Terrain
 local function check_level(restore, cells, saved)
-  local source, described, moves =
-    cells.placements[1].source, cells.placements[1].scene, cells.settings.type ~= "static"
-  ---@cast described tileweld.Scene
+  local source, described = cells.placements[1].source, assert(cells.placements[1].scene)
+  local moves = cells.settings.type ~= "static"
   if restore.save.version == 1 and saved.identity ~= format_1.identity(source, described, cells.settings) then
     note_difference(restore)
   elseif restore.save.version > 1 and not identity.matches(saved.identity, described) then
     note_difference(restore)
   end
-  if not saved.is_destroyed and (saved.motion[1] ~= nil) ~= moves then
+  if (saved.is_destroyed or saved.motion[1] ~= nil) ~= moves then -- only a tile body leaves a wreck
     local problem = "the save has a %s terrain: make the terrain with the options that it had then"
     error(problem:format(moves and "static" or "moving"), 0)
   end
@@ -149,13 +148,8 @@ local function restore_cells(restore, cells, saved, is_heard)
       terrains.drop(restore, "a room in layer " .. check.show(room.layer))
     else -- a room that is added reports no changes of its own
       local placement = kept[i + 1] or cells:add_room(restore.sources:room(room))
-      restore_history(
-        restore,
-        cells,
-        placement,
-        room.history,
-        not is_heard and "none" or kept[i + 1] and "all" or "bases"
-      )
+      local reported = not is_heard and "none" or kept[i + 1] and "all" or "bases"
+      restore_history(restore, cells, placement, room.history, reported)
     end
   end
 end
