@@ -136,13 +136,9 @@ void twb_set_gravity(twb_backend *backend, double x, double y);
 
 twb_handle twb_add_body(twb_backend *backend, const twb_body_def *def);
 void twb_remove_body(twb_backend *backend, twb_handle body);
-/* Only on a body without shapes and joints. It may get a new handle, and lose its properties. It
- * loses the forces on it. */
-twb_handle twb_set_type(twb_backend *backend, twb_handle body, const twb_body_def *def);
 /* The part must outlive the shape. */
 twb_handle twb_add_shape(twb_handle body, const twb_geometry *geometry, twb_part *part);
 void twb_remove_shape(twb_handle shape, twb_kind kind);
-void twb_set_friction(twb_handle shape, twb_kind kind, float friction);
 /* `inertia` is about the centre of mass. */
 void twb_set_mass(twb_handle body, double mass, tw_point centre, double inertia);
 
@@ -178,9 +174,8 @@ void twb_step(twb_backend *backend, double dt, double lift_speed, twb_listener *
 void twb_after_step(twb_backend *backend, const twb_body *body, twb_listener *listener);
 void twb_find_overlaps(twb_backend *backend, twb_handle body, twb_listener *listener);
 
-/* Visits at least the shapes that meet the box. A visitor may wake bodies and change nothing else. */
-typedef void twb_visitor(const twb_part *part, void *context);
-void twb_query(twb_backend *backend, tw_box box, twb_visitor *visit, void *context);
+/* Wakes at least the dynamic bodies that meet the box. */
+void twb_wake_box(twb_backend *backend, tw_box box);
 
 #ifdef __cplusplus
 }

@@ -150,12 +150,6 @@ static int remove_shape(lua_State *L) {
   return 0;
 }
 
-static int set_friction(lua_State *L) {
-  const twb_shape *shape = twb_check_record(L, &twb_check_engine(L)->shapes, 2);
-  twb_set_friction(shape->handle, shape->kind, (float)twl_check_within(L, 3, "friction", 0, TWB_MAX_FACTOR));
-  return 0;
-}
-
 /* ---- Bodies ---- */
 
 static const char *const TYPES[] = {"static", "kinematic", "dynamic", NULL};
@@ -210,7 +204,8 @@ static int set_type(lua_State *L) {
   list->items[body->slot = list->count++] = body;
   tw_pose at = twb_pose(body->handle);
   twb_body_def def = {type, at.x, at.y, atan2(at.sin, at.cos), lua_toboolean(L, 4)};
-  body->handle = twb_set_type(engine->backend, body->handle, &def);
+  twb_remove_body(engine->backend, body->handle);
+  body->handle = twb_add_body(engine->backend, &def);
   body->restrained = def.restrained;
   if (!stays_dynamic) return 0;
   one_way.outline = NULL;
@@ -334,7 +329,6 @@ const luaL_Reg twb_body_methods[] = {{"add_body", add_body},
                                      {"set_type", set_type},
                                      {"add_shape", add_shape},
                                      {"remove_shape", remove_shape},
-                                     {"set_friction", set_friction},
                                      {"set_mass", set_mass},
                                      {"pose", pose},
                                      {"set_pose", set_pose},

@@ -1,4 +1,4 @@
-/* The module tileweld.engine: a driver's life, its step and its queries. */
+/* The module tileweld.engine: a driver's life and its step. */
 #include "engine.h"
 
 #include "../core/base/bits.h"
@@ -180,13 +180,6 @@ static int engine_step(lua_State *L) {
   return 0;
 }
 
-static tw_box check_corners(lua_State *L) {
-  double numbers[4];
-  for (int i = 0; i < 4; i++)
-    numbers[i] = twl_check_within(L, 2 + i, "point", -TWB_MAX_FACTOR, TWB_MAX_FACTOR);
-  return (tw_box){numbers[0], numbers[1], numbers[2], numbers[3]};
-}
-
 /* By way of the angle, as `pose` gives it, so that the space is the same whichever of the two told it. */
 static void place_all(twl_space *target, twb_body *const *bodies, size_t count) {
   for (size_t i = 0; i < count; i++) {
@@ -204,45 +197,12 @@ static int engine_place_moving(lua_State *L) {
   return 0;
 }
 
-typedef struct id_list {
-  uint64_t *ids;
-  size_t count, capacity;
-} id_list;
-
-static void list_shape(const twb_part *part, void *context) {
-  id_list *list = context;
-  if (part->ground && !part->body) return;
-  if (list->count < list->capacity) list->ids[list->count] = part->id;
-  list->count++;
-}
-
-/* Lua cannot allocate inside the search, so a search that overflows is repeated with more room. */
-static int engine_query(lua_State *L) {
-  enum { USUAL = 128 };
-  uint64_t usual[USUAL];
-  tw_box box = check_corners(L);
-  if (box.x1 > box.x2 || box.y1 > box.y2) twl_check_status(L, TW_BAD_ARGUMENT, "box");
-  id_list list = {usual, 0, USUAL};
-  twb_query(twb_check_engine(L)->backend, box, list_shape, &list);
-  if (list.count > list.capacity) {
-    list = (id_list){lua_newuserdata(L, list.count * sizeof *list.ids), 0, list.count};
-    twb_query(twb_check_engine(L)->backend, box, list_shape, &list);
-  }
-  lua_newtable(L);
-  for (size_t i = 0; i < list.count && i < list.capacity; i++) {
-    lua_pushnumber(L, (lua_Number)list.ids[i]);
-    lua_rawseti(L, -2, (int)i + 1);
-  }
-  return 1;
-}
-
 TWL_EXPORT int luaopen_tileweld_engine(lua_State *L) {
   static const luaL_Reg methods[] = {{"step", engine_step},
                                      {"set_gravity", engine_set_gravity},
                                      {"place_moving", engine_place_moving},
                                      {"listen", engine_listen},
                                      {"catch_up", engine_catch_up},
-                                     {"query", engine_query},
                                      {"destroy", engine_destroy},
                                      {NULL, NULL}};
   twl_define_sealed(L, ENGINE, engine_destroy);

@@ -108,20 +108,22 @@ static tw_status add_piece(twb_engine *engine, twb_ground *ground, const tw_terr
   return TW_OK;
 }
 
-static void wake_part(const twb_part *part, void *context) {
-  (void)context;
-  if (part->body && part->body->type == TWB_DYNAMIC) twb_set_awake(part->body->handle, true);
+static double in_metres(double units, double meter) {
+  return fmin(fmax(units / meter, -2 * TWB_EXTENT), 2 * TWB_EXTENT);
 }
 
-static double in_metres(const twb_engine *engine, double units) {
-  return fmin(fmax(units / engine->meter, -2 * TWB_EXTENT), 2 * TWB_EXTENT);
+static void wake_in(const twb_engine *engine, tw_box box, double meter) {
+  box = (tw_box){in_metres(box.x1, meter), in_metres(box.y1, meter), in_metres(box.x2, meter),
+                 in_metres(box.y2, meter)};
+  if (engine->dynamic.count > 0 && box.x1 <= box.x2 && box.y1 <= box.y2) twb_wake_box(engine->backend, box);
 }
 
-static void wake_box(twb_engine *engine, tw_box box) {
-  box = (tw_box){in_metres(engine, box.x1), in_metres(engine, box.y1), in_metres(engine, box.x2),
-                 in_metres(engine, box.y2)};
-  if (engine->dynamic.count > 0 && box.x1 <= box.x2 && box.y1 <= box.y2)
-    twb_query(engine->backend, box, wake_part, NULL);
+static int wake_box(lua_State *L) {
+  double corners[4];
+  for (int i = 0; i < 4; i++)
+    corners[i] = twl_check_within(L, 2 + i, "point", -TWB_MAX_FACTOR, TWB_MAX_FACTOR);
+  wake_in(twb_check_engine(L), (tw_box){corners[0], corners[1], corners[2], corners[3]}, 1);
+  return 0;
 }
 
 typedef struct delivery {
@@ -138,7 +140,7 @@ static tw_status take_change(void *context, const tw_change *change) {
   case TW_ADD_POLYGON: return add_piece(to->engine, to->ground, to->terrain, change);
   case TW_REMOVE_PIECE: remove_piece(to->ground, change->piece); break;
   case TW_REMOVE_CHUNK: remove_chunk(to->engine, to->ground, change->chunk); break;
-  default: wake_box(to->engine, change->box);
+  default: wake_in(to->engine, change->box, to->engine->meter);
   }
   return TW_OK;
 }
@@ -200,4 +202,5 @@ void twb_free_grounds(twb_engine *engine) {
   tw_table_free(&engine->allocator, &engine->grounds_by_id);
 }
 
-const luaL_Reg twb_ground_methods[] = {{"apply", apply}, {"remove_terrain", remove_terrain}, {NULL, NULL}};
+const luaL_Reg twb_ground_methods[] = {
+    {"apply", apply}, {"wake_box", wake_box}, {"remove_terrain", remove_terrain}, {NULL, NULL}};

@@ -106,7 +106,7 @@ describe("the native driver", function()
       local shape = shape_def(kind, chaos:ring(kind == "circle" and 1 or count, size(), size(), n(), n()), size())
       shape.sensor = chaos:chance(0.2)
       local simple = { "pose", "velocity", "is_awake", "wake", "drop_through", "remove_body", "remove_shape" }
-      local numeric = { "set_pose", "set_velocity", "apply_force", "set_friction" }
+      local numeric = { "set_pose", "set_velocity", "apply_force" }
       return {
         {
           driver,
@@ -119,7 +119,7 @@ describe("the native driver", function()
         { driver, chaos:pick(simple), id },
         { driver, "set_property", id, chaos:pick({ "gravity_scale", "linear_damping", "bullet", "can_sleep" }), n() },
         { driver, chaos:pick(numeric), id, n(), n(), n() },
-        { driver, "query", n(), n(), n(), n() },
+        { driver, "wake_box", n(), n(), n(), n() },
         { driver, "place_moving", require("tileweld.core").space(1) },
         { driver, chaos:chance(0.9) and "apply" or "remove_terrain", id % 2, read.native(terrain), false },
         { driver, "step", chaos:magnitude(1e-6, 1), touches, { [0] = read.native(terrain), read.native(terrain) } },

@@ -135,12 +135,9 @@ struct pair_filter : b2ContactFilter {
   }
 };
 
-struct box_walker : b2QueryCallback {
-  twb_visitor *visit = nullptr;
-  void *context = nullptr;
-
+struct waker : b2QueryCallback {
   bool ReportFixture(b2Fixture *fixture) override {
-    visit(part_of(fixture), context);
+    if (fixture->GetBody()->GetType() == b2_dynamicBody) fixture->GetBody()->SetAwake(true);
     return true;
   }
 };
@@ -194,12 +191,6 @@ void twb_set_gravity(twb_backend *backend, double x, double y) {
   backend->world.SetGravity(vec(x, y));
 }
 
-twb_handle twb_set_type(twb_backend *, twb_handle body, const twb_body_def *def) {
-  body_of(body)->SetType(b2_staticBody);
-  body_of(body)->SetType(BODY_TYPES[def->type]);
-  return body;
-}
-
 twb_handle twb_add_body(twb_backend *backend, const twb_body_def *def) {
   b2BodyDef body;
   body.type = BODY_TYPES[def->type];
@@ -233,13 +224,6 @@ void twb_remove_shape(twb_handle shape, twb_kind kind) {
     body->DestroyFixture(fixture);
     fixture = next;
   }
-}
-
-void twb_set_friction(twb_handle shape, twb_kind kind, float friction) {
-  b2Fixture *fixture = fixture_of(shape);
-  for (int i = 0; i < fixtures_in(kind); i++, fixture = fixture->GetNext()) fixture->SetFriction(friction);
-  for (b2ContactEdge *edge = fixture_of(shape)->GetBody()->GetContactList(); edge; edge = edge->next)
-    edge->contact->ResetFriction();
 }
 
 void twb_set_mass(twb_handle body, double mass, tw_point centre, double inertia) {
@@ -323,9 +307,7 @@ void twb_find_overlaps(twb_backend *, twb_handle body, twb_listener *listener) {
   }
 }
 
-void twb_query(twb_backend *backend, tw_box box, twb_visitor *visit, void *context) {
-  box_walker walker;
-  walker.visit = visit;
-  walker.context = context;
-  backend->world.QueryAABB(&walker, {vec(box.x1, box.y1), vec(box.x2, box.y2)});
+void twb_wake_box(twb_backend *backend, tw_box box) {
+  waker visitor;
+  backend->world.QueryAABB(&visitor, {vec(box.x1, box.y1), vec(box.x2, box.y2)});
 }

@@ -84,11 +84,6 @@ void twb_set_gravity(twb_backend *backend, double x, double y) {
   b2World_SetGravity(backend->world, vec(x, y));
 }
 
-twb_handle twb_set_type(twb_backend *backend, twb_handle body, const twb_body_def *def) {
-  b2DestroyBody(body_of(body));
-  return twb_add_body(backend, def);
-}
-
 twb_handle twb_add_body(twb_backend *backend, const twb_body_def *def) {
   b2BodyDef body = b2DefaultBodyDef();
   body.type = BODY_TYPES[def->type];
@@ -175,13 +170,6 @@ void twb_remove_shape(twb_handle shape, twb_kind kind) {
     b2DestroyChain(b2LoadChainId(shape.bits));
   else
     b2DestroyShape(b2LoadShapeId(shape.bits), false);
-}
-
-void twb_set_friction(twb_handle shape, twb_kind kind, float friction) {
-  if (kind == TWB_CHAIN)
-    b2Chain_SetFriction(b2LoadChainId(shape.bits), friction);
-  else
-    b2Shape_SetFriction(b2LoadShapeId(shape.bits), friction);
 }
 
 void twb_set_mass(twb_handle body, double mass, tw_point centre, double inertia) {
@@ -335,19 +323,14 @@ void twb_find_overlaps(twb_backend *backend, twb_handle body, twb_listener *list
   }
 }
 
-typedef struct box_search {
-  twb_visitor *visit;
-  void *context;
-} box_search;
-
-static bool found_shape(b2ShapeId shape, void *context) {
-  const box_search *search = context;
-  search->visit(part_of(shape), search->context);
+static bool wake_shape(b2ShapeId shape, void *context) {
+  (void)context;
+  b2BodyId body = b2Shape_GetBody(shape);
+  if (b2Body_GetType(body) == b2_dynamicBody) b2Body_SetAwake(body, true);
   return true;
 }
 
-void twb_query(twb_backend *backend, tw_box box, twb_visitor *visit, void *context) {
-  box_search search = {visit, context};
+void twb_wake_box(twb_backend *backend, tw_box box) {
   b2World_OverlapAABB(backend->world, (b2AABB){vec(box.x1, box.y1), vec(box.x2, box.y2)},
-                      (b2QueryFilter){IS_QUERY, IS_SOLID | IS_SENSOR}, found_shape, &search);
+                      (b2QueryFilter){IS_QUERY, IS_SOLID | IS_SENSOR}, wake_shape, NULL);
 }

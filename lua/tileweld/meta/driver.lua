@@ -129,11 +129,6 @@ function Driver:add_shape(id, body, def) end
 ---@param shape integer
 function Driver:remove_shape(shape) end
 
----Also for the contacts that exist already.
----@param shape integer
----@param friction number
-function Driver:set_friction(shape, friction) end
-
 ---Called for a dynamic body when it is made and after each change of its shapes.
 ---@param body integer
 ---@param mass number
@@ -220,7 +215,7 @@ function Driver:remove_terrain(id) end
 ---@param natives table<integer, any> Each terrain's `_native`, by id.
 function Driver:step(dt, touches, natives) end
 
----Optional. A driver that has it need not tell `touches` anything until the world calls it, before it uses them.
+---A driver need not tell `touches` anything until the world calls it, before it uses them.
 ---@param touches tileweld.Touches
 ---@param natives table<integer, any>
 function Driver:listen(touches, natives) end
@@ -236,13 +231,12 @@ function Driver:catch_up(touches, natives) end
 ---@param moving table<integer, any> Their ids, as keys.
 function Driver:place_moving(space, moving) end
 
----The shapes and moving terrains that may meet the box, in any order and with repeats allowed.
+---Wakes at least the dynamic bodies that meet the box.
 ---@param x1 number
 ---@param y1 number
 ---@param x2 number
 ---@param y2 number
----@return integer[]
-function Driver:query(x1, y1, x2, y2) end
+function Driver:wake_box(x1, y1, x2, y2) end
 
 ---Frees everything. A driver that is collected without this call must not leak.
 function Driver:destroy() end

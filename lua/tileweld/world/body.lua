@@ -1,4 +1,5 @@
 -- Bodies: their life, shapes and pose. motion.lua and body_settings.lua add the other methods.
+local bullets = require("tileweld.world.bullets")
 local check = require("tileweld.base.check")
 local handles = require("tileweld.world.handles")
 local install = require("tileweld.world.install")
@@ -53,6 +54,11 @@ local space = require("tileweld.world.space")
 ---@field _inertia number
 ---@field _stale boolean Whether those four are out of date.
 ---@field _unweighed boolean Whether the engine's are.
+---@field box fun(self, options: tileweld.BoxOptions): tileweld.Shape
+---@field capsule fun(self, options: tileweld.BoxOptions): tileweld.Shape It fills that box, with rounded shorter sides.
+---@field circle fun(self, options: tileweld.CircleOptions): tileweld.Shape
+---@field polygon fun(self, options: tileweld.PolygonOptions): tileweld.Shape
+---@field chain fun(self, options: tileweld.ChainOptions): tileweld.Shape For static and kinematic bodies.
 local Body = {}
 local check_body = handles.class(Body, "Body")
 
@@ -122,6 +128,7 @@ function bodies.remove(body)
   world._driver:remove_body(body._id)
   body._live, world._bodies[body._id], world._moving[body._id] = false, nil, nil
   space.remove(body)
+  bullets.note(body)
   for _, shape in ipairs(body._shapes) do
     shape._live = false
     world._events:retire(shape)
@@ -169,43 +176,11 @@ end
 
 bodies.live, bodies.editable = live, editable
 
--- The parentheses below prevent tail calls, which would hide the caller's line from an error.
-
----@param options tileweld.BoxOptions
----@return tileweld.Shape
-function Body:box(options)
-  editable(self)
-  return (shapes.add(self, "box", options))
-end
-
----It fills a box of these options, with the shorter sides rounded.
----@param options tileweld.BoxOptions
----@return tileweld.Shape
-function Body:capsule(options)
-  editable(self)
-  return (shapes.add(self, "capsule", options))
-end
-
----@param options tileweld.CircleOptions
----@return tileweld.Shape
-function Body:circle(options)
-  editable(self)
-  return (shapes.add(self, "circle", options))
-end
-
----@param options tileweld.PolygonOptions
----@return tileweld.Shape
-function Body:polygon(options)
-  editable(self)
-  return (shapes.add(self, "polygon", options))
-end
-
----For static and kinematic bodies.
----@param options tileweld.ChainOptions
----@return tileweld.Shape
-function Body:chain(options)
-  editable(self)
-  return (shapes.add(self, "chain", options))
+for _, name in ipairs(shapes.TYPES) do
+  Body[name] = function(self, options)
+    editable(self)
+    return (shapes.add(self, name, options)) -- a tail call would hide the caller's line from an error
+  end
 end
 
 ---The pose that the game sees, in metres.

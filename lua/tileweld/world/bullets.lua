@@ -1,5 +1,6 @@
 -- Engines look for overlaps with sensors only where a step ends, so a bullet can pass one unseen. This casts each
 -- bullet's shapes along the way that it went, and tells the tracker what they crossed.
+local each = require("tileweld.base.each")
 local read = require("tileweld.terrain.read")
 local space = require("tileweld.world.space")
 
@@ -7,7 +8,6 @@ local bullets = {}
 
 ---What is known of a bullet's last step. Lengths are metres.
 ---@class tileweld.Flight
----@field body tileweld.Body
 ---@field x? number Where the step began, and once it is over, where it ended.
 ---@field y? number
 ---@field vx number
@@ -20,13 +20,6 @@ local FIRST_HIT, EVERY_HIT, OVERLAPS = 0, 1, 2
 local MARGIN = 0.005
 -- In metres. A bullet that ends this far from where its velocity led may have bounced.
 local OFF_COURSE = 0.05
-
----The bodies that have a flight.
----@type table<tileweld.Body, true>
-local listed = setmetatable({}, { __mode = "k" })
-
----@type table<tileweld.Form, { points: number[], radius: number, width: number }>
-local outlines = setmetatable({}, { __mode = "k" })
 
 ---The least distance from a point to the lines of a polygon's edges.
 ---@param points number[]
@@ -47,21 +40,19 @@ end
 ---@param form tileweld.Form
 ---@param meter number
 ---@return { points: number[], radius: number, width: number }
-local function outline_of(form, meter)
-  if not outlines[form] then
-    local given, points, x, y = form.points, {}, 0, 0
-    for i = 1, #given, 2 do
-      x, y = x + given[i] * 2 / #given, y + given[i + 1] * 2 / #given
-    end
-    local half = form.radius > 0 and form.radius or clearance(given, x, y)
-    local kept = math.max(0.5, 1 - MARGIN / half)
-    local scale = form.radius > 0 and 1 or kept
-    for i = 1, #given, 2 do
-      points[i], points[i + 1] = (x + (given[i] - x) * scale) * meter, (y + (given[i + 1] - y) * scale) * meter
-    end
-    outlines[form] = { points = points, radius = form.radius * kept * meter, width = half * meter }
+local function thin(form, meter)
+  local given, points, x, y = form.points, {}, 0, 0
+  for i = 1, #given, 2 do
+    x, y = x + given[i] * 2 / #given, y + given[i + 1] * 2 / #given
   end
-  return outlines[form]
+  local half = form.radius > 0 and form.radius or clearance(given, x, y)
+  local kept = math.max(0.5, 1 - MARGIN / half)
+  local scale = form.radius > 0 and 1 or kept
+  for i = 1, #given, 2 do
+    points[i], points[i + 1] = (x + (given[i] - x) * scale) * meter, (y + (given[i + 1] - y) * scale) * meter
+  end
+  form.thinned = { points = points, radius = form.radius * kept * meter, width = half * meter }
+  return form.thinned
 end
 
 ---Asks about a shape that starts at x, y and moves by dx, dy, in the game's units.
@@ -71,7 +62,7 @@ end
 ---@return any ...
 local function ask(quest, shape, ...)
   local world, form = shape._world, shape._form
-  local outline, dx, dy, x, y, angle = outline_of(form, world._meter), ...
+  local outline, dx, dy, x, y, angle = form.thinned or thin(form, world._meter), ...
   -- stylua: ignore
   return space.of(world):area(
     quest, form.mask, form.category, quest ~= FIRST_HIT, shape._body._id, dx, dy, x, y, angle, 0, 0, outline.radius,
@@ -131,10 +122,10 @@ local function free_share(body, ...)
 end
 
 ---The way is taken as two straight legs: along the first velocity as far as a bounce, and from there to the end.
+---@param body tileweld.Body
 ---@param flight tileweld.Flight
 ---@param dt number
-local function retrace(flight, dt)
-  local body = flight.body
+local function retrace(body, flight, dt)
   local meter, end_x, end_y, angle = body._world._meter, body._world._driver:pose(body._id)
   local x, y, dx, dy = flight.x * meter, flight.y * meter, flight.vx * dt * meter, flight.vy * dt * meter
   local gone_x, gone_y = end_x * meter - x, end_y * meter - y
@@ -144,7 +135,7 @@ local function retrace(flight, dt)
   dx, dy = dx * share, dy * share
   local length = math.abs(dx) + math.abs(dy) + math.abs(gone_x - dx) + math.abs(gone_y - dy)
   for _, shape in ipairs(body._shapes) do
-    if shape._form.kind ~= "chain" and length > outline_of(shape._form, meter).width then
+    if shape._form.kind ~= "chain" and length > (shape._form.thinned or thin(shape._form, meter)).width then
       if flight.placed then
         report_all(OVERLAPS, shape, 0, 0, x, y, angle)
       end
@@ -156,44 +147,35 @@ local function retrace(flight, dt)
   end
 end
 
----Call this when a body is made, and when its `bullet` changes.
+---Call this when a body is made or removed, and when its `bullet` changes.
 ---@param body tileweld.Body
 function bullets.note(body)
-  if body._record.bullet and not listed[body] then
-    table.insert(body._world._flights, { body = body, vx = 0, vy = 0, placed = true })
-    listed[body] = true
-  end
+  local flights = body._world._flights
+  flights[body] = body._live and body._record.bullet and (flights[body] or { vx = 0, vy = 0, placed = true }) or nil
 end
 
----Notes where the bullets start, and forgets the bodies that are bullets no more.
+---Notes where the bullets start.
 ---@param world tileweld.World
 ---@return boolean needed Whether `after_step` has anything to do.
 function bullets.before_step(world)
-  local flights, driver, kept = world._flights, world._driver, 0
-  local heard = world._events.handlers.enter.count + world._events.handlers.leave.count > 0
-  for i = 1, #flights do
-    local flight = flights[i]
-    local body = flight.body
-    flights[i], listed[body] = nil, body._live and body._record.bullet and true or nil
-    if listed[body] then
-      kept = kept + 1
-      flights[kept] = flight
-      if heard then
-        local x, y = driver:pose(body._id)
-        flight.placed, flight.x, flight.y = x ~= flight.x or y ~= flight.y, x, y
-        flight.vx, flight.vy = driver:velocity(body._id)
-      end
-    end
+  local handlers = world._events.handlers
+  if handlers.enter.count + handlers.leave.count == 0 then
+    return false
   end
-  return heard and kept > 0
+  for body, flight in each(world._flights) do
+    local x, y = world._driver:pose(body._id)
+    flight.placed, flight.x, flight.y = x ~= flight.x or y ~= flight.y, x, y
+    flight.vx, flight.vy = world._driver:velocity(body._id)
+  end
+  return true
 end
 
 ---@param world tileweld.World
 ---@param dt number
 function bullets.after_step(world, dt)
-  for _, flight in ipairs(world._flights) do
-    if flight.body._type ~= "static" then
-      retrace(flight, dt)
+  for body, flight in each(world._flights) do
+    if body._type ~= "static" then
+      retrace(body, flight, dt)
     end
   end
 end

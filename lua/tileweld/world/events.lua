@@ -89,14 +89,6 @@ function Events:on(name, handler)
   return remove
 end
 
----Has the driver tell the tracker of any contacts that it has kept back.
-function Events:catch_up()
-  local driver = self.world._driver
-  if driver.catch_up then
-    driver:catch_up(self.touches, self.natives)
-  end
-end
-
 ---Lets go of a destroyed shape or link. One that was there in the last step stays until the next has reported the end
 ---of its touches.
 ---@param part tileweld.Shape|tileweld.WorldLink
@@ -124,16 +116,6 @@ local function comes_first(shape, other)
   end
   local body, other_body = shape._body, other._body
   return other_body._type ~= "dynamic" or (body._type == "dynamic" and handles.older(body, other_body))
-end
-
----@param began boolean
----@param sensed boolean
----@return tileweld.Event
-local function name_of(began, sensed)
-  if sensed then
-    return began and "enter" or "leave"
-  end
-  return began and "begin" or "end"
 end
 
 ---Whether either side of a touch is a sensor; nil if both are.
@@ -209,7 +191,7 @@ function Events:add_touch(began, serial, shape_id, other_id, speed, x, y, nx, ny
     shape, other, nx, ny = other, shape, -nx, -ny
   end
   local sensed = is_sensed(shape, other, (select(6, ...)))
-  local name = name_of(began, sensed == true)
+  local name = sensed and (began and "enter" or "leave") or began and "begin" or "end"
   if self.handlers[name].count == 0 or sensed == nil then
     return
   end

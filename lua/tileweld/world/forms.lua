@@ -10,6 +10,7 @@ local forms = {}
 ---Geometry in metres, in its body's frame.
 ---@class tileweld.Form: tileweld.DriverShape
 ---@field skin? number On a tile body's cells: how far inside these points they meet the ground.
+---@field thinned? { points: number[], radius: number, width: number } What a bullet casts.
 ---@field reach number The distance of its furthest point from the body's origin.
 
 local POLYGON_FAULTS = {

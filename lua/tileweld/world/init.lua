@@ -36,7 +36,7 @@ require("tileweld.world.senses")
 ---@field _parts table<integer, any> Shapes and links.
 ---@field _links { destroyed: integer, [integer]: tileweld.WorldLink } Oldest first.
 ---@field _unweighed tileweld.Body[] Those whose mass the engine is told before the next step.
----@field _flights tileweld.Flight[] One for each bullet.
+---@field _flights table<tileweld.Body, tileweld.Flight> For each bullet.
 ---@field _space? tileweld.Space What queries ask; see space.lua.
 ---@field _current tileweld.Space|false `_space`, while it has every terrain and pose.
 ---@field _stepper thread|boolean The coroutine that is inside `step`; true for Lua 5.1's main one.
@@ -188,7 +188,7 @@ local function simulate(self, dt)
   local events = self._events
   mass.before_step(self)
   self._joints:before_step(dt)
-  local flying = self._flights[1] and bullets.before_step(self)
+  local flying = bullets.before_step(self)
   events.touches:start()
   self._driver:step(dt, events.touches, events.natives)
   self._joints:after_step(dt)

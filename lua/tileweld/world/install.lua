@@ -21,30 +21,14 @@ local install = {}
 
 local NEAR = 0.05 -- metres
 
----@param body tileweld.Body
----@param shapes tileweld.Shape[]
-local function wake_near(body, shapes)
-  local world, sleepers = body._world, {}
-  local x1, y1, x2, y2 = measure.bounds(shapes, world._driver:pose(body._id))
-  for _, id in ipairs(world._driver:query(x1 - NEAR, y1 - NEAR, x2 + NEAR, y2 + NEAR)) do
-    local part = world._parts[id]
-    if part and part._body._type == "dynamic" then
-      sleepers[#sleepers + 1] = part._body._id
-    end
-  end
-  table.sort(sleepers)
-  for _, id in ipairs(sleepers) do
-    world._driver:wake(id)
-  end
-end
-
 ---Engines do not wake a sleeper when something still is put on it, moved or changed under it.
 ---@param body tileweld.Body
 ---@param shapes? tileweld.Shape[] By default all that the body has.
 function install.wake_around(body, shapes)
-  local world = body._world
+  local world, driver = body._world, body._world._driver
   if world._events.stepped_id > 0 and next(world._moving) ~= nil then
-    world._lock:hold(wake_near, body, shapes or measure.all_shapes(body))
+    local x1, y1, x2, y2 = measure.bounds(shapes or measure.all_shapes(body), driver:pose(body._id))
+    world._lock:hold(driver.wake_box, driver, x1 - NEAR, y1 - NEAR, x2 + NEAR, y2 + NEAR)
   end
 end
 

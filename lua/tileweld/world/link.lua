@@ -58,8 +58,9 @@ end
 
 ---The last step's contacts must find their cells while those are as that step had them.
 function Link:before_edit()
-  if self._world._live then
-    self._world._events:catch_up()
+  local driver, events = self._world._driver, self._world._events
+  if driver.catch_up and self._world._live then
+    driver:catch_up(events.touches, events.natives)
   end
 end
 
@@ -112,8 +113,7 @@ function Link:sleepers()
   for _, body in each(self._world._moving) do
     sleepers[#sleepers + 1] = self:is_asleep(body) and body or nil
   end
-  table.sort(sleepers, handles.older)
-  return sleepers
+  return handles.by_age(sleepers)
 end
 
 ---@param body tileweld.Body

@@ -9,6 +9,8 @@ local numbers = require("tileweld.world.numbers")
 local rotation = require("tileweld.base.rotation")
 
 ---@class tileweld.Body
+---@field to_world fun(self, x: number, y: number): number, number A point of the body's frame, in the world.
+---@field to_local fun(self, x: number, y: number): number, number A point of the world, in the body's frame.
 local Body = bodies.Body
 local live = bodies.live
 
@@ -204,28 +206,13 @@ local function point(self, x, y)
   return numbers.coordinate(x, "x", meter, most), numbers.coordinate(y, "y", meter, most), meter
 end
 
----A point of the body's frame, in the world.
----@param x number
----@param y number
----@return number x
----@return number y
-function Body:to_world(x, y)
-  local local_x, local_y, meter = point(self, x, y)
-  local body_x, body_y, angle = bodies.frame(self)
-  x, y = rotation.to_world(body_x, body_y, angle, local_x, local_y)
-  return x * meter, y * meter
-end
-
----A point of the world, in the body's frame.
----@param x number
----@param y number
----@return number x
----@return number y
-function Body:to_local(x, y)
-  local world_x, world_y, meter = point(self, x, y)
-  local body_x, body_y, angle = bodies.frame(self)
-  x, y = rotation.to_local(body_x, body_y, angle, world_x, world_y)
-  return x * meter, y * meter
+for _, name in ipairs({ "to_world", "to_local" }) do
+  Body[name] = function(self, given_x, given_y)
+    local x, y, meter = point(self, given_x, given_y)
+    local body_x, body_y, angle = bodies.frame(self)
+    x, y = rotation[name](body_x, body_y, angle, x, y)
+    return x * meter, y * meter
+  end
 end
 
 ---The velocity of a point of the world that moves with the body.

@@ -22,7 +22,7 @@ local space = require("tileweld.world.space")
 
 local queries = {}
 
-local getmetatable, on_terrain, type = getmetatable, hits.on_terrain, type
+local getmetatable, on_terrain, type, within = getmetatable, hits.on_terrain, type, check.number
 
 local FIRST_HIT, EVERY_HIT, OVERLAPS, TOUCHES = 0, 1, 2, 3
 
@@ -82,18 +82,6 @@ local function prepare(world, options, check_keys, sensors)
     native = space.of(world)
   end
   return native, mask, category, sensors, ignored ~= nil and read_ignored(world, ignored) or nil, into
-end
-
----@param value any
----@param name string
----@param low number
----@param high number
----@return number
-local function within(value, name, low, high)
-  if type(value) ~= "number" or not (value >= low and value <= high) then
-    check.number(value, name, low, high)
-  end
-  return value
 end
 
 ---@param world tileweld.World

@@ -70,24 +70,17 @@ local space = require("tileweld.world.space")
 local Shape = {}
 local check_shape = handles.class(Shape, "Shape")
 
-local shapes = { Shape = Shape }
-
----@param name string
----@param low number
----@param high number
----@param default number
----@return fun(value: any): number
-local function ranged(name, low, high, default)
-  return function(value)
-    return (numbers.optional(value, name, default, low, high))
-  end
-end
+local shapes = { Shape = Shape, TYPES = { "box", "capsule", "circle", "polygon", "chain" } }
 
 ---What a shape is made of. Each of these checks a value, or gives the default for nil.
 ---@type table<string, fun(value: any, world: tileweld.World, record: table): any>
 local MATERIAL = {
-  friction = ranged("friction", 0, limits.friction, 0.6),
-  restitution = ranged("restitution", 0, limits.restitution, 0),
+  friction = function(value)
+    return (numbers.optional(value, "friction", 0.6, 0, limits.friction))
+  end,
+  restitution = function(value)
+    return (numbers.optional(value, "restitution", 0, 0, limits.restitution))
+  end,
   density = function(value, _, record)
     return (numbers.optional(value, "density", record.sensor and 0 or 1, 0, limits.density))
   end,
@@ -244,23 +237,19 @@ local function live(self)
   return (handles.driver(self, "shape"))
 end
 
----Engines differ on what a change does to the contacts that there are, so but for friction the shape is made anew.
+---Engines differ on what a change does to the contacts that there are, so the shape is made anew.
 ---@param shape tileweld.Shape
 ---@param key string
 ---@param value any
 local function change(shape, key, value)
-  local driver = live(shape)
+  live(shape)
   shape._record[key] = value
   if key == "density" then
     return mass.invalidate(shape._body)
   end
   dress(shape._form, shape._record, shape._world._meter)
-  if key == "friction" and shape._installed then
-    driver:set_friction(shape._id, value)
-  else
-    install.remove_shape(shape)
-    install.shape(shape)
-  end
+  install.remove_shape(shape)
+  install.shape(shape)
   disturb(shape)
 end
 

@@ -187,14 +187,6 @@ function Driver:remove_shape(id)
   end
 end
 
-function Driver:set_friction(id, friction)
-  local shape = self.shapes[id]
-  for _, fixture in ipairs(shape.fixtures) do
-    fixture:setFriction(friction)
-  end
-  self.reporter:reset_friction(shape)
-end
-
 function Driver:set_mass(id, mass, x, y, inertia, outline)
   local record, scale = self.bodies[id], physics.getMeter()
   local about_origin = inertia > 0 and inertia + mass * (x * x + y * y) or 0
@@ -329,42 +321,30 @@ function Driver:step(dt, _, natives)
   end
 end
 
-function Driver:query(x1, y1, x2, y2)
-  local scale, found = physics.getMeter(), {}
-  versions.query(self.world, x1 * scale, y1 * scale, x2 * scale, y2 * scale, function(fixture)
-    local shape, surface = self.shape_of[fixture], self.surface_of[fixture]
-    found[#found + 1] = shape and shape.id or surface and surface.moves and surface.owner.id
-    return true
-  end)
-  return found
+function Driver:wake_box(x1, y1, x2, y2)
+  Pieces.wake_box(self.world, physics.getMeter(), x1, y1, x2, y2)
 end
 
 function Driver:destroy()
   self.world:destroy()
 end
 
----@param driver tileweld.love.Driver
----@param collecting boolean
-local function leave_engine(driver, collecting, ok, ...)
-  driver.busy = false
-  if collecting then
-    collectgarbage("restart")
-  end
-  if not ok then
-    error((...), 0)
-  end
-  return ...
-end
-
 -- These run Lua inside Box2D. A finalizer of the game's could change the world from there, so the collector waits.
 -- LuaJIT may still run one as it leaves compiled code, and `busy` keeps that one out.
-for _, name in ipairs({ "apply", "step", "query" }) do
+for _, name in ipairs({ "apply", "step", "wake_box" }) do
   local method = Driver[name]
   Driver[name] = function(self, ...)
     local known, collecting = pcall(collectgarbage, "isrunning") -- only LuaJIT has this option
     collectgarbage("stop")
     self.busy = true
-    return leave_engine(self, not known or collecting == true, pcall(method, self, ...))
+    local ok, message = pcall(method, self, ...)
+    self.busy = false
+    if collecting or not known then
+      collectgarbage("restart")
+    end
+    if not ok then
+      error(message, 0)
+    end
   end
 end
 

@@ -1,4 +1,5 @@
 -- Measurements of love.physics fixtures, in the world and in LÖVE's units.
+local rotation = require("tileweld.base.rotation")
 local versions = require("tileweld.engines.love.versions")
 
 local geometry = {}
@@ -39,12 +40,9 @@ end
 ---@return number x1, number y1, number x2, number y2
 function geometry.box(body, points, radius, scale)
   local x1, y1, x2, y2 = math.huge, math.huge, -math.huge, -math.huge
-  local x0, y0 = body:getPosition()
-  local angle = body:getAngle()
-  local cos, sin = math.cos(angle), math.sin(angle)
+  local x0, y0, angle = body:getTransform()
   for i = 1, #points, 2 do
-    local x = x0 / scale + cos * points[i] - sin * points[i + 1]
-    local y = y0 / scale + sin * points[i] + cos * points[i + 1]
+    local x, y = rotation.to_world(x0 / scale, y0 / scale, angle, points[i], points[i + 1])
     x1, y1, x2, y2 = math.min(x1, x), math.min(y1, y), math.max(x2, x), math.max(y2, y)
   end
   return x1 - radius, y1 - radius, x2 + radius, y2 + radius

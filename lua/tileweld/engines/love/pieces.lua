@@ -110,9 +110,14 @@ local function wake(fixture)
   return true
 end
 
-function Pieces:wake(x1, y1, x2, y2)
-  local scale = self.scale
-  versions.query(self.world, x1 * scale, y1 * scale, x2 * scale, y2 * scale, wake)
+---@param world table
+---@param scale number LÖVE's units in one of the box's.
+function Pieces.wake_box(world, scale, x1, y1, x2, y2)
+  versions.query(world, x1 * scale, y1 * scale, x2 * scale, y2 * scale, wake)
+end
+
+function Pieces:wake(...)
+  Pieces.wake_box(self.world, self.scale, ...)
 end
 
 function Pieces:add_chunk(id, x, y)

@@ -120,7 +120,6 @@ function Reporter:begin(a, b, contact)
   if belt ~= 0 then
     contact:setTangentSpeed(belt)
   end
-  contact:resetFriction() -- it may have changed since the two came near each other
   self.meetings[#self.meetings + 1], self.meeting_of[contact] = meeting, meeting
   return meeting
 end
@@ -217,32 +216,25 @@ function Reporter:native_of(owner)
 end
 
 ---@private
+---@param id integer Of what touches the surface.
+---@param surface tileweld.love.Surface
+---@param ... number? The two points, the normal and the speed.
+function Reporter:report_on(id, surface, ...)
+  self.touches:contact(id, surface.owner.id, self:native_of(surface.owner), surface.id, ...)
+end
+
+---@private
 ---@param meeting tileweld.love.Meeting
 ---@param speed? number
 function Reporter:report_solid(meeting, x1, y1, x2, y2, nx, ny, speed)
   local surface, scale = meeting.surface, self.scale
   x1, y1, x2, y2 = x1 / scale, y1 / scale, x2 / scale, y2 / scale
-  if surface then
-    local terrain = surface.owner.id
-    self.touches:contact(
-      meeting.shape.id,
-      terrain,
-      self:native_of(surface.owner),
-      surface.id,
-      x1,
-      y1,
-      x2,
-      y2,
-      nx,
-      ny,
-      speed
-    )
-    local own = meeting.own_surface
-    if own then
-      self.touches:contact(terrain, own.owner.id, self:native_of(own.owner), own.id, x1, y1, x2, y2, -nx, -ny, speed)
-    end
-  else
-    self.touches:pair(meeting.shape.id, meeting.other.id, (x1 + x2) / 2, (y1 + y2) / 2, nx, ny, speed)
+  if not surface then
+    return self.touches:pair(meeting.shape.id, meeting.other.id, (x1 + x2) / 2, (y1 + y2) / 2, nx, ny, speed)
+  end
+  self:report_on(meeting.shape.id, surface, x1, y1, x2, y2, nx, ny, speed)
+  if meeting.own_surface then
+    self:report_on(surface.owner.id, meeting.own_surface, x1, y1, x2, y2, -nx, -ny, speed)
   end
 end
 
@@ -318,7 +310,10 @@ function Reporter:activate(active)
   end
   self.active, self.meetings, self.meeting_of, self.scale = active, {}, {}, love.physics.getMeter()
   self.world:setCallbacks(active and self.callbacks[1] or nil, nil, active and self.callbacks[2] or nil)
-  for _, contact in ipairs(active and self.world:getContacts() or {}) do
+  if not active then
+    return
+  end
+  for _, contact in ipairs(self.world:getContacts()) do
     if contact:isTouching() then
       local a, b = versions.fixtures(contact)
       local meeting = self:begin(a, b, contact)
@@ -329,10 +324,19 @@ function Reporter:activate(active)
   end
 end
 
----From now on every contact passes through `begin` and `pre_solve`, as one-way rules and changed materials need.
+---From now on every contact passes through `begin` and `pre_solve`, as one-way rules and conveyors need.
 function Reporter:watch()
   self.watching = true
   self:activate(true)
+end
+
+---@private
+function Reporter:report_overlaps()
+  for _, meeting in ipairs(self.meetings) do
+    if meeting.sensor and meeting.shape and not meeting.slipped then
+      self:report_overlap(meeting)
+    end
+  end
 end
 
 ---Reports the solid contacts that the last step has not, which are those of sleepers.
@@ -342,15 +346,6 @@ function Reporter:report_rest(spared)
   for _, meeting in ipairs(self.meetings) do
     if meeting.holds and meeting.step ~= spared then
       self:report_solid(meeting, geometry.manifold(meeting.contact, meeting.sign))
-    end
-  end
-end
-
----@private
-function Reporter:report_overlaps()
-  for _, meeting in ipairs(self.meetings) do
-    if meeting.sensor and meeting.shape and not meeting.slipped then
-      self:report_overlap(meeting)
     end
   end
 end
@@ -394,17 +389,6 @@ function Reporter:sense()
   self:prune(self.steps)
   if self.listening then
     self:report_overlaps()
-  end
-end
-
----Mixes the frictions of a shape's touching contacts again.
----@param shape tileweld.love.Shape
-function Reporter:reset_friction(shape)
-  self:watch()
-  for _, meeting in ipairs(self.meetings) do
-    if (meeting.other == shape or meeting.shape == shape) and not meeting.contact:isDestroyed() then
-      meeting.contact:resetFriction()
-    end
   end
 end
 
