@@ -11,6 +11,7 @@ local versions = require("tileweld.engines.love.versions")
 
 local physics, atan2 = love.physics, rawget(math, "atan2")
 
+local CAN_ASK_COLLECTOR = pcall(collectgarbage, "isrunning") -- plain Lua 5.1 lacks this option
 local SKIN = 0.01 -- around a polygon, in metres
 
 ---@class tileweld.love.Body
@@ -334,12 +335,12 @@ end
 for _, name in ipairs({ "apply", "step", "wake_box" }) do
   local method = Driver[name]
   Driver[name] = function(self, ...)
-    local known, collecting = pcall(collectgarbage, "isrunning") -- only LuaJIT has this option
+    local collecting = not CAN_ASK_COLLECTOR or collectgarbage("isrunning")
     collectgarbage("stop")
     self.busy = true
     local ok, message = pcall(method, self, ...)
     self.busy = false
-    if collecting or not known then
+    if collecting then
       collectgarbage("restart")
     end
     if not ok then

@@ -125,6 +125,7 @@ function Reporter:begin(a, b, contact)
 end
 
 ---LÖVE 11's chains collide on both sides. Later engines let a shape pass when its centre is behind the segment.
+---Beside an inner corner it can also choose the far face of a long polygon, whose normal pulls that into the rock.
 ---@private
 ---@param meeting tileweld.love.Meeting
 function Reporter:is_behind(meeting, nx, ny)
@@ -134,7 +135,10 @@ function Reporter:is_behind(meeting, nx, ny)
   end
   local shape, scale = meeting.shape, self.scale
   local x1, y1, x2, y2 = geometry.box(shape.body.body, shape.def.points, 0, scale)
-  return ((x1 + x2) / 2 - meeting[1]) * out_x + ((y1 + y2) / 2 - meeting[2]) * out_y < 0
+  local x, y = (x1 + x2) / 2, (y1 + y2) / 2
+  return (x - meeting[1]) * out_x + (y - meeting[2]) * out_y < 0
+    or (x - meeting[1]) * nx + (y - meeting[2]) * ny < 0
+    or (x - meeting[3]) * nx + (y - meeting[4]) * ny < 0
 end
 
 ---@param body tileweld.love.Body
@@ -182,23 +186,12 @@ function Reporter:holds(meeting, nx, ny)
   elseif other and other.def.one_way or surface and surface.material.role == "one_way" then
     local platform, y_up =
       other and other.body or surface and surface.owner.body, (other and other.def or surface and surface.owner).y_up
+    local x1, y1, x2, y2 = meeting[1], meeting[2], meeting[3], meeting[4]
     if platform then
       local x, y, angle = pose_of(platform, self.scale)
-      return shape.body.rule:accepts_on(
-        platform.rule,
-        x,
-        y,
-        angle,
-        nx,
-        ny,
-        y_up,
-        meeting[1],
-        meeting[2],
-        meeting[3],
-        meeting[4]
-      )
+      return shape.body.rule:accepts_on(platform.rule, x, y, angle, nx, ny, y_up, x1, y1, x2, y2)
     end
-    return shape.body.rule:accepts(meeting[1], meeting[2], meeting[3], meeting[4], nx, ny, y_up)
+    return shape.body.rule:accepts(x1, y1, x2, y2, nx, ny, y_up)
   end
   return not self:is_behind(meeting, nx, ny)
 end
