@@ -56,3 +56,25 @@ describe("a light body stays above", function()
     end
   end
 end)
+
+describe("a ball that flies in where a one-way platform joins solid ground", function()
+  after_each(scene.clear)
+
+  for _, side in ipairs({ 1, -1 }) do
+    it("never gets into the rock from the " .. (side == 1 and "left" or "right"), function()
+      local world, rock = scene.world(), ("#"):rep(20)
+      local rows = "----" .. rock .. "---- / ...." .. rock .. ".... / ...." .. rock .. "...."
+      local terrain = scene.terrain(world, rows, { origin = { -14, 0 }, tiles = { ["-"] = { one_way = true } } })
+      for y = -0.23, 0.35, 0.0173 do
+        for _, velocity in ipairs({ { 8, -2 }, { 8, 3 }, { 15, 0 }, { 15, 3 }, { 15, 8 } }) do
+          local ball = scene.ball(world, -10.8 * side, y, { radius = 0.3 })
+          ball:set_velocity(velocity[1] * side, velocity[2])
+          scene.run(world, 20, function()
+            assert.is_false(terrain:contains(ball:position()))
+          end)
+          ball:destroy()
+        end
+      end
+    end)
+  end
+end)

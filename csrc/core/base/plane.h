@@ -75,4 +75,7 @@ static inline tw_box tw_box_out_of(tw_pose pose, tw_box box) {
   return (tw_box){at.x - across, at.y - down, at.x + across, at.y + down};
 }
 
+/* The cosine between a notched wall and its ghost: see trace/pieces.c. */
+#define TW_NOTCH_LEAN (1.0 / 64)
+
 #endif

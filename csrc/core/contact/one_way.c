@@ -205,11 +205,10 @@ static bool leads_to(const tw_held *held, const ledge *level) {
   return false;
 }
 
-/* A notched wall is known by its ghost, which carries on upwards. So does that of a wall that is merely cut,
- * but there the part above stops the body. */
 static bool is_notched(const ledge *wall, tw_point top, tw_point ghost) {
-  ghost.y *= wall->up;
-  return wall->normal.y <= UPWARD && ghost.y > top.y * wall->up && fabs(height_over(wall, ghost)) < SAME_LINE;
+  double x = ghost.x - top.x, y = (ghost.y - top.y) * wall->up;
+  double lean = fabs(x * wall->normal.y - y * wall->normal.x) / sqrt(x * x + y * y);
+  return wall->normal.y <= UPWARD && fabs(lean - TW_NOTCH_LEAN) < TW_NOTCH_LEAN / 4;
 }
 
 /* How far a body on its way to `reached` has come down when it gets to `x`. */
@@ -221,11 +220,13 @@ static double descent_at(const tw_one_way *body, tw_point reached, double x, dou
 bool tw_one_way_clears(const tw_one_way *body, tw_point reached, tw_face wall, tw_face ghosts,
                        tw_point normal, bool y_up) {
   double up = y_up ? 1 : -1;
-  if (!body->placed || body->count == 0 || body->dropping || fabs(normal.y) > UPWARD) return false;
+  if (!body->placed || body->count == 0 || body->dropping) return false;
+  if (wall.a.y == wall.b.y) return false;
   bool from_a = wall.a.y * up > wall.b.y * up;
   tw_point top = from_a ? wall.a : wall.b;
   ledge steep = make_ledge(wall, up);
   bool notched = is_notched(&steep, top, from_a ? ghosts.a : ghosts.b);
+  if (!notched && fabs(normal.y) > UPWARD) return false;
   if (notched) top.y += FEET_MARGIN * up;
   ledge level = make_ledge((tw_face){top, top}, up);
   heights now = measure(body, body->now, &level);

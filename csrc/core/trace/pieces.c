@@ -1,15 +1,30 @@
 /* Traces a window, and cuts its own part of each outline into chains with their ghosts. */
 #include "window.h"
 
+#include <math.h>
+
 static int32_t at_most_a_cell(int32_t length) {
   return (int32_t)tw_max(-TW_UNIT, tw_min(TW_UNIT, length));
 }
 
+/* The top of a notched wall is a corner, or a ball could slip into the rock over it. It is a little blunter
+ * than a right angle, by which the one-way rule knows it. `notch` is equally long on both axes. */
+static tw_vec notch_ghost_step(tw_vec wall, int sense, tw_vec notch) {
+  double x = (double)wall.x / notch.x, y = (double)wall.y / notch.y;
+  double across_x = (sense * x * TW_NOTCH_LEAN - y) * notch.x,
+         across_y = (sense * y * TW_NOTCH_LEAN + x) * notch.y;
+  double scale = TW_UNIT / fmax(fabs(across_x), fabs(across_y));
+  return (tw_vec){(int32_t)lround(across_x * scale), (int32_t)lround(across_y * scale)};
+}
+
 /* The step from a chain's end to its ghost; `sense` is -1 at the start. Engines use only its direction. Along
  * an axis it is cut to a cell, so that a piece does not change with an edit further along its neighbour. */
-static inline tw_vec ghost_step(const tw_window *window, const tw_edge *edge, int sense) {
+static inline tw_vec ghost_step(const tw_window *window, const tw_edge *edge, int sense, tw_vec notch) {
   uint32_t beyond = sense < 0 ? edge->previous : edge->next;
   if (beyond == TW_NONE && edge->stroke == TW_LEDGE) return (tw_vec){0, TW_UNIT}; /* the corner of a box */
+  if (beyond == TW_NONE && edge->flags & (sense < 0 ? TW_EDGE_NOTCH_START : TW_EDGE_NOTCH_END) &&
+      notch.x > 0 && notch.y > 0)
+    return notch_ghost_step(tw_direction(edge), sense, notch);
   tw_vec step = tw_direction(beyond == TW_NONE ? edge : &window->edges.items[beyond]);
   if (step.x == 0 || step.y == 0) step = (tw_vec){at_most_a_cell(step.x), at_most_a_cell(step.y)};
   return (tw_vec){sense * step.x, sense * step.y};
@@ -25,11 +40,11 @@ static bool continues(const tw_window *window, const tw_edge *edge, uint32_t oth
 }
 
 /* There must be room for the piece and its points. */
-static void cut_chain(tw_window *window, tw_edge *edge) {
+static void cut_chain(tw_window *window, tw_edge *edge, tw_vec notch) {
   tw_vec corner = {window->margin * TW_UNIT, window->margin * TW_UNIT};
   tw_vec *points = window->points.items + window->points.count;
   uint32_t count = 2;
-  tw_vec step = ghost_step(window, edge, -1);
+  tw_vec step = ghost_step(window, edge, -1, notch);
   points[1] = tw_sub(edge->a, corner);
   points[0] = (tw_vec){points[1].x + step.x, points[1].y + step.y};
   for (;; edge = &window->edges.items[edge->next]) {
@@ -37,7 +52,7 @@ static void cut_chain(tw_window *window, tw_edge *edge) {
     points[count++] = tw_sub(edge->b, corner);
     if (!continues(window, edge, edge->next)) break;
   }
-  step = ghost_step(window, edge, 1);
+  step = ghost_step(window, edge, 1, notch);
   points[count] = (tw_vec){points[count - 1].x + step.x, points[count - 1].y + step.y};
   window->pieces.items[window->pieces.count++] =
       (tw_piece){TW_NONE, edge->material, (uint32_t)window->points.count, count + 1, false};
@@ -56,7 +71,7 @@ static tw_status cut_chains(tw_terrain *terrain, bool ledges_only) {
       first = &window->edges.items[first->previous];
       if (first == found) break;
     }
-    cut_chain(window, first);
+    cut_chain(window, first, terrain->notch);
   }
   return TW_OK;
 }
