@@ -181,6 +181,12 @@ void twl_push_flip(lua_State *L, tw_cell cell) {
   lua_pushstring(L, letters);
 }
 
+int twl_push_rect(lua_State *L, tw_rect rect) {
+  const int32_t numbers[] = {rect.col, rect.row, rect.width, rect.height};
+  for (int i = 0; i < 4; i++) lua_pushinteger(L, numbers[i]);
+  return 4;
+}
+
 bool twl_check_flag(lua_State *L, int index, const char *name) {
   if (!lua_isnoneornil(L, index) && !lua_isboolean(L, index)) twl_refuse(L, index, name, "a boolean");
   return lua_toboolean(L, index);

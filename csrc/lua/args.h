@@ -25,6 +25,8 @@ uint32_t twl_check_tile(lua_State *L, int index, const char *name);
 /* The flip bits of nil, or of a string of the letters h, v, d and r. */
 tw_cell twl_check_flip(lua_State *L, int index, const char *name);
 void twl_push_flip(lua_State *L, tw_cell cell);
+/* Pushes its column, row, width and height, and gives 4. */
+int twl_push_rect(lua_State *L, tw_rect rect);
 /* False for nil. */
 bool twl_check_flag(lua_State *L, int index, const char *name);
 /* The position of the string in a list that ends with NULL; 0 for nil. */

@@ -90,12 +90,7 @@ static int grid_set(lua_State *L) {
 }
 
 static int grid_bounds(lua_State *L) {
-  tw_rect bounds = tw_grid_bounds(twl_check_grid(L, 1));
-  lua_pushinteger(L, bounds.col);
-  lua_pushinteger(L, bounds.row);
-  lua_pushinteger(L, bounds.width);
-  lua_pushinteger(L, bounds.height);
-  return 4;
+  return twl_push_rect(L, tw_grid_bounds(twl_check_grid(L, 1)));
 }
 
 static bool is_control(uint32_t tile) {
@@ -179,9 +174,8 @@ static void count_page(lua_State *L, const tw_page *page) {
 static int core_grid_census(lua_State *L) {
   lua_settop(L, 1);
   lua_newtable(L);
-  const tw_table *pages = &twl_check_grid(L, 1)->cells.pages;
-  for (size_t i = 0; i < pages->capacity; i++)
-    if (pages->slots[i].value) count_page(L, pages->slots[i].value);
+  const tw_grid *grid = twl_check_grid(L, 1);
+  TW_EACH_SLOT (slot, grid->cells.pages) count_page(L, slot->value);
   return 1;
 }
 

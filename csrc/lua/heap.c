@@ -1,14 +1,14 @@
 #include "heap.h"
 
-#define LEDGER "tileweld.Ledger"
+#define WEIGHTS "tileweld.Weights"
 
 enum { KILOBYTE = 1024, MEGABYTE = 1024 * KILOBYTE };
 
 /* The weights of all owners in a Lua state. */
-typedef struct ledger {
+typedef struct weights {
   size_t total;
   size_t least; /* since the last full collection that was asked for here */
-} ledger;
+} weights;
 
 tw_allocator twl_allocator(lua_State *L) {
   tw_allocator allocator;
@@ -38,38 +38,38 @@ void twl_add_pressure(lua_State *L, size_t bytes) {
   }
 }
 
-static ledger *find_ledger(lua_State *L) {
-  lua_getfield(L, LUA_REGISTRYINDEX, LEDGER);
-  ledger *found = lua_touserdata(L, -1);
+static weights *find_weights(lua_State *L) {
+  lua_getfield(L, LUA_REGISTRYINDEX, WEIGHTS);
+  weights *found = lua_touserdata(L, -1);
   lua_pop(L, 1);
   return found;
 }
 
 /* A generational collector frees old objects only once Lua's own heap has doubled, which steps do not bring
  * about. So apply its rule to the two heaps together. */
-static void collect_if_doubled(lua_State *L, ledger *book) {
+static void collect_if_doubled(lua_State *L, weights *all) {
   if (!TWL_HAS_GENERATIONS || twl_collector_running(L) <= 0) return;
   size_t lua_heap = (size_t)lua_gc(L, LUA_GCCOUNT, 0) * KILOBYTE;
-  if (book->total - book->least <= book->least + lua_heap + (size_t)8 * MEGABYTE) return;
+  if (all->total - all->least <= all->least + lua_heap + (size_t)8 * MEGABYTE) return;
   lua_gc(L, LUA_GCCOLLECT, 0);
-  book->least = book->total;
+  all->least = all->total;
 }
 
 void twl_set_weight(lua_State *L, size_t *weight, size_t bytes) {
   size_t before = *weight;
   if (bytes == before) return;
   *weight = bytes;
-  ledger *book = find_ledger(L);
-  book->total += bytes - before;
-  if (book->total < book->least) book->least = book->total;
+  weights *all = find_weights(L);
+  all->total += bytes - before;
+  if (all->total < all->least) all->least = all->total;
   if (bytes < before) return;
   twl_add_pressure(L, bytes - before);
-  collect_if_doubled(L, book);
+  collect_if_doubled(L, all);
 }
 
 void twl_open_heap(lua_State *L) {
-  if (find_ledger(L)) return;
-  ledger *book = lua_newuserdata(L, sizeof *book);
-  *book = (ledger){0};
-  lua_setfield(L, LUA_REGISTRYINDEX, LEDGER);
+  if (find_weights(L)) return;
+  weights *all = lua_newuserdata(L, sizeof *all);
+  *all = (weights){0};
+  lua_setfield(L, LUA_REGISTRYINDEX, WEIGHTS);
 }

@@ -6,8 +6,8 @@
 #include "senses.h"
 #include "space.h"
 #include "terrain_args.h"
-#include "wide_paths.h"
 
+void twl_open_wide_paths(lua_State *L);
 TWL_EXPORT int luaopen_tileweld_core(lua_State *L);
 
 /* The chunk name of the function at a level of the stack, or nothing past its end. Lua's debug library tells
@@ -27,7 +27,9 @@ int luaopen_tileweld_core(lua_State *L) {
   lua_setfield(L, -2, "source");
   twl_open_heap(L);
   twl_open_files(L);
+#ifdef _WIN32
   twl_open_wide_paths(L);
+#endif
   twl_open_results(L);
 
   twl_open_grid(L);

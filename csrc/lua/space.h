@@ -19,8 +19,6 @@ static inline twl_space *twl_check_space(lua_State *L, int index) {
   return self;
 }
 
-#define twl_pose_at tw_pose_at
-
 /* Adds `space` and `terrain_ray` to the module table on top of the stack. */
 void twl_open_space(lua_State *L);
 

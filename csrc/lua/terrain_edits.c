@@ -48,12 +48,7 @@ static int terrain_stamp(lua_State *L) {
 }
 
 static int terrain_bounds(lua_State *L) {
-  tw_rect rect = tw_terrain_bounds(twl_check_terrain(L, 1), twl_id(L, 2));
-  lua_pushinteger(L, rect.col);
-  lua_pushinteger(L, rect.row);
-  lua_pushinteger(L, rect.width);
-  lua_pushinteger(L, rect.height);
-  return 4;
+  return twl_push_rect(L, tw_terrain_bounds(twl_check_terrain(L, 1), twl_id(L, 2)));
 }
 
 static int terrain_grid(lua_State *L) {

@@ -1,6 +1,6 @@
 /* Files by their UTF-8 names on Windows, where Lua's io and os reach only names in the system's code page.
  * meta/wide_paths.lua describes the functions. */
-#include "wide_paths.h"
+#include "compat.h"
 
 #ifdef _WIN32
 
@@ -159,12 +159,6 @@ void twl_open_wide_paths(lua_State *L) {
   lua_newtable(L);
   twl_set_functions(L, functions);
   lua_setfield(L, -2, "wide_paths");
-}
-
-#else
-
-void twl_open_wide_paths(lua_State *L) {
-  (void)L;
 }
 
 #endif

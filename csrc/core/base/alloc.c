@@ -46,6 +46,10 @@ void tw_free(const tw_allocator *allocator, void *block) {
   call(allocator, old, old->size, 0);
 }
 
+void tw_free_each(const tw_allocator *allocator, void *const *blocks, size_t count) {
+  for (size_t i = 0; i < count; i++) tw_free(allocator, blocks[i]);
+}
+
 bool tw_grow(const tw_allocator *allocator, void *items, size_t *capacity, size_t count, size_t extra,
              size_t size) {
   if (extra > SIZE_MAX / 4 - count) return false;

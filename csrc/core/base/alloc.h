@@ -37,6 +37,9 @@ void *tw_alloc(const tw_allocator *allocator, size_t count, size_t size);
 void *tw_alloc_zeroed(const tw_allocator *allocator, size_t count, size_t size);
 void *tw_resize(const tw_allocator *allocator, void *block, size_t count, size_t size);
 void tw_free(const tw_allocator *allocator, void *block);
+void tw_free_each(const tw_allocator *allocator, void *const *blocks, size_t count);
+#define TW_FREE(allocator, ...)                                                                              \
+  tw_free_each(allocator, (void *[]){__VA_ARGS__}, sizeof((void *[]){__VA_ARGS__}) / sizeof(void *))
 
 /* `items` is the address of the array's pointer. */
 bool tw_grow(const tw_allocator *allocator, void *items, size_t *capacity, size_t count, size_t extra,

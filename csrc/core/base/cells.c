@@ -142,8 +142,7 @@ tw_status tw_cells_share(tw_cells *copy, const tw_cells *source) {
   if (!slots) return TW_NO_MEMORY;
   copy->pages = source->pages;
   copy->pages.slots = memcpy(slots, source->pages.slots, source->pages.capacity * sizeof *slots);
-  for (size_t i = 0; i < copy->pages.capacity; i++)
-    if (slots[i].value) ((tw_page *)slots[i].value)->refs++;
+  TW_EACH_SLOT (slot, copy->pages) ((tw_page *)slot->value)->refs++;
   return TW_OK;
 }
 
@@ -157,10 +156,8 @@ void tw_cells_trim(tw_cells *cells, int32_t p, int32_t q) {
 }
 
 void tw_cells_commit(tw_cells *cells, tw_cells *draft) {
-  for (size_t i = 0; i < draft->pages.capacity; i++) {
-    tw_slot slot = draft->pages.slots[i];
-    if (slot.value) release(&cells->allocator, tw_table_put(&cells->pages, slot.key, slot.value));
-  }
+  TW_EACH_SLOT (slot, draft->pages)
+    release(&cells->allocator, tw_table_put(&cells->pages, slot->key, slot->value));
   tw_table_free(&draft->allocator, &draft->pages);
 }
 

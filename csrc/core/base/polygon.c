@@ -1,19 +1,19 @@
 #include "polygon.h"
 
-#include <math.h>
 #include <string.h>
+
+#include "plane.h"
 
 #define STRAIGHT 1e-4
 
 double tw_height_over(tw_point a, tw_point b, tw_point point) {
-  double dx = b.x - a.x, dy = b.y - a.y;
-  return (dx * (point.y - a.y) - dy * (point.x - a.x)) / sqrt(dx * dx + dy * dy);
+  tw_point along = tw_minus(b, a);
+  return tw_outer(along, tw_minus(point, a)) / sqrt(tw_inner(along, along));
 }
 
 static void wind(tw_point *points, size_t count) {
   double area = 0;
-  for (size_t i = 0; i < count; i++)
-    area += points[i].x * points[(i + 1) % count].y - points[(i + 1) % count].x * points[i].y;
+  for (size_t i = 0; i < count; i++) area += tw_outer(points[i], points[(i + 1) % count]);
   for (size_t i = 0; area < 0 && i < count / 2; i++) {
     tw_point first = points[i];
     points[i] = points[count - 1 - i];

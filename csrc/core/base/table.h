@@ -15,6 +15,11 @@ typedef struct tw_table {
   size_t count, capacity;
 } tw_table;
 
+/* A loop over the slots that are in use, in no order. */
+#define TW_EACH_SLOT(slot, table)                                                                            \
+  for (tw_slot *slot = (table).slots, *end_ = slot ? slot + (table).capacity : NULL; slot != end_; slot++)   \
+    if (slot->value)
+
 /* Keys of positions sort in row-major order. */
 static inline uint64_t tw_key(int32_t col, int32_t row) {
   return (uint64_t)((uint32_t)row ^ 0x80000000u) << 32 | ((uint32_t)col ^ 0x80000000u);

@@ -170,18 +170,13 @@ tw_status tw_trace_chains(const tw_grid *grid, const tw_selection *selection, tw
   } else {
     tw_chains_free(&found);
   }
-  tw_free(allocator, state.edges.items);
-  tw_free(allocator, state.next.items);
-  tw_free(allocator, state.firsts);
-  tw_free(allocator, state.waiting);
-  tw_free(allocator, state.bits);
-  tw_free(allocator, state.spans);
+  TW_FREE(allocator, state.edges.items, state.next.items, state.firsts, state.waiting, state.bits,
+          state.spans);
   tw_mask_free(&state.mask);
   return status;
 }
 
 void tw_chains_free(tw_chains *chains) {
-  tw_free(&chains->allocator, chains->items);
-  tw_free(&chains->allocator, chains->points);
+  TW_FREE(&chains->allocator, chains->items, chains->points);
   *chains = (tw_chains){0};
 }

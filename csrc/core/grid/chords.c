@@ -111,11 +111,7 @@ tw_status tw_cut_best_chords(tw_mask *mask) {
     state.inner = state.touching + words;
     status = cut_chords(&state);
   }
-  tw_free(allocator, state.verticals.items);
-  tw_free(allocator, state.firsts.items);
-  tw_free(allocator, state.meetings.items);
-  tw_free(allocator, state.vertical_at);
-  tw_free(allocator, state.open);
-  tw_free(allocator, state.spans);
+  TW_FREE(allocator, state.verticals.items, state.firsts.items, state.meetings.items, state.vertical_at,
+          state.open, state.spans);
   return status;
 }

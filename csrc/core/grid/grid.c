@@ -159,12 +159,8 @@ static tw_status paste_page(tw_grid *target, const tw_page *page, int64_t left, 
 
 tw_status tw_grid_paste(tw_grid *target, const tw_grid *source, int32_t cols, int32_t rows) {
   if (target == source) return TW_BAD_ARGUMENT;
-  const tw_table *pages = &source->cells.pages;
-  for (size_t i = 0; i < pages->capacity; i++) {
-    tw_slot slot = pages->slots[i];
-    if (!slot.value) continue;
-    TW_TRY(paste_page(target, slot.value, (int64_t)tw_key_col(slot.key) * TW_PAGE + cols,
-                      (int64_t)tw_key_row(slot.key) * TW_PAGE + rows));
-  }
+  TW_EACH_SLOT (slot, source->cells.pages)
+    TW_TRY(paste_page(target, slot->value, (int64_t)tw_key_col(slot->key) * TW_PAGE + cols,
+                      (int64_t)tw_key_row(slot->key) * TW_PAGE + rows));
   return TW_OK;
 }

@@ -119,8 +119,7 @@ static tw_status find_groups(tw_labelling *work, tw_grouping grouping, tw_groups
   const tw_allocator *allocator = work->mask.allocator;
   row_runs rows[2] = {{.spans = tw_alloc_spans(&work->mask)}, {.spans = tw_alloc_spans(&work->mask)}};
   tw_status status = rows[0].spans && rows[1].spans ? label_runs(work, grouping, rows) : TW_NO_MEMORY;
-  tw_free(allocator, rows[0].spans);
-  tw_free(allocator, rows[1].spans);
+  TW_FREE(allocator, rows[0].spans, rows[1].spans);
   TW_TRY(status);
   size_t count = number_groups(work->parents.items, work->parents.count);
   tw_group *items = tw_alloc(allocator, count, sizeof *items);
@@ -137,14 +136,12 @@ tw_status tw_find_groups(const tw_grid *grid, const tw_selection *selection, tw_
   tw_labelling work = {.grid = grid};
   tw_status status = tw_mask_init(&work.mask, grid, selection);
   if (status == TW_OK) status = find_groups(&work, grouping, groups);
-  tw_free(work.mask.allocator, work.runs.items);
-  tw_free(work.mask.allocator, work.parents.items);
+  TW_FREE(work.mask.allocator, work.runs.items, work.parents.items);
   tw_mask_free(&work.mask);
   return status;
 }
 
 void tw_groups_free(tw_groups *groups) {
-  tw_free(&groups->allocator, groups->items);
-  tw_free(&groups->allocator, groups->runs);
+  TW_FREE(&groups->allocator, groups->items, groups->runs);
   *groups = (tw_groups){0};
 }

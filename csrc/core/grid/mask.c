@@ -170,7 +170,6 @@ tw_status tw_mask_init(tw_mask *mask, const tw_grid *grid, const tw_selection *s
 }
 
 void tw_mask_free(tw_mask *mask) {
-  tw_free(mask->allocator, mask->solid_block);
-  tw_free(mask->allocator, mask->cut_block);
+  TW_FREE(mask->allocator, mask->solid_block, mask->cut_block);
   *mask = (tw_mask){0};
 }

@@ -102,7 +102,6 @@ tw_status tw_independent_rights(const tw_allocator *allocator, const tw_bigraph 
     for (size_t i = 0; i < graph->rights; i++)
       chosen[i] = state.partners[i] == NONE || state.lefts[state.partners[i]].depth == NONE;
   }
-  tw_free(allocator, state.lefts);
-  tw_free(allocator, state.partners);
+  TW_FREE(allocator, state.lefts, state.partners);
   return allocated ? TW_OK : TW_NO_MEMORY;
 }

@@ -124,9 +124,7 @@ tw_status tw_find_rectangles(const tw_grid *grid, const tw_selection *selection,
   } else {
     tw_free(allocator, state.rects.items);
   }
-  tw_free(allocator, state.spans);
-  tw_free(allocator, state.rect_at);
-  tw_free(allocator, state.firsts);
+  TW_FREE(allocator, state.spans, state.rect_at, state.firsts);
   tw_mask_free(&state.mask);
   return status;
 }

@@ -125,9 +125,6 @@ tw_status tw_label_simple(tw_labelling *work) {
   }
   for (size_t i = 0; i < work->runs.count && status == TW_OK; i++)
     if (work->runs.items[i].next == TW_NO_RUN) status = label_group(&state, work->runs.items[i]);
-  tw_free(allocator, visited);
-  tw_free(allocator, state.starts);
-  tw_free(allocator, state.path.items);
-  tw_free(allocator, state.members.items);
+  TW_FREE(allocator, visited, state.starts, state.path.items, state.members.items);
   return status;
 }

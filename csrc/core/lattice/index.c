@@ -87,8 +87,7 @@ void tw_index_remove(const tw_allocator *allocator, tw_index *index, size_t from
 }
 
 void tw_index_free(const tw_allocator *allocator, tw_index *index) {
-  tw_free(allocator, index->entries.items);
-  tw_free(allocator, index->buckets);
+  TW_FREE(allocator, index->entries.items, index->buckets);
 }
 
 /* Keeps the lowest ids in the batch, in order. Two bins can share a list, so an entry may come twice. */

@@ -170,9 +170,6 @@ tw_status tw_unite(const tw_allocator *allocator, tw_overlay *overlay, const tw_
 }
 
 void tw_overlay_free(const tw_allocator *allocator, tw_overlay *overlay) {
-  tw_free(allocator, overlay->rings[0].items);
-  tw_free(allocator, overlay->rings[1].items);
-  tw_free(allocator, overlay->pixels.items);
-  tw_free(allocator, overlay->route.items);
-  tw_free(allocator, overlay->fragments.items);
+  TW_FREE(allocator, overlay->rings[0].items, overlay->rings[1].items, overlay->pixels.items,
+          overlay->route.items, overlay->fragments.items);
 }

@@ -65,11 +65,9 @@ static tw_status mark_arrivals(void *context, tw_span cells) {
 }
 
 static tw_status mark_departures(tw_terrain *terrain, const tw_regions *regions) {
-  const tw_table *table = &terrain->chunks.table;
-  for (size_t i = 0; i < table->capacity; i++) {
-    const tw_chunk *chunk = table->slots[i].value;
-    if (chunk && !in_regions(regions, chunk->col, chunk->row))
-      TW_TRY(mark_chunk(terrain, chunk->col, chunk->row));
+  TW_EACH_SLOT (slot, terrain->chunks.table) {
+    const tw_chunk *chunk = slot->value;
+    if (!in_regions(regions, chunk->col, chunk->row)) TW_TRY(mark_chunk(terrain, chunk->col, chunk->row));
   }
   return TW_OK;
 }
@@ -118,13 +116,8 @@ tw_status tw_find_coverage(const tw_terrain *terrain, tw_box box, bool *covered,
 }
 
 void tw_chunks_free(const tw_allocator *allocator, tw_chunks *chunks) {
-  for (size_t i = 0; i < chunks->table.capacity; i++) {
-    tw_chunk *chunk = chunks->table.slots[i].value;
-    if (chunk) tw_free(allocator, chunk->contents);
-  }
+  TW_EACH_SLOT (slot, chunks->table) tw_free(allocator, ((tw_chunk *)slot->value)->contents);
   tw_table_free_all(allocator, &chunks->table);
-  void *arrays[] = {chunks->stale.items, chunks->regions.items,         chunks->proposed.items,
-                    chunks->queue.items, chunks->chunk_ids.spare.items, chunks->piece_ids.spare.items,
-                    chunks->points.items};
-  for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) tw_free(allocator, arrays[i]);
+  TW_FREE(allocator, chunks->stale.items, chunks->regions.items, chunks->proposed.items, chunks->queue.items,
+          chunks->chunk_ids.spare.items, chunks->piece_ids.spare.items, chunks->points.items);
 }

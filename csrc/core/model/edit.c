@@ -2,7 +2,7 @@
  * the real ones only when nothing can fail any more. */
 #include <string.h>
 
-#include "bounds.h"
+#include "../grid/grid.h"
 #include "state.h"
 
 static tw_span row_span(int32_t col, int32_t row, int32_t count) {
@@ -93,7 +93,8 @@ tw_status tw_terrain_load(tw_terrain *terrain, uint32_t sheet_id, const tw_grid 
   if (status == TW_OK) tw_cells_commit(&sheet->cells, &sheet->draft);
   tw_cells_free(&sheet->draft);
   TW_TRY(status);
-  tw_bounds_load(sheet, cells);
+  sheet->loaded = tw_span_join(sheet->loaded, cells);
+  sheet->bounds = tw_span_join(sheet->bounds, cells);
   tw_sheet_refile(terrain, sheet);
   tw_recount_cells(terrain);
   return TW_OK;
@@ -168,8 +169,7 @@ static tw_status edit_rows(tw_terrain *terrain, edit *e) {
   for (int32_t row = (int32_t)e->cells.low.y; row < e->cells.high.y; row++)
     for (int32_t col = (int32_t)e->cells.low.x; col < e->cells.high.x; col += TW_PAGE)
       TW_TRY(edit_row(terrain, e, col, row, (int32_t)tw_min(TW_PAGE, e->cells.high.x - col)));
-  TW_TRY(tw_check_room_for_cells(terrain, e->gained));
-  return tw_bounds_reserve(e->target, e->filled);
+  return tw_check_room_for_cells(terrain, e->gained);
 }
 
 /* Commits every draft, or with a status other than TW_OK drops them. */
@@ -180,7 +180,6 @@ static tw_status settle_drafts(tw_terrain *terrain, const edit *e, tw_status sta
     status = reserve_pages(sheet);
   tw_search(&search, &terrain->scopes, e->cells);
   for (tw_sheet *sheet; (sheet = tw_next_in_layer(&search, e->layer));) {
-    if (status == TW_OK) tw_bounds_count_draft(sheet, e->cells);
     if (status == TW_OK) tw_cells_commit(&sheet->cells, &sheet->draft);
     tw_cells_free(&sheet->draft);
   }
@@ -194,10 +193,7 @@ static tw_status edit_in_place(tw_terrain *terrain, edit *e) {
   TW_TRY(note_changes(terrain, e, col, row, 1, &e->cell, &changed));
   TW_TRY(tw_check_room_for_cells(terrain, e->gained));
   if (changed) TW_TRY(tw_mark_changed(terrain, tw_sheet_cover(e->target, e->cells)));
-  TW_TRY(tw_bounds_reserve(e->target, e->filled));
-  TW_TRY(tw_cells_set(&e->target->cells, col, row, e->cell));
-  tw_bounds_count(e->target, col, row, !tw_span_is_empty(e->filled) - !tw_span_is_empty(e->emptied));
-  return TW_OK;
+  return tw_cells_set(&e->target->cells, col, row, e->cell);
 }
 
 /* Frees the pages that the edit has emptied, and fits the bounds to it. */
@@ -209,7 +205,7 @@ static void tidy_sheets(tw_terrain *terrain, const edit *e) {
     for (int64_t q = pages.low.y; q < pages.high.y; q++)
       for (int64_t p = pages.low.x; p < pages.high.x; p++)
         tw_cells_trim(&sheet->cells, (int32_t)p, (int32_t)q);
-    tw_bounds_fit(sheet, sheet == e->target ? tw_span_join(emptied, e->filled) : emptied);
+    tw_fit_bounds(sheet, sheet == e->target ? tw_span_join(emptied, e->filled) : emptied);
   }
 }
 
@@ -277,9 +273,8 @@ tw_rect tw_terrain_bounds(const tw_terrain *terrain, uint32_t layer) {
 }
 
 static tw_status copy_out(const tw_terrain *terrain, const tw_sheet *sheet, tw_grid *grid) {
-  for (size_t i = 0; i < sheet->cells.pages.capacity; i++) {
-    if (!sheet->cells.pages.slots[i].value) continue;
-    tw_span part = tw_span_meet(tw_page_span(sheet->cells.pages.slots[i].key), tw_span_of(grid->bounds));
+  TW_EACH_SLOT (slot, sheet->cells.pages) {
+    tw_span part = tw_span_meet(tw_page_span(slot->key), tw_span_of(grid->bounds));
     int32_t col = (int32_t)part.low.x, count = (int32_t)(part.high.x - part.low.x);
     for (int32_t row = (int32_t)part.low.y; count > 0 && row < part.high.y; row++) {
       tw_cell cells[TW_PAGE];
@@ -298,7 +293,5 @@ tw_status tw_terrain_to_grid(const tw_terrain *terrain, uint32_t layer, tw_rect 
   tw_search(&search, &terrain->scopes, tw_span_of(rect));
   for (const tw_sheet *sheet; status == TW_OK && (sheet = tw_next_in_layer(&search, layer));)
     status = copy_out(terrain, sheet, made);
-  if (status == TW_OK) *grid = made;
-  if (status != TW_OK) tw_grid_free(made);
-  return status;
+  return tw_grid_finish(status, made, grid);
 }

@@ -30,8 +30,8 @@ static double distance_to(const tw_path *path, tw_far at, tw_point point, tw_poi
     tw_point start = {a.x * scale.x, a.y * scale.y}, along = {(b.x - a.x) * scale.x, (b.y - a.y) * scale.y};
     double length = along.x * along.x + along.y * along.y;
     double part = length > 0 ? fmax(0, fmin(1, -(start.x * along.x + start.y * along.y) / length)) : 0;
-    tw_point nearest = {start.x + part * along.x, start.y + part * along.y};
-    least = fmin(least, nearest.x * nearest.x + nearest.y * nearest.y);
+    tw_point nearest = tw_along(start, along, part);
+    least = fmin(least, tw_inner(nearest, nearest));
   }
   return sqrt(least);
 }

@@ -24,12 +24,8 @@ void tw_patches_trim(const tw_allocator *allocator, tw_patches *patches) {
 
 void tw_patches_free(const tw_allocator *allocator, tw_patches *patches) {
   empty_cache(allocator, patches);
-  tw_free(allocator, patches->prints.items);
-  tw_free(allocator, patches->in.items);
-  tw_free(allocator, patches->ledge.items);
-  tw_free(allocator, patches->faces.items);
-  tw_free(allocator, patches->out.items);
-  tw_free(allocator, patches->parts.items);
+  TW_FREE(allocator, patches->prints.items, patches->in.items, patches->ledge.items, patches->faces.items,
+          patches->out.items, patches->parts.items);
   tw_overlay_free(allocator, &patches->overlay);
 }
 

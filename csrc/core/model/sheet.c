@@ -25,7 +25,6 @@ void tw_sheet_free(const tw_allocator *allocator, void *item) {
   tw_table_free(allocator, &sheet->kinds);
   tw_cells_free(&sheet->cells);
   tw_cells_free(&sheet->source);
-  for (int axis = 0; axis < 2; axis++) tw_table_free_all(allocator, &sheet->tallies[axis]);
   tw_free(allocator, sheet);
 }
 
@@ -60,6 +59,7 @@ static tw_status place_sheet(const tw_terrain *terrain, const tw_sheet_def *def,
 
 void tw_sheet_refile(tw_terrain *terrain, tw_sheet *sheet) {
   tw_span room = tw_span_of(sheet->def.room);
+  sheet->cover = tw_sheet_cover(sheet, sheet->bounds);
   if (tw_span_is_empty(room)) return;
   sheet->scope = tw_span_join(room, sheet->loaded);
   tw_index_move(&terrain->scopes, &sheet->by_scope, sheet->scope);
@@ -137,7 +137,6 @@ tw_status tw_define_unused(tw_terrain *terrain, uint32_t sheet_id, uint32_t tile
   }
   tw_table_put(&sheet->kinds, tile, kind);
   sheet->reach = reach;
-  sheet->cover = tw_sheet_cover(sheet, sheet->bounds);
   tw_sheet_refile(terrain, sheet);
   if (welded) *welded = moved;
   return TW_OK;
@@ -246,11 +245,8 @@ tw_status tw_each_stamp(const tw_terrain *terrain, tw_span cells, tw_stamp_visit
 }
 
 tw_status tw_each_page(const tw_sheet *sheet, tw_span_visitor visit, void *context) {
-  for (size_t i = 0; i < sheet->cells.pages.capacity; i++) {
-    tw_slot slot = sheet->cells.pages.slots[i];
-    if (!slot.value) continue;
-    TW_TRY(visit(context, tw_sheet_cover(sheet, tw_span_meet(tw_page_span(slot.key), sheet->bounds))));
-  }
+  TW_EACH_SLOT (slot, sheet->cells.pages)
+    TW_TRY(visit(context, tw_sheet_cover(sheet, tw_span_meet(tw_page_span(slot->key), sheet->bounds))));
   return TW_OK;
 }
 

@@ -23,12 +23,11 @@ typedef struct tw_sheet {
   tw_table kinds; /* by tile */
   tw_span reach;  /* of all its figures, in units from a cell's origin */
   tw_cells cells;
-  tw_cells draft;      /* the pages of an edit under way */
-  tw_span loaded;      /* around the grids that it was given */
-  tw_table tallies[2]; /* how many cells each column, and each row, outside those holds: see bounds.h */
-  tw_span bounds;      /* around both */
-  tw_span cover;       /* the lattice cells that those reach */
-  tw_span scope;       /* the cells that it may hold: for a room, that and what was loaded */
+  tw_cells draft; /* the pages of an edit under way */
+  tw_span loaded; /* around the grids that it was given */
+  tw_span bounds; /* around those, and the cells that edits have put beyond them */
+  tw_span cover;  /* the lattice cells that those reach */
+  tw_span scope;  /* the cells that it may hold: for a room, that and what was loaded */
   tw_entry by_cover, by_scope;
   tw_cells source; /* its cells before any edit, if they were kept: see history.h */
 } tw_sheet;

@@ -111,6 +111,8 @@ static inline tw_point tw_to_world(const tw_terrain *terrain, tw_far units) {
 tw_status tw_box_to_lattice(const tw_terrain *terrain, tw_box world, tw_box *units);
 /* The lattice cells that a box in lattice units meets; at least one. */
 tw_span tw_cells_under(tw_box units);
+/* The largest |x| or |y| in the world of these lattice cells. */
+double tw_distance_out(const tw_terrain *terrain, tw_span cells);
 /* Whether the chunks of these lattice cells lie within the limits. */
 tw_status tw_check_extent(const tw_terrain *terrain, tw_span cells);
 void tw_object_free(const tw_allocator *allocator, void *object);
@@ -123,6 +125,8 @@ tw_status tw_check_shapes(const tw_terrain *terrain, const tw_shape *shapes, siz
 
 /* The lattice cells that anything reaches. Unlike a sheet's cover, this leaves out its empty margins. */
 tw_span tw_occupied_cells(const tw_terrain *terrain);
+/* Fits a sheet's bounds to a change in these cells. */
+void tw_fit_bounds(tw_sheet *sheet, tw_span changed);
 /* Counts a moving terrain's cells afresh. */
 void tw_recount_cells(tw_terrain *terrain);
 /* TW_TOO_LARGE if the terrain moves, and has no room for the cells of this grid or for so many more. */

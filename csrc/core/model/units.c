@@ -40,12 +40,16 @@ tw_span tw_cells_under(tw_box units) {
   return (tw_span){low, {tw_max(high.x, low.x + 1), tw_max(high.y, low.y + 1)}};
 }
 
+double tw_distance_out(const tw_terrain *terrain, tw_span cells) {
+  tw_span units = tw_span_scale(cells, TW_UNIT);
+  tw_point a = tw_to_world(terrain, units.low), b = tw_to_world(terrain, units.high);
+  return fmax(fmax(fabs(a.x), fabs(a.y)), fmax(fabs(b.x), fabs(b.y)));
+}
+
 tw_status tw_check_extent(const tw_terrain *terrain, tw_span cells) {
   if (tw_span_is_empty(cells)) return TW_OK;
   if (!tw_span_holds(tw_span_grow(tw_span_at(0, 0), TW_LATTICE_LIMIT), cells)) return TW_OUT_OF_RANGE;
   int64_t block = terrain->body.moving ? 1 : TW_CHUNK;
-  tw_span units = tw_span_scale(tw_span_blocks(cells, block), block * TW_UNIT);
-  tw_point a = tw_to_world(terrain, units.low), b = tw_to_world(terrain, units.high);
-  double furthest = fmax(fmax(fabs(a.x), fabs(a.y)), fmax(fabs(b.x), fabs(b.y)));
+  double furthest = tw_distance_out(terrain, tw_span_scale(tw_span_blocks(cells, block), block));
   return furthest <= (terrain->def.extent > 0 ? terrain->def.extent : DBL_MAX) ? TW_OK : TW_OUT_OF_RANGE;
 }

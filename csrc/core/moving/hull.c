@@ -3,11 +3,10 @@
  * Where two polygons meet along a face, the second one's corner catches on the corners of the ground. So each
  * face, a straight stretch of the outline, belongs to a single polygon.
  *
- *     +---------+      The solid is cut into trapezoids at the height of each corner, which leaves every
- * level
- *   |\|   A     |      face whole. A and B would share the left face, so they draw back from it, and a plank
- *   |P|---+-----+      P covers it instead. Wherever two polygons would reach the same corner of the outline,
- *   |/| B |            both stop a gap short of it.
+ *     +---------+      The solid is cut into trapezoids at the height of each corner, which leaves
+ *   |\|   A     |      every level face whole. A and B would share the left face, so they draw back from it,
+ *   |P|---+-----+      and a plank P covers it instead. Wherever two polygons would reach the same corner of
+ *   |/| B |            the outline, both stop a gap short of it.
  *     +---+
  *
  * Everything is in lattice units from the corner of the hull's chunk. */
@@ -148,10 +147,8 @@ static size_t first_from(const side_list *list, uint32_t outline, tw_point at) {
 /* The tangent of the angle from one side to the next. Both point down, so a right angle or more counts as 1.
  */
 static double turn(const side *upper, const side *lower) {
-  tw_point a = {upper->bottom.x - upper->top.x, upper->bottom.y - upper->top.y};
-  tw_point b = {lower->bottom.x - lower->top.x, lower->bottom.y - lower->top.y};
-  double cross = a.x * b.y - a.y * b.x;
-  return cross / fmax(a.x * b.x + a.y * b.y, fabs(cross));
+  tw_point a = tw_minus(upper->bottom, upper->top), b = tw_minus(lower->bottom, lower->top);
+  return tw_outer(a, b) / fmax(tw_inner(a, b), fabs(tw_outer(a, b)));
 }
 
 /* The one side that starts where this one ends, or NULL. */
@@ -367,8 +364,7 @@ static void sharpen(tw_point *left, tw_point *right, tw_point other_left, tw_poi
   double width = right->x - left->x, other_width = other_right.x - other_left.x;
   if (width >= 0 || other_width <= 0) return;
   double part = width / (width - other_width);
-  *left = *right =
-      (tw_point){left->x + (other_left.x - left->x) * part, left->y + (other_left.y - left->y) * part};
+  *left = *right = tw_along(*left, tw_minus(other_left, *left), part);
 }
 
 /* Corners run from the top left to the right, and then down. */
@@ -449,7 +445,6 @@ tw_status tw_trace_hull(tw_terrain *terrain) {
   b.corner = tw_hull_corner(terrain);
   b.corner = (tw_far){b.corner.x * TW_CHUNK * TW_UNIT, b.corner.y * TW_CHUNK * TW_UNIT};
   tw_status status = build(&b);
-  void *arrays[] = {b.sides.items, b.levels.items, b.active.items, b.slabs.items};
-  for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) tw_free(b.allocator, arrays[i]);
+  TW_FREE(b.allocator, b.sides.items, b.levels.items, b.active.items, b.slabs.items);
   return status;
 }

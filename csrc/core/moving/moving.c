@@ -1,20 +1,13 @@
 /* A moving terrain's frame and its weight. */
 #include "moving.h"
 
-static double reach_of(const tw_terrain *terrain, tw_span cells) {
-  if (tw_span_is_empty(cells)) return 0;
-  tw_span units = tw_span_scale(cells, TW_UNIT);
-  tw_point a = tw_to_world(terrain, units.low), b = tw_to_world(terrain, units.high);
-  return fmax(fmax(fabs(a.x), fabs(a.y)), fmax(fabs(b.x), fabs(b.y)));
-}
-
 static tw_status start_moving(tw_terrain *terrain, tw_moving_def def) {
   const double MOST_CELLS_IN_A_VEC = 4096;
   tw_terrain_def *own = &terrain->def;
   double least = fmin(own->cell_width, own->cell_height), most = fmax(own->cell_width, own->cell_height);
   own->extent = fmin(def.reach, fmin(TW_BODY_REACH * most, MOST_CELLS_IN_A_VEC * least));
   tw_span cells = tw_occupied_cells(terrain);
-  if (!tw_span_is_empty(cells) && (def.centred || reach_of(terrain, cells) > own->extent / 2)) {
+  if (!tw_span_is_empty(cells) && (def.centred || tw_distance_out(terrain, cells) > own->extent / 2)) {
     tw_far middle = {(cells.low.x + cells.high.x) * (TW_UNIT / 2),
                      (cells.low.y + cells.high.y) * (TW_UNIT / 2)};
     tw_point shift = tw_to_world(terrain, middle);

@@ -43,11 +43,8 @@ tw_status tw_read_mixed(tw_reader *reader, tw_far at, tw_reading *reading) {
 
 static bool has_page_in(const tw_cells *cells, tw_span pages) {
   if (tw_span_area(pages) > (double)cells->pages.count) {
-    for (size_t i = 0; i < cells->pages.capacity; i++) {
-      tw_slot slot = cells->pages.slots[i];
-      if (slot.value && tw_holds_cell(pages, (tw_far){tw_key_col(slot.key), tw_key_row(slot.key)}))
-        return true;
-    }
+    TW_EACH_SLOT (slot, cells->pages)
+      if (tw_holds_cell(pages, (tw_far){tw_key_col(slot->key), tw_key_row(slot->key)})) return true;
     return false;
   }
   for (int64_t q = pages.low.y; q < pages.high.y; q++)

@@ -147,10 +147,7 @@ tw_status tw_space_add_terrain(tw_space *space, uint64_t id, uint64_t body_id, t
 
 void tw_space_free(tw_space *space) {
   tw_tree_free(&space->allocator, &space->tree);
-  for (size_t i = 0; i < space->bodies.capacity; i++) {
-    body *b = space->bodies.slots[i].value;
-    if (b) tw_tree_free(&space->allocator, &b->tree);
-  }
+  TW_EACH_SLOT (slot, space->bodies) tw_tree_free(&space->allocator, &((body *)slot->value)->tree);
   tw_table_free_all(&space->allocator, &space->bodies);
   tw_table_free_all(&space->allocator, &space->shapes);
   tw_free(&space->allocator, space->terrains.items);

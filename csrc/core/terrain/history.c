@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "../model/bounds.h"
-
 typedef tw_status edit_visitor(void *context, tw_edit edit);
 
 /* Visits the cells of one page that differ between two planes. */
@@ -68,18 +66,12 @@ static tw_status prepare_cell(void *context, tw_edit edit) {
   tw_sheet *sheet = ((replacement *)context)->sheet;
   tw_span cell = tw_span_at(edit.col, edit.row);
   TW_TRY(tw_mark_changed(terrain, tw_sheet_cover(sheet, cell)));
-  if (edit.after) TW_TRY(tw_bounds_reserve(sheet, cell));
   if (!terrain->journaling) return TW_OK;
   edit.layer = sheet->def.layer;
   edit.before = shown_cell(terrain, sheet, edit, edit.before);
   edit.after = shown_cell(terrain, sheet, edit, edit.after);
   return edit.before == edit.after || TW_PUSH(&terrain->allocator, terrain->journal, edit) ? TW_OK
                                                                                            : TW_NO_MEMORY;
-}
-
-static tw_status count_cell(void *sheet, tw_edit edit) {
-  tw_bounds_count(sheet, edit.col, edit.row, (edit.after != 0) - (edit.before != 0));
-  return TW_OK;
 }
 
 /* Builds the new cells in the sheet's draft, and does all else that can fail. */
@@ -95,15 +87,12 @@ static tw_status prepare(tw_terrain *terrain, tw_sheet *sheet, tw_bytes delta, t
 }
 
 static void commit(tw_sheet *sheet, const tw_keys *pages) {
-  for (size_t i = 0; i < pages->count; i++)
-    if (!tw_span_holds(sheet->loaded, tw_page_span(pages->items[i])))
-      (void)each_difference(&sheet->cells, &sheet->draft, pages->items[i], count_cell, sheet);
   tw_cells old = sheet->cells;
   sheet->cells = sheet->draft;
   sheet->draft = old;
   for (size_t i = 0; i < pages->count; i++) {
     tw_cells_trim(&sheet->cells, tw_key_col(pages->items[i]), tw_key_row(pages->items[i]));
-    tw_bounds_fit(sheet, tw_page_span(pages->items[i]));
+    tw_fit_bounds(sheet, tw_page_span(pages->items[i]));
   }
 }
 

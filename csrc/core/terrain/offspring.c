@@ -9,11 +9,9 @@ static tw_status copy_sheet(tw_terrain *made, const tw_sheet *sheet) {
   TW_TRY(tw_terrain_add_sheet(made, &sheet->def, &id));
   tw_sheet *copy = tw_find_sheet(made, id);
   if (!tw_table_reserve(&made->allocator, &copy->kinds, sheet->kinds.count)) return TW_NO_MEMORY;
-  for (size_t i = 0; i < sheet->kinds.capacity; i++) {
-    tw_kind *kind = sheet->kinds.slots[i].value;
-    if (!kind) continue;
-    kind->sharers++;
-    tw_table_put(&copy->kinds, sheet->kinds.slots[i].key, kind);
+  TW_EACH_SLOT (slot, sheet->kinds) {
+    ((tw_kind *)slot->value)->sharers++;
+    tw_table_put(&copy->kinds, slot->key, slot->value);
   }
   copy->reach = sheet->reach;
   tw_sheet_refile(made, copy);
@@ -47,13 +45,11 @@ tw_status tw_terrain_new_like(const tw_terrain *terrain, tw_rect cells, tw_terra
 }
 
 tw_status tw_terrain_scatter(tw_terrain *terrain, uint32_t layer, const tw_grid *grid) {
-  for (size_t i = 0; i < grid->cells.pages.capacity; i++) {
-    tw_slot slot = grid->cells.pages.slots[i];
-    if (!slot.value) continue;
-    tw_span part = tw_span_meet(tw_page_span(slot.key), tw_span_of(grid->bounds));
+  TW_EACH_SLOT (slot, grid->cells.pages) {
+    tw_span part = tw_span_meet(tw_page_span(slot->key), tw_span_of(grid->bounds));
     for (int32_t row = (int32_t)part.low.y; row < part.high.y; row++) {
       for (int32_t col = (int32_t)part.low.x; col < part.high.x; col++) {
-        tw_cell cell = tw_page_get(slot.value, tw_page_index(col, row));
+        tw_cell cell = tw_page_get(slot->value, tw_page_index(col, row));
         if (cell) TW_TRY(tw_terrain_fill(terrain, layer, (tw_rect){col, row, 1, 1}, cell));
       }
     }

@@ -55,14 +55,11 @@ void tw_terrain_free(tw_terrain *terrain) {
   for (size_t i = 0; i < terrain->sheets.count; i++) tw_sheet_free(&allocator, terrain->sheets.items[i]);
   for (size_t i = 0; i < terrain->objects.entries.count; i++)
     tw_object_free(&allocator, terrain->objects.entries.items[i]->item);
-  tw_free(&allocator, terrain->surfaces.items);
-  tw_free(&allocator, terrain->sheets.items);
+  TW_FREE(&allocator, terrain->surfaces.items, terrain->sheets.items);
   tw_index_free(&allocator, &terrain->covers);
   tw_index_free(&allocator, &terrain->scopes);
   tw_index_free(&allocator, &terrain->objects);
-  tw_free(&allocator, terrain->journal.items);
-  tw_free(&allocator, terrain->body.strips.items);
-  tw_free(&allocator, terrain->body.groups.items);
+  TW_FREE(&allocator, terrain->journal.items, terrain->body.strips.items, terrain->body.groups.items);
   tw_table_free_all(&allocator, &terrain->revisions.blocks);
   tw_patches_free(&allocator, &terrain->patches);
   tw_window_free(&allocator, terrain->window);

@@ -330,16 +330,14 @@ tw_status tw_terrain_outlines(tw_terrain *terrain, tw_outlines *outlines) {
   stitcher s = {.terrain = terrain, .allocator = &terrain->allocator};
   tw_outlines made = {.allocator = terrain->allocator};
   tw_status status = stitch(&s, &made);
-  void *arrays[] = {s.blocks.items, s.strands.items, s.points.items,  s.heads.items,
-                    s.groups.items, s.loops.items,   s.corners.items, s.ranks.items};
-  for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) tw_free(s.allocator, arrays[i]);
+  TW_FREE(s.allocator, s.blocks.items, s.strands.items, s.points.items, s.heads.items, s.groups.items,
+          s.loops.items, s.corners.items, s.ranks.items);
   if (status == TW_OK) *outlines = made;
   if (status != TW_OK) tw_outlines_free(&made);
   return status;
 }
 
 void tw_outlines_free(tw_outlines *outlines) {
-  tw_free(&outlines->allocator, outlines->items);
-  tw_free(&outlines->allocator, outlines->points);
+  TW_FREE(&outlines->allocator, outlines->items, outlines->points);
   *outlines = (tw_outlines){0};
 }
