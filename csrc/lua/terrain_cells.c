@@ -53,7 +53,7 @@ static int core_cells_revision(lua_State *L) {
                              twl_check_integer(L, 4, "row", -FURTHEST, FURTHEST));
   cells.high = (tw_far){cells.low.x + twl_id(L, 5), cells.low.y + twl_id(L, 6)};
   if (!sheet) return 0;
-  return push_revision(L, terrain, tw_sheet_cover(sheet, tw_span_meet(cells, TW_ALL_CELLS)));
+  return push_revision(L, terrain, tw_sheet_place(sheet, tw_span_meet(cells, TW_ALL_CELLS)));
 }
 
 void twl_open_terrain_cells(lua_State *L) {

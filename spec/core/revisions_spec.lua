@@ -22,6 +22,15 @@ describe("a chunk's revision", function()
     assert.is_true(core.cells_revision(native, sheet, 16, 0, 16, 16) > cells)
   end)
 
+  it("grows with an edit of a sheet whose tiles have no shapes", function()
+    local native = new_terrain()
+    local sheet = native:sheet(1, 0, 0, 1, 0, 0, 1, "none", 0, 0, false, 0, 0, 0, 0)
+    local before = core.cells_revision(native, sheet, 32, 0, 16, 16)
+    native:fill(1, 40, 5, 1, 1, 1)
+    assert.is_true(core.cells_revision(native, sheet, 32, 0, 16, 16) > before)
+    assert.is_false(native:pending())
+  end)
+
   it("misses no edit when there are too many chunks to remember", function()
     local native = new_terrain()
     for col = 0, 1500 * 64, 64 do

@@ -54,6 +54,12 @@ tw_status tw_mark_changed(tw_terrain *terrain, tw_span cells) {
   return mark_chunks(terrain, span, terrain->chunks.streaming ? &terrain->chunks.regions : NULL, NULL);
 }
 
+tw_status tw_mark_edited(tw_terrain *terrain, const tw_sheet *sheet, tw_span cells) {
+  tw_span cover = tw_sheet_cover(sheet, cells), place = tw_sheet_place(sheet, cells);
+  if (!tw_span_holds(cover, place)) tw_revise(&terrain->allocator, &terrain->revisions, place);
+  return tw_mark_changed(terrain, cover);
+}
+
 typedef struct arrival {
   tw_terrain *terrain;
   const tw_regions *regions;

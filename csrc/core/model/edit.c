@@ -59,7 +59,7 @@ static tw_status load_page(tw_terrain *terrain, tw_sheet *sheet, const tw_grid *
                            tw_far shift) {
   tw_span own = tw_span_meet(tw_page_span(key), tw_span_of(grid->bounds)), moved = tw_span_move(own, shift);
   if (tw_span_is_empty(own)) return TW_OK;
-  TW_TRY(tw_mark_changed(terrain, tw_sheet_cover(sheet, moved)));
+  TW_TRY(tw_mark_edited(terrain, sheet, moved));
   tw_allocator theirs = grid->cells.allocator;
   bool same_memory = theirs.resize == terrain->allocator.resize && theirs.user == terrain->allocator.user;
   if (same_memory && shift.x == 0 && shift.y == 0 && !tw_table_get(&sheet->cells.pages, key))
@@ -159,7 +159,7 @@ static tw_status edit_row(tw_terrain *terrain, edit *e, int32_t col, int32_t row
   tw_search(&search, &terrain->scopes, cells);
   for (tw_sheet *sheet; changed && (sheet = tw_next_in_layer(&search, e->layer));) {
     if (sheet != e->target && !tw_spans_overlap(sheet->bounds, cells)) continue;
-    TW_TRY(tw_mark_changed(terrain, tw_sheet_cover(sheet, cells)));
+    TW_TRY(tw_mark_edited(terrain, sheet, cells));
     TW_TRY(write_draft(sheet, col, row, count, sheet == e->target ? after : EMPTY, ~changed));
   }
   return TW_OK;
@@ -192,7 +192,7 @@ static tw_status edit_in_place(tw_terrain *terrain, edit *e) {
   uint64_t changed = 0;
   TW_TRY(note_changes(terrain, e, col, row, 1, &e->cell, &changed));
   TW_TRY(tw_check_room_for_cells(terrain, e->gained));
-  if (changed) TW_TRY(tw_mark_changed(terrain, tw_sheet_cover(e->target, e->cells)));
+  if (changed) TW_TRY(tw_mark_edited(terrain, e->target, e->cells));
   return tw_cells_set(&e->target->cells, col, row, e->cell);
 }
 

@@ -173,8 +173,8 @@ static tw_span staggered_reach(const tw_sheet *sheet) {
   return tw_span_join(sheet->reach, tw_span_move(sheet->reach, sheet->shift));
 }
 
-tw_span tw_sheet_cover(const tw_sheet *sheet, tw_span cells) {
-  tw_span units = {{0, 0}, {0, 0}}, reach = staggered_reach(sheet);
+static tw_span cover_with(const tw_sheet *sheet, tw_span cells, tw_span reach) {
+  tw_span units = {{0, 0}, {0, 0}};
   if (tw_span_is_empty(cells)) return units;
   for (int corner = 0; corner < 4; corner++) {
     int64_t col = corner & 1 ? cells.high.x - 1 : cells.low.x,
@@ -182,6 +182,18 @@ tw_span tw_sheet_cover(const tw_sheet *sheet, tw_span cells) {
     units = tw_span_join(units, tw_span_move(reach, unshifted_origin(sheet, col, row)));
   }
   return tw_span_blocks(units, TW_UNIT);
+}
+
+tw_span tw_sheet_cover(const tw_sheet *sheet, tw_span cells) {
+  return cover_with(sheet, cells, staggered_reach(sheet));
+}
+
+/* A staggered cell is up to twice as large as its steps. */
+tw_span tw_sheet_place(const tw_sheet *sheet, tw_span cells) {
+  tw_span own = {{0, 0},
+                 {tw_abs(sheet->col_step.x) + tw_abs(sheet->row_step.x),
+                  tw_abs(sheet->col_step.y) + tw_abs(sheet->row_step.y)}};
+  return cover_with(sheet, cells, tw_span_scale(own, sheet->def.stagger == TW_STAGGER_NONE ? 1 : 2));
 }
 
 tw_span tw_sheet_range(const tw_sheet *sheet, tw_span cells) {

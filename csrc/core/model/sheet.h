@@ -72,6 +72,8 @@ tw_status tw_define_unused(tw_terrain *terrain, uint32_t sheet, uint32_t tile, c
 tw_figure *tw_sheet_figure(const tw_sheet *sheet, tw_cell cell);
 /* The lattice cells that these cells of the sheet can reach. */
 tw_span tw_sheet_cover(const tw_sheet *sheet, tw_span cells);
+/* The lattice cells that they lie on, whatever shapes they have. */
+tw_span tw_sheet_place(const tw_sheet *sheet, tw_span cells);
 /* The sheet's cells that can reach these lattice cells. */
 tw_span tw_sheet_range(const tw_sheet *sheet, tw_span cells);
 

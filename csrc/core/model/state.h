@@ -125,6 +125,8 @@ tw_status tw_check_shapes(const tw_terrain *terrain, const tw_shape *shapes, siz
 
 /* The lattice cells that anything reaches. Unlike a sheet's cover, this leaves out its empty margins. */
 tw_span tw_occupied_cells(const tw_terrain *terrain);
+/* Marks what the shapes of a sheet's cells reach. Cells without shapes get a new revision all the same. */
+tw_status tw_mark_edited(tw_terrain *terrain, const tw_sheet *sheet, tw_span cells);
 /* Fits a sheet's bounds to a change in these cells. */
 void tw_fit_bounds(tw_sheet *sheet, tw_span changed);
 /* Counts a moving terrain's cells afresh. */

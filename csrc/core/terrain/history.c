@@ -65,7 +65,7 @@ static tw_status prepare_cell(void *context, tw_edit edit) {
   tw_terrain *terrain = ((replacement *)context)->terrain;
   tw_sheet *sheet = ((replacement *)context)->sheet;
   tw_span cell = tw_span_at(edit.col, edit.row);
-  TW_TRY(tw_mark_changed(terrain, tw_sheet_cover(sheet, cell)));
+  TW_TRY(tw_mark_edited(terrain, sheet, cell));
   if (!terrain->journaling) return TW_OK;
   edit.layer = sheet->def.layer;
   edit.before = shown_cell(terrain, sheet, edit, edit.before);
