@@ -85,6 +85,36 @@ static int space_terrain(lua_State *L) {
   return 0;
 }
 
+static int space_fix(lua_State *L) {
+  tw_space_set_still(&twl_check_space(L, 1)->space, twl_check_id(L, 2), lua_toboolean(L, 3));
+  return 0;
+}
+
+/* Making the list may run finalizers, so the boxes are read after that. */
+static int space_changes(lua_State *L) {
+  lua_settop(L, 2);
+  uint64_t since = lua_isnil(L, 2) ? UINT64_MAX : twl_check_id(L, 2);
+  if (tw_space_revise(&twl_check_space(L, 1)->space) == since) {
+    lua_pushboolean(L, false);
+    return 2;
+  }
+  lua_newtable(L);
+  tw_space *space = &twl_check_space(L, 1)->space;
+  uint64_t revision = tw_space_revise(space);
+  lua_pushinteger(L, (lua_Integer)revision);
+  if (since > revision || revision - since > TW_SPACE_CHANGES) return 1;
+  for (int length = 0; since < revision;) {
+    tw_box box = space->changes[++since % TW_SPACE_CHANGES];
+    const double numbers[] = {box.x1, box.y1, box.x2, box.y2};
+    for (int i = 0; i < 4; i++) {
+      lua_pushnumber(L, numbers[i]);
+      lua_rawseti(L, 3, ++length);
+    }
+  }
+  lua_insert(L, 3);
+  return 2;
+}
+
 /* ---- Results ---- */
 
 enum { HIT_VALUES = 6 + TWL_OWNER_VALUES };
@@ -143,10 +173,13 @@ static int push_false(lua_State *L) {
 
 /* The arguments that every query of a space starts with. */
 enum { SELF = 1, QUEST, FILTER, IGNORE = FILTER + 3, GEOMETRY };
+enum { ONLY_STILL = 8 }; /* added to a quest */
 
 static void ask_space(lua_State *L, tw_query *query) {
   twl_space *self = twl_check_space(L, SELF);
-  query->filter = check_filter(L, FILTER, true);
+  bool only_still = lua_tointeger(L, QUEST) >= ONLY_STILL;
+  if (only_still) tw_space_ignore_moving(&self->space);
+  query->filter = check_filter(L, FILTER, !only_still);
   query->skin = SKIN * self->meter;
   if (lua_type(L, IGNORE) == LUA_TNUMBER) tw_space_ignore(&self->space, (uint64_t)lua_tointeger(L, IGNORE));
   for (int i = lua_istable(L, IGNORE) ? (int)twl_rawlen(L, IGNORE) : 0; i >= 1; i--) {
@@ -161,7 +194,7 @@ static void ask_space(lua_State *L, tw_query *query) {
 
 /* A query for a list first only asks whether there is anything, so that finding nothing makes no garbage. */
 static int run(lua_State *L, tw_query *query) {
-  lua_Integer quest = lua_tointeger(L, QUEST);
+  lua_Integer quest = lua_tointeger(L, QUEST) % ONLY_STILL;
   query->quest = quest >= TW_FIRST_HIT && quest <= TW_TOUCHES ? (tw_quest)quest : TW_FIRST_HIT;
   query->finds = NULL;
   ask_space(L, query);
@@ -234,9 +267,9 @@ static int terrain_ray(lua_State *L) {
 
 void twl_open_space(lua_State *L) {
   static const luaL_Reg METHODS[] = {
-      {"free", space_free},   {"body", space_body},       {"move", space_move},
-      {"shape", space_shape}, {"terrain", space_terrain}, {"remove", space_remove},
-      {"ray", space_ray},     {"area", space_area},       {NULL, NULL}};
+      {"free", space_free},       {"body", space_body},     {"move", space_move}, {"shape", space_shape},
+      {"terrain", space_terrain}, {"remove", space_remove}, {"fix", space_fix},   {"changes", space_changes},
+      {"ray", space_ray},         {"area", space_area},     {NULL, NULL}};
   static const luaL_Reg FINDS_METHODS[] = {{"get", finds_get}, {NULL, NULL}};
   static const luaL_Reg FUNCTIONS[] = {{"space", space_new}, {"terrain_ray", terrain_ray}, {NULL, NULL}};
   twl_define_sealed(L, TWL_SPACE, space_free);

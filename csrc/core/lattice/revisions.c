@@ -30,8 +30,11 @@ static bool revise_block(const tw_allocator *allocator, tw_revisions *revisions,
 
 void tw_revise(const tw_allocator *allocator, tw_revisions *revisions, tw_span cells) {
   tw_span chunks = tw_span_blocks(cells, TW_CHUNK), blocks = tw_span_blocks(chunks, SIDE);
-  bool kept = revisions->read;
+  if (revisions->read && !revisions->recent)
+    revisions->recent = tw_alloc(allocator, TW_RECENT, sizeof(tw_rect));
+  bool kept = revisions->recent != NULL;
   revisions->latest++;
+  if (kept) revisions->recent[revisions->latest % TW_RECENT] = tw_rect_of(cells);
   for (int64_t row = blocks.low.y; kept && row < blocks.high.y; row++)
     for (int64_t col = blocks.low.x; kept && col < blocks.high.x; col++)
       kept = revise_block(allocator, revisions, chunks, tw_key((int32_t)col, (int32_t)row));
@@ -66,4 +69,20 @@ uint64_t tw_revision_of(tw_revisions *revisions, tw_span cells) {
     }
   }
   return highest;
+}
+
+const tw_rect *tw_revised_cells(const tw_revisions *revisions, uint64_t revision) {
+  bool is_known = revision > revisions->least && revisions->latest - revision < TW_RECENT;
+  return is_known ? &revisions->recent[revision % TW_RECENT] : NULL;
+}
+
+bool tw_revised_since(tw_revisions *revisions, uint64_t revision, tw_span cells) {
+  revisions->read = true;
+  while (revision < revisions->latest) {
+    const tw_rect *changed = tw_revised_cells(revisions, revision + 1);
+    if (!changed) return tw_revision_of(revisions, cells) > revision;
+    if (tw_spans_overlap(tw_span_of(*changed), cells)) return true;
+    revision++;
+  }
+  return false;
 }

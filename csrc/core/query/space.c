@@ -2,35 +2,11 @@
 
 #include <string.h>
 
+#include "bodies.h"
+
 enum { LEAF_SEGMENTS = 8 };
 
 #define ROOM 0.25 /* the share of its size that a body can move without a new place in the tree */
-
-typedef struct tw_space_body {
-  tw_node leaf; /* in the space's tree while `listed` */
-  tw_tree tree;
-  struct shape *shapes;
-  tw_pose pose;
-  bool enabled, listed, has_terrain;
-  uint64_t hidden_from; /* the number of a query, from 1 */
-} body;
-
-/* A convex shape, or a few segments of a chain. */
-typedef struct piece {
-  tw_node leaf;
-  const struct shape *shape;
-  tw_convex part;
-} piece;
-
-/* One allocation, with its pieces and then its points behind it. */
-typedef struct shape {
-  uint64_t id;
-  body *body;
-  struct shape *previous, *next;
-  tw_space_shape def;
-  size_t piece_count;
-  piece pieces[];
-} shape;
 
 /* Brings a body's leaf up to date. The tree must have room for it. */
 static void list(tw_space *space, body *b) {
@@ -45,6 +21,19 @@ static void list(tw_space *space, body *b) {
   if (wanted) tw_tree_insert(&space->tree, &b->leaf);
 }
 
+static void place(tw_space *space, body *b, tw_pose pose, bool enabled) {
+  tw_pose old = b->pose;
+  if (enabled == b->enabled && pose.x == old.x && pose.y == old.y && pose.cos == old.cos &&
+      pose.sin == old.sin)
+    return;
+  if (b->still) tw_log_body(space, b);
+  b->pose = pose;
+  b->enabled = enabled;
+  b->version = ++space->versions;
+  list(space, b);
+  if (b->still) tw_log_body(space, b);
+}
+
 tw_status tw_space_set_body(tw_space *space, uint64_t id, tw_pose pose, bool enabled) {
   body *b = tw_table_get(&space->bodies, id);
   if (!tw_tree_reserve(&space->allocator, &space->tree, 1)) return TW_NO_MEMORY;
@@ -54,17 +43,13 @@ tw_status tw_space_set_body(tw_space *space, uint64_t id, tw_pose pose, bool ena
     if (!b) return TW_NO_MEMORY;
     tw_table_put(&space->bodies, id, b);
   }
-  b->pose = pose;
-  b->enabled = enabled;
-  list(space, b);
+  place(space, b, pose, enabled);
   return TW_OK;
 }
 
 void tw_space_move_body(tw_space *space, uint64_t id, tw_pose pose) {
   body *b = tw_table_get(&space->bodies, id);
-  if (!b) return;
-  b->pose = pose;
-  list(space, b);
+  if (b) place(space, b, pose, b->enabled);
 }
 
 static void drop_terrain(tw_space *space, const body *b) {
@@ -77,8 +62,9 @@ static void drop_terrain(tw_space *space, const body *b) {
 void tw_space_remove_body(tw_space *space, uint64_t id) {
   body *b = tw_table_remove(&space->bodies, id);
   if (!b) return;
+  tw_log_body(space, b);
   if (b->listed) tw_tree_remove(&space->tree, &b->leaf);
-  if (b->has_terrain) drop_terrain(space, b);
+  if (b->terrain) drop_terrain(space, b);
   tw_tree_free(&space->allocator, &b->tree);
   for (shape *s = b->shapes, *next; s; s = next) {
     next = s->next;
@@ -90,6 +76,8 @@ void tw_space_remove_body(tw_space *space, uint64_t id) {
 void tw_space_remove_shape(tw_space *space, uint64_t id) {
   shape *s = tw_table_remove(&space->shapes, id);
   if (!s) return;
+  tw_log_shape(space, s);
+  s->body->version = ++space->versions;
   for (size_t i = 0; i < s->piece_count; i++) tw_tree_remove(&s->body->tree, &s->pieces[i].leaf);
   *(s->previous ? &s->previous->next : &s->body->shapes) = s->next;
   if (s->next) s->next->previous = s->previous;
@@ -131,7 +119,9 @@ tw_status tw_space_set_shape(tw_space *space, uint64_t id, uint64_t body_id, con
   b->shapes = s;
   tw_table_put(&space->shapes, id, s);
   for (size_t i = 0; i < pieces; i++) tw_tree_insert(&b->tree, &s->pieces[i].leaf);
+  b->version = ++space->versions;
   list(space, b);
+  tw_log_shape(space, s);
   return TW_OK;
 }
 
@@ -139,9 +129,12 @@ tw_status tw_space_add_terrain(tw_space *space, uint64_t id, uint64_t body_id, t
   body *b = tw_table_get(&space->bodies, body_id);
   if (!b) return TW_BAD_ARGUMENT;
   if (!TW_RESERVE(&space->allocator, space->terrains, 1)) return TW_NO_MEMORY;
-  if (b->has_terrain) drop_terrain(space, b);
-  space->terrains.items[space->terrains.count++] = (tw_space_terrain){id, b, terrain};
-  b->has_terrain = true;
+  tw_log_body(space, b);
+  if (b->terrain) drop_terrain(space, b);
+  space->terrains.items[space->terrains.count++] = (tw_space_terrain){id, b};
+  b->terrain = terrain;
+  b->version = ++space->versions;
+  tw_log_body(space, b);
   return TW_OK;
 }
 
@@ -160,6 +153,10 @@ const tw_pose *tw_space_ignore(tw_space *space, uint64_t id) {
   body *b = tw_table_get(&space->bodies, id);
   if (b) b->hidden_from = space->queries + 1;
   return b ? &b->pose : NULL;
+}
+
+void tw_space_ignore_moving(tw_space *space) {
+  space->still_query = space->queries + 1;
 }
 
 static void test_convex(tw_query *query, const tw_convex *part, const tw_space_shape *def) {
@@ -207,30 +204,36 @@ static void visit_piece(void *context, tw_node *leaf) {
 typedef struct body_query {
   tw_query *query;
   uint64_t number;
+  bool only_still;
 } body_query;
+
+static bool is_hidden(const body_query *bodies, const body *b) {
+  return b->hidden_from == bodies->number || (bodies->only_still && !b->still);
+}
 
 static void visit_body(void *context, tw_node *leaf) {
   const body_query *bodies = context;
   const body *b = (const body *)leaf;
   tw_query *query = bodies->query;
-  if (b->hidden_from == bodies->number) return;
+  if (is_hidden(bodies, b)) return;
   tw_query_enter(query, b->pose);
   tw_tree_search(&b->tree, query->local, &query->limit, visit_piece, query);
 }
 
 /* Terrain comes first, since it usually cuts a ray short. */
 tw_status tw_space_ask(tw_space *space, tw_query *query) {
-  body_query bodies = {query, ++space->queries};
+  space->queries++;
+  body_query bodies = {query, space->queries, space->still_query == space->queries};
   if (!tw_query_begin(query)) return query->status;
   for (size_t i = 0; i < space->terrains.count && query->quest != TW_TOUCHES; i++) {
     const tw_space_terrain *entry = &space->terrains.items[i];
-    if (!*entry->terrain || !entry->body->enabled || entry->body->hidden_from == bodies.number) continue;
+    tw_terrain *terrain = *entry->body->terrain;
+    if (!terrain || !entry->body->enabled || is_hidden(&bodies, entry->body)) continue;
     query->id = entry->id;
     tw_pose pose = entry->body->pose;
-    if (!tw_probe_nears(&query->probe, tw_box_out_of(pose, tw_terrain_box(*entry->terrain)), query->limit))
-      continue;
+    if (!tw_probe_nears(&query->probe, tw_box_out_of(pose, tw_terrain_box(terrain)), query->limit)) continue;
     tw_query_enter(query, pose);
-    tw_query_terrain(query, *entry->terrain);
+    tw_query_terrain(query, terrain);
   }
   tw_tree_search(&space->tree, &query->probe, &query->limit, visit_body, &bodies);
   return tw_query_end(query);

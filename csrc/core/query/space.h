@@ -21,8 +21,9 @@ typedef struct tw_space_shape {
 typedef struct tw_space_terrain {
   uint64_t id;
   struct tw_space_body *body;
-  tw_terrain *const *terrain;
 } tw_space_terrain;
+
+enum { TW_SPACE_CHANGES = 256 };
 
 /* It starts zeroed but for the allocator. */
 typedef struct tw_space {
@@ -30,7 +31,10 @@ typedef struct tw_space {
   tw_table bodies, shapes;
   tw_tree tree;
   TW_ARRAY(tw_space_terrain) terrains;
-  uint64_t queries;
+  uint64_t queries, still_query; /* how many there have been, and the last that was of still bodies alone */
+  uint64_t versions;
+  uint64_t revision;                /* how many changes there have been to what is still */
+  tw_box changes[TW_SPACE_CHANGES]; /* around the last of those, in a ring: revision r is at r % its length */
 } tw_space;
 
 void tw_space_free(tw_space *space);
@@ -48,7 +52,16 @@ tw_status tw_space_add_terrain(tw_space *space, uint64_t id, uint64_t body, tw_t
 
 /* Hides a body from the next query. Gives its pose, or NULL for an unknown id. */
 const tw_pose *tw_space_ignore(tw_space *space, uint64_t id);
+/* Hides every body that is not still from the next query. */
+void tw_space_ignore_moving(tw_space *space);
 /* Runs a query from beginning to end. TW_TOUCHES leaves terrain out. */
 tw_status tw_space_ask(tw_space *space, tw_query *query);
+
+/* ---- What stands still, and so is worth planning round ---- */
+
+/* No body is still at first. Does nothing for an unknown id. */
+void tw_space_set_still(tw_space *space, uint64_t id, bool still);
+/* Adds the edits of still terrains to the changes, and gives the revision. */
+uint64_t tw_space_revise(tw_space *space);
 
 #endif

@@ -207,10 +207,7 @@ static tw_status sweep_terrain(tw_query *query, tw_terrain *terrain) {
 
 tw_box tw_terrain_box(const tw_terrain *terrain) {
   tw_ruler ruler = tw_ruler_of(terrain);
-  tw_span cells = terrain->touched;
-  tw_point a = tw_from_cells(&ruler, (double)cells.low.x, (double)cells.low.y);
-  tw_point b = tw_from_cells(&ruler, (double)cells.high.x, (double)cells.high.y);
-  return (tw_box){a.x, tw_lesser(a.y, b.y), b.x, tw_greater(a.y, b.y)};
+  return tw_box_of_cells(&ruler, terrain->touched);
 }
 
 void tw_query_terrain(tw_query *query, tw_terrain *terrain) {

@@ -21,6 +21,12 @@ static inline tw_point tw_from_cells(const tw_ruler *ruler, double col, double r
   return (tw_point){ruler->origin.x + col * ruler->size.x, ruler->origin.y + row * ruler->size.y};
 }
 
+static inline tw_box tw_box_of_cells(const tw_ruler *ruler, tw_span cells) {
+  tw_point a = tw_from_cells(ruler, (double)cells.low.x, (double)cells.low.y);
+  tw_point b = tw_from_cells(ruler, (double)cells.high.x, (double)cells.high.y);
+  return (tw_box){a.x, tw_lesser(a.y, b.y), b.x, tw_greater(a.y, b.y)};
+}
+
 static inline tw_box tw_box_in_cells(const tw_ruler *ruler, tw_box box) {
   double y1 = (box.y1 - ruler->origin.y) / ruler->size.y, y2 = (box.y2 - ruler->origin.y) / ruler->size.y;
   return (tw_box){(box.x1 - ruler->origin.x) / ruler->size.x, tw_lesser(y1, y2),

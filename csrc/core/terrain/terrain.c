@@ -61,6 +61,7 @@ void tw_terrain_free(tw_terrain *terrain) {
   tw_index_free(&allocator, &terrain->objects);
   TW_FREE(&allocator, terrain->journal.items, terrain->body.strips.items, terrain->body.groups.items);
   tw_table_free_all(&allocator, &terrain->revisions.blocks);
+  tw_free(&allocator, terrain->revisions.recent);
   tw_patches_free(&allocator, &terrain->patches);
   tw_window_free(&allocator, terrain->window);
   tw_chunks_free(&allocator, &terrain->chunks);

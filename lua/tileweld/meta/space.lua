@@ -11,6 +11,8 @@
 ---category or nil, whether sensors count, and the id of a body to ignore or a list of them. It gives nothing if it
 ---finds nothing. Otherwise quest 0 gives the values of a hit, and the others a tileweld.Finds.
 ---
+---With 8 added to the quest, it meets only bodies that are still, and their terrain even where that is streamed out.
+---
 ---The values of a hit are the id of the shape or terrain, the fraction, x, y, the normal's x and y, and on terrain
 ---the six values of an owner.
 ---@class tileweld.Space
@@ -50,6 +52,16 @@ function Space:terrain(id, body, native) end
 
 ---@param id integer A shape, or a body with all that it has.
 function Space:remove(id) end
+
+---@param id integer A body.
+---@param still boolean Whether it stands still, so that ways are planned round it.
+function Space:fix(id, still) end
+
+---Where what stands still has changed.
+---@param since? integer A revision that this has given.
+---@return integer revision
+---@return number[]|false|nil boxes As x1, y1, x2, y2, ...; false if nothing has changed, and nil if anything may have.
+function Space:changes(since) end
 
 ---Gives false if a coordinate is not a number within `limit` of 0.
 ---@param quest integer
