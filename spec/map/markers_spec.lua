@@ -30,3 +30,24 @@ describe("the option markers", function()
     end, "markers[2]: expected a string, got 2", 1, true)
   end)
 end)
+
+describe("map:objects_in", function()
+  local function layer(name, id)
+    return ('<objectgroup name="%s"><object id="%d"/></objectgroup>'):format(name, id)
+  end
+  local map = maps.tiled(
+    maps.layer("t", "1") .. layer("a", 1) .. '<group name="g">' .. layer("a", 2) .. layer("b", 3) .. "</group>"
+  )
+
+  it("gives the objects of a layer's name or path, or of a group", function()
+    local all = map.objects
+    assert.same({ { all[1], all[2] }, { all[2], all[3] } }, { map:objects_in("a"), map:objects_in("g") })
+    assert.equal(all[2], map:objects_in("g/a")[1])
+  end)
+
+  it("names the object layers when it is asked for another", function()
+    assert.error_matches(function()
+      map:objects_in("t")
+    end, 'there is no object layer "t" (object layers: "a", "g/a", "g/b")', 1, true)
+  end)
+end)

@@ -101,6 +101,19 @@ function Map:tiles(layer)
   return result
 end
 
+---The entries of `objects` that lie on a layer, or in a group.
+---@param layer string Its name or path.
+---@return tileweld.Object[]
+function Map:objects_in(layer)
+  local list, result = parts.of_type(parts_of(self, "objects_in"), "objects"), {}
+  for _, part in ipairs(parts.find(list, check.type(layer, "layer", "string"), "object layer")) do
+    for _, thing in ipairs(part.things) do
+      result[#result + 1] = thing.object
+    end
+  end
+  return result
+end
+
 ---What the view draws of a layer, in the order of drawing.
 ---@param layer? string The name or path of a layer or a group. Without it, all that is visible.
 ---@return tileweld.Picture[]

@@ -21,6 +21,7 @@
 ---@field angle number Then turns the box clockwise about its centre.
 ---@field color? number[] Red, green, blue and opacity, which multiply the image.
 ---@field frames? { image: tileweld.Image, duration: number }[] Of an animation, in seconds.
+---@field triangles? number[] Only inside the view: the corners of those that a plain colour fills, in place of the box.
 ---@field repeat_x? boolean
 ---@field repeat_y? boolean
 ---@field clip? number[] x1, y1, x2, y2: nothing of it is drawn outside.

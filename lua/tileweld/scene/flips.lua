@@ -25,4 +25,17 @@ function flips.join(tile, flip)
   return tile + (high + (flip:find("d") and 2 or 0) + (flip:find("r") and 1 or 0)) * UNIT
 end
 
+---Mirrors a point in a square of side 1: about the diagonal first.
+---@param flip string
+---@param x number
+---@param y number
+---@return number x
+---@return number y
+function flips.apply(flip, x, y)
+  if flip:find("d") then
+    x, y = y, x
+  end
+  return flip:find("h") and 1 - x or x, flip:find("v") and 1 - y or y
+end
+
 return flips

@@ -4,6 +4,7 @@ local check = require("tileweld.base.check")
 local content = require("tileweld.scene.content")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
+local flips = require("tileweld.scene.flips")
 local limits = require("tileweld.base.limits")
 
 ---@class tileweld.Surface
@@ -184,11 +185,7 @@ local function check_polygon(list, name, flip)
   end
   local points = {}
   for i = 1, length, 2 do
-    local x, y = check.number(list[i], name), check.number(list[i + 1], name)
-    if flip:find("d") then
-      x, y = y, x
-    end
-    points[i], points[i + 1] = flip:find("h") and 1 - x or x, flip:find("v") and 1 - y or y
+    points[i], points[i + 1] = flips.apply(flip, check.number(list[i], name), check.number(list[i + 1], name))
   end
   local valid, problem = core.check_shape(points, false)
   if not valid then

@@ -7,7 +7,7 @@ local each = require("tileweld.base.each")
 ---@class tileweld.view.Run
 ---@field line number
 ---@field place number Of its first sprite.
----@field batch table
+---@field batch table A SpriteBatch, or the Mesh of the chunk's triangles.
 ---@field first integer
 ---@field count integer
 ---@field turn? integer Its position among the runs on the screen, which settles ties.
@@ -23,7 +23,7 @@ local each = require("tileweld.base.each")
 ---@field box number[] Around its pictures.
 ---@field runs tileweld.view.Run[]
 ---@field run_count integer
----@field private batches table<table, table> By texture.
+---@field private batches table<table|"mesh", table> By texture.
 local Chunk = { SIDE = 16 }
 Chunk.__index = Chunk
 
@@ -102,43 +102,95 @@ TURNS.d, TURNS.hd, TURNS.vd, TURNS.hvd = { 1, 1, -1 }, { 1, 1, 1 }, { 1, -1, -1 
 
 ---@private
 ---@param index integer Of the picture.
----@param sprite tileweld.view.Sprite
----@param section tileweld.view.Section
----@return table batch
----@return integer position In that batch.
-function Chunk:put(index, sprite, section)
-  local batch = self.batches[sprite.texture] or love.graphics.newSpriteBatch(sprite.texture, count, "static")
-  self.batches[sprite.texture] = batch
-  local picture, box, scale = pictures[index], self.box, section.at.scale
-  local color, turn = picture.color or WHITE, TURNS[picture.flip]
+---@param scale number[]
+---@return number x Of its centre.
+---@return number y
+---@return number width
+---@return number height
+function Chunk:place(index, scale)
+  local picture, box = pictures[index], self.box
   local width, height = picture.width * scale[1], picture.height * scale[2]
-  local x = (picture.x + xs[index]) * scale[1] + width / 2
-  local y = (picture.y + ys[index]) * scale[2] + height / 2
+  local x, y = (picture.x + xs[index]) * scale[1] + width / 2, (picture.y + ys[index]) * scale[2] + height / 2
   local across, down = math.abs(width / 2), math.abs(height / 2)
   if picture.angle ~= 0 then
     across, down = across + down, across + down
   end
   box[1], box[2] = math.min(box[1], x - across), math.min(box[2], y - down)
   box[3], box[4] = math.max(box[3], x + across), math.max(box[4], y + down)
+  return x, y, width, height
+end
+
+---@private
+---@param index integer Of the picture that was put into a batch.
+---@param batch table
+---@param first integer Where it starts in there.
+---@param length integer
+function Chunk:add_to_run(index, batch, first, length)
+  local run = self.runs[self.run_count]
+  if not run or run.batch ~= batch or run.line ~= lines[index] then
+    self.run_count = self.run_count + 1
+    run = self.runs[self.run_count] or {}
+    self.runs[self.run_count] = run
+    run.line, run.place, run.batch, run.first, run.count = lines[index], places[index], batch, first, 0
+  end
+  run.count = run.count + length
+end
+
+---@private
+---@param index integer
+---@param sprite tileweld.view.Sprite
+---@param scale number[]
+function Chunk:put_sprite(index, sprite, scale)
+  local batch = self.batches[sprite.texture] or love.graphics.newSpriteBatch(sprite.texture, count, "static")
+  self.batches[sprite.texture] = batch
+  local picture, x, y, width, height = pictures[index], self:place(index, scale)
+  local color, turn = picture.color or WHITE, TURNS[picture.flip]
   if turn[1] == 1 then
     width, height = height, width
   end
   batch:setColor(color[1], color[2], color[3], color[4] * alphas[index])
   local angle = picture.angle + turn[1] * math.pi / 2
-  return batch, batch:add(sprite.quad, x, y, angle, width * turn[2], height * turn[3], 0.5, 0.5)
+  self:add_to_run(index, batch, batch:add(sprite.quad, x, y, angle, width * turn[2], height * turn[3], 0.5, 0.5), 1)
+end
+
+---Gives the chunk a mesh for the pictures that are triangles. They are drawn under the others, in one run.
+---@private
+---@param scale number[]
+function Chunk:put_triangles(scale)
+  local vertices, first = {}, nil
+  for index = 1, count do
+    local corners, color = pictures[index].triangles, pictures[index].color or WHITE
+    if corners then
+      first = first or index
+      self:place(index, scale)
+      for at = 1, #corners, 2 do
+        local x, y = (corners[at] + xs[index]) * scale[1], (corners[at + 1] + ys[index]) * scale[2]
+        vertices[#vertices + 1] = { x, y, 0, 0, color[1], color[2], color[3], color[4] }
+      end
+    end
+  end
+  if first then
+    self.batches.mesh = love.graphics.newMesh(vertices, "triangles", "static")
+    self:add_to_run(first, self.batches.mesh, 1, #vertices)
+  end
 end
 
 ---Makes the batches from the pictures that were added.
 ---@param section tileweld.view.Section
 ---@param time number
 function Chunk:finish(section, time)
-  local box, run = self.box, nil
+  local box, scale = self.box, section.at.scale
   box[1], box[2], box[3], box[4] = math.huge, math.huge, -math.huge, -math.huge
   self.version, self.run_count, self.expires = self.version + 1, 0, -math.huge -- until nothing can fail any more
+  if self.batches.mesh then
+    self.batches.mesh:release()
+    self.batches.mesh = nil
+  end
   for _, batch in each(self.batches) do
     batch:clear()
   end
   sort()
+  self:put_triangles(scale)
   local expires = math.huge
   for at = 1, count do
     local index = order[at]
@@ -146,16 +198,9 @@ function Chunk:finish(section, time)
     if pictures[index].frames then
       image, ends = frame_at(pictures[index].frames, time)
     end
-    local sprite = section.atlas:sprite(image, section.part.read)
+    local sprite = not pictures[index].triangles and section.atlas:sprite(image, section.part.read)
     if sprite then
-      local batch, position = self:put(index, sprite, section)
-      if not run or run.batch ~= batch or run.line ~= lines[index] then
-        self.run_count = self.run_count + 1
-        run = self.runs[self.run_count] or {}
-        self.runs[self.run_count] = run
-        run.line, run.place, run.batch, run.first, run.count = lines[index], places[index], batch, position, 0
-      end
-      run.count = run.count + 1
+      self:put_sprite(index, sprite, scale)
     end
     expires, pictures[index] = math.min(expires, ends), false
   end

@@ -3,6 +3,7 @@ local check = require("tileweld.base.check")
 local contents = require("tileweld.engines.love.contents")
 local geometry = require("tileweld.engines.love.geometry")
 local read = require("tileweld.terrain.read")
+local screen = require("tileweld.view.screen")
 local versions = require("tileweld.engines.love.versions")
 
 local COLORS = {
@@ -11,9 +12,11 @@ local COLORS = {
   sensor = { 0.3, 0.7, 1 },
   awake = { 1, 0.45, 0.55 },
   joint = { 0.55, 0.95, 0.95 },
+  path = { 1, 1, 1 },
+  field = { 1, 0.65, 0.25 },
   asleep = { 0.65, 0.65, 0.7 },
 }
-local TICK = 4 -- pixels on the screen
+local TICK, ARROW = 4, 16 -- pixels on the screen
 
 ---Each segment has a tick on its solid side.
 ---@param points number[]
@@ -82,6 +85,38 @@ local function draw_joint(joint, scale, pixel)
   graphics.line(points[1] / scale, points[2] / scale, points[3] / scale, points[4] / scale)
 end
 
+---@param points number[]
+---@param pixel number
+local function draw_path(points, pixel)
+  love.graphics.setColor(COLORS.path[1], COLORS.path[2], COLORS.path[3], 1)
+  for i = 1, #points - 1, 2 do
+    love.graphics.circle(i + 1 == #points and "fill" or "line", points[i], points[i + 1], TICK * pixel, 12)
+    if i > 1 then
+      love.graphics.line(points[i - 2], points[i - 1], points[i], points[i + 1])
+    end
+  end
+end
+
+---Arrows all over the screen. Their spacing is a power of two, so that they stay in place as the camera moves.
+---@param field table
+---@param pixel number
+local function draw_field(field, pixel)
+  local box, step = {}, 2 ^ math.ceil(math.log(ARROW * pixel) / math.log(2))
+  screen.box(0, 0, 0, box)
+  love.graphics.setColor(COLORS.field[1], COLORS.field[2], COLORS.field[3], 1)
+  for row = math.floor(box[2] / step), math.floor(box[4] / step) do
+    for col = math.floor(box[1] / step), math.floor(box[3] / step) do
+      local x, y = (col + 0.5) * step, (row + 0.5) * step
+      if field:distance(x, y) then
+        local dx, dy = field:direction(x, y)
+        dx, dy = (dx or 0) * step / 6, (dy or 0) * step / 6
+        love.graphics.line(x - 2 * dx, y - 2 * dy, x + 2 * dx, y + 2 * dy)
+        love.graphics.line(x + dx - dy, y + dy + dx, x + 2 * dx, y + 2 * dy, x + dx + dy, y + dy - dx)
+      end
+    end
+  end
+end
+
 ---@param subject any
 ---@return table[] bodies
 ---@return table surface_of
@@ -97,15 +132,32 @@ local function contents_of(subject)
   end
   local bodies, surface_of, scale = contents(link or subject)
   if not bodies then
-    check.refuse("draw", "a world of tileweld.love, or a terrain on love.physics", subject)
+    check.refuse("draw", "a world of tileweld.love, a terrain on love.physics, a path or a field", subject)
   end
   return bodies or {}, surface_of or {}, scale or 1
 end
 
----Draws a world of `tileweld.love`, or a terrain on any love.physics world, under the current transform.
----@param subject tileweld.World|tileweld.Terrain
+---@param subject any
+---@return "path"|"field"|"bodies"
+local function kind_of(subject)
+  if type(subject) ~= "table" and type(subject) ~= "userdata" then
+    return "bodies"
+  elseif type(subject) == "table" and type(subject.points) == "table" then
+    for i = 1, #subject.points + #subject.points % 2 do
+      check.number(subject.points[i], "draw: a path's point")
+    end
+    return "path"
+  end
+  return getmetatable(subject) and subject.direction and subject.distance and "field" or "bodies"
+end
+
+---Draws a world of `tileweld.love`, a terrain on any love.physics world, a path or a field, with the current transform.
+---@param subject any
 return function(subject)
-  local bodies, surface_of, scale = contents_of(subject)
+  local kind, bodies, surface_of, scale = kind_of(subject), {}, {}, 1
+  if kind == "bodies" then
+    bodies, surface_of, scale = contents_of(subject)
+  end
   if not love.graphics then
     check.fail("draw needs love.graphics")
   end
@@ -121,7 +173,11 @@ return function(subject)
   for _, body in ipairs(bodies) do
     draw_body(body, surface_of, pixel)
   end
-  if not read.is_terrain(subject) then
+  if kind == "path" then
+    draw_path(subject.points, pixel)
+  elseif kind == "field" and screen.find() then
+    draw_field(subject, pixel)
+  elseif kind == "bodies" and not read.is_terrain(subject) then
     for _, joint in ipairs(subject:joints()) do
       draw_joint(joint, scale, pixel)
     end

@@ -11,6 +11,7 @@ local art = require("tileweld.map.art")
 local cells = require("tileweld.map.read.cells")
 local core = require("tileweld.core")
 local layout = require("tileweld.scene.layout")
+local markers = require("tileweld.scene.markers")
 local plane = require("tileweld.scene.plane")
 local read = require("tileweld.terrain.read")
 
@@ -89,7 +90,11 @@ end
 function Stack:add_objects(part, at, gone)
   local atlas, pictures = self.assets.atlas, self.assets.object_pictures
   pictures[part] = pictures[part] or art.loose(part, atlas:measurer(part.read))
-  local painter, room = Objects.new(pictures[part], gone, at.shift[1], at.shift[2])
+  local settings = self.terrain and read.settings(self.terrain)
+  local function is_gone(object)
+    return gone[object] or (settings and markers.has(object, settings))
+  end
+  local painter, room = Objects.new(pictures[part], is_gone, at.shift[1], at.shift[2])
   if room then
     self:layer(part):add(Section.new(part, at, atlas, painter, room))
   end

@@ -1,4 +1,4 @@
 return {
-  map = [[chains format grid layers levels objects orientation path pictures properties solid tile_height
+  map = [[chains format grid layers levels objects objects_in orientation path pictures properties solid tile_height
     tile_width tiles warnings]],
 }

@@ -9,12 +9,14 @@ local points = require("tileweld.scene.points")
 local problem = require("tileweld.map.read.problem")
 local properties = require("tileweld.map.tiled.properties")
 local shape = require("tileweld.map.tiled.shape")
+local wang = require("tileweld.map.art.wang")
 
 ---A tile as its tileset has it. Its shapes are measured from the top left of its picture.
 ---@class tileweld.map.Tile: tileweld.map.TileInfo
 ---@field width number
 ---@field height number
 ---@field animation? { id: integer, duration: number }[]
+---@field probability? number Of being picked from a Wang set.
 ---@field is_whole_file? boolean Whether its image is all of a file, and not a rectangle in one.
 ---@field own? tileweld.Properties Without the defaults of its class.
 
@@ -29,6 +31,7 @@ local shape = require("tileweld.map.tiled.shape")
 ---@field keeps_aspect boolean
 ---@field sheet? tileweld.map.Sheet
 ---@field tiles table<integer, tileweld.map.Tile>
+---@field wang_sets tileweld.map.WangSet[]
 ---@field weight number Grows with the number of its definitions, points and properties.
 local Tileset = {}
 Tileset.__index = Tileset
@@ -84,7 +87,7 @@ function Tileset:read_tile(node, entry, id)
     tile.is_whole_file = not (entry:get("x") or entry:get("y") or (entry:get("width") and entry:get("imagewidth")))
   end
   local group = entry:child(entry:get("objectGroup") and "objectGroup" or "objectgroup")
-  tile.class = properties.class(entry)
+  tile.class, tile.probability = properties.class(entry), look.number(entry, "probability")
   tile.own = content.merge(properties.read(group), properties.read(entry))
   local defaults = properties.defaults(entry, tile.class, "tile")
   tile.properties = defaults and entry:inherit(defaults, tile.own) or tile.own
@@ -160,6 +163,7 @@ local function read(node)
   local before = node.files.spent.items
   tileset:read_tiles(node)
   tileset.weight = (node.files.spent.items - before) / 4
+  tileset.wang_sets = wang.read(node)
   return tileset
 end
 

@@ -26,7 +26,7 @@ end
 
 -- The list of its parent that an element goes into.
 local LISTS = { tileset = "tilesets", tile = "tiles", object = "objects", item = "value", frame = "animation" }
-LISTS.property = "properties"
+LISTS.property, LISTS.wangset, LISTS.wangtile = "properties", "wangsets", "wangtiles"
 
 ---How other elements join their parent, unless they become its field of their own name.
 ---@type table<string, fun(parent: table, element: table)>
@@ -50,7 +50,7 @@ end
 function JOIN.properties(parent, element)
   parent[element["#tag"]] = element[element["#tag"]]
 end
-JOIN.animation = JOIN.properties
+JOIN.animation, JOIN.wangsets = JOIN.properties, JOIN.properties
 
 function JOIN.data(parent, element)
   parent.encoding, parent.compression, parent.data = element.encoding, element.compression, cells_of(element)

@@ -8,6 +8,7 @@ local index_of = require("tileweld.view.painters.ldtk_index")
 local layout = require("tileweld.scene.layout")
 local ldtk = require("tileweld.map.art.ldtk")
 local ldtk_rules = require("tileweld.view.painters.ldtk_rules")
+local shapes = require("tileweld.view.shapes")
 
 local SIDE, unpack = Chunk.SIDE, rawget(table, "unpack") or rawget(_G, "unpack")
 local TOP = 2 ^ 60 -- the line of a tile that was set by the game
@@ -17,6 +18,7 @@ local TOP = 2 ^ 60 -- the line of a tile that was set by the game
 ---@field cells? tileweld.view.Cells Its own; none for an auto-layer that only follows a piece.
 ---@field source? tileweld.view.Cells The values that its rules look at.
 ---@field is_outside boolean Whether its cells are outside their level, as those of a piece are.
+---@field overhang? number Of the shapes of an IntGrid that is drawn in its colours.
 ---@field index tileweld.view.LdtkIndex
 local Ldtk = {}
 Ldtk.__index = Ldtk
@@ -36,11 +38,11 @@ end
 ---Making the index of a level waits until it is near the screen.
 function Ldtk:prepare()
   self.index = index_of(self.part)
-  self.margin = self.index.margin
+  self.margin, self.overhang = self.index.margin, self.overhang or self.part.paint.colors and shapes.reach(self.plane)
 end
 
 function Ldtk:reach()
-  return self.index.reach
+  return self.overhang or self.index.reach
 end
 
 ---The part of an upright picture that lies in a box.
@@ -107,7 +109,7 @@ end
 ---@param is_clipped boolean
 function Painting:add(line, place, picture, x, y, alpha, is_clipped)
   local clip = self.index.clip
-  if picture and is_clipped then
+  if picture and is_clipped and not picture.triangles then
     picture = cropped(picture, clip[1] - x, clip[2] - y, clip[3] - x, clip[4] - y)
   end
   if picture then
@@ -233,7 +235,9 @@ function Ldtk:paint(chunk, left, top)
     local col, row, is_in_level = painting:cell(at)
     local own = cells and chunk.cells[skip + at] or 0
     if own ~= 0 and (is_colored or painting.edited[at]) then
-      painting:add(TOP, 0, art.in_cell(self.part, own), col * size, row * size, 1, is_in_level)
+      local picture = art.in_cell(self.part, own)
+      picture = picture and shapes.fill(picture, self.plane, own)
+      painting:add(TOP, 0, picture, col * size, row * size, 1, is_in_level)
     end
     if painting.stale[at] then
       painting:run_rules(at)

@@ -26,6 +26,8 @@ local function random(seed, col, row, count)
   return count > 1 and mix(mix(seed + col * 374761393 + row * 668265263, 13) * 1274126177, 16) % count or 0
 end
 
+ldtk_rules.random = random
+
 ---Whether a rule that is limited to patches applies to a cell, for cells where the file cannot tell. The patches have
 ---the size that the rule asks for and cover half the cells, as LDtk's do, but they lie elsewhere.
 ---@param rule tileweld.map.Rule

@@ -13,15 +13,15 @@ local Objects = {}
 Objects.__index = Objects
 
 ---@param pictures tileweld.Picture[] In the order of drawing.
----@param gone table<tileweld.Object, true> Those to leave out.
+---@param is_gone fun(object: tileweld.Object): boolean
 ---@param x number Added to their positions.
 ---@param y number
 ---@return tileweld.view.ObjectPainter painter
 ---@return integer[]? room Around its cells, if it has any.
-function Objects.new(pictures, gone, x, y)
+function Objects.new(pictures, is_gone, x, y)
   local filed, range, radius, span = {}, {}, 0, CELL * Chunk.SIDE
   for index, picture in ipairs(pictures) do
-    if not gone[picture.object] then
+    if not is_gone(picture.object) then
       local col = math.floor((picture.x + picture.width / 2) / span) * Chunk.SIDE
       local row = math.floor((picture.y + picture.height / 2) / span) * Chunk.SIDE
       local key = Cells.key(col, row)
