@@ -210,6 +210,18 @@ describe("the view", function()
     end)
   end)
 
+  it("follows the edits of an LDtk layer whose tiles erase those of rules", function()
+    local walls = art.layer("Walls", "IntGrid", "11", { autoLayerTiles = { { px = { 8, 0 }, t = 3, d = { 1, 1 } } } })
+    local over =
+      art.layer("Over", "Tiles", "00", { layerDefUid = 2, visible = false, gridTiles = { { px = { 0, 0 }, t = 5 } } })
+    local definitions = { { rules = { art.rule(1, "#", 3) }, autoTilesKilledByOtherLayerUid = 2 }, {} }
+    local view = open("a.ldtk", art.project({ art.level("A", { over, walls }) }, definitions))
+    assert.equal(".3", seen(view, 0, 0, 2, 1))
+    view:set(0, 0, 0, "Over")
+    view:set(1, 0, 6, "Over")
+    assert.equal("3.", seen(view, 0, 0, 2, 1))
+  end)
+
   it("leaves out the objects that are the terrain's markers", function()
     local objects = '<objectgroup><object gid="3" type="coin" x="8" y="8"/><object gid="4" x="16" y="8"/></objectgroup>'
     assert.equal("023", seen(level("", "1", nil, objects), 0, 0, 3, 1))

@@ -48,6 +48,13 @@ Stack.__index = Stack
 ---@field room? integer[] The col, row, width and height of a level that has to keep within them.
 ---@field sheet? integer The terrain's, if it holds the cells.
 
+---The cells that a section is painted from.
+---@class tileweld.view.Inputs
+---@field own? tileweld.view.Cells
+---@field source? tileweld.view.Cells What LDtk's rules look at.
+---@field eraser? tileweld.view.Cells
+---@field is_outside? boolean Whether they are outside their level.
+
 local GRID, NONE, NO_SHIFT = require("tileweld.scene.parts").GRID, {}, { 0, 0 }
 
 ---A layer that the stack does not have yet goes just above `below`.
@@ -73,14 +80,12 @@ end
 ---@private
 ---@param part tileweld.map.Part
 ---@param at tileweld.view.CellLocation
----@param own? tileweld.view.Cells
----@param source? tileweld.view.Cells What its rules look at.
----@param is_outside? boolean Whether its cells are outside their level.
-function Stack:add_tiles(part, at, own, source, is_outside)
+---@param inputs tileweld.view.Inputs
+function Stack:add_tiles(part, at, inputs)
   local assets = self.assets
-  local painter = part.paint and Ldtk.new(part, at.plane, own, source, is_outside or false)
-    or Tiles.new(part, at.plane, assert(own), assets.atlas:measurer(part.read), assets.legend)
-  self:layer(part):add(Section.new(part, at, assets.atlas, painter, not is_outside and at.room or nil))
+  local painter = part.paint and Ldtk.new(part, at.plane, inputs)
+    or Tiles.new(part, at.plane, assert(inputs.own), assets.atlas:measurer(part.read), assets.legend)
+  self:layer(part):add(Section.new(part, at, assets.atlas, painter, not inputs.is_outside and at.room or nil))
 end
 
 ---@private
@@ -192,7 +197,12 @@ function Stack:add_placed(placed, is_source, moving)
   for _, part in ipairs(wanted) do
     local layer, at = self:layer(part), locations[part]
     if part.type == "tiles" then
-      self:add_tiles(part, at, cells_of[part], part.paint and cells_of[part.paint.source])
+      local paint = part.paint or NONE
+      self:add_tiles(
+        part,
+        at,
+        { own = cells_of[part], source = cells_of[paint.source], eraser = cells_of[paint.eraser] }
+      )
       layer.outside_look = layer.outside_look or { part = part, at = at }
       layer.unbounded = layer.unbounded or not at.room and cells_of[part] or nil
     elseif part.type == "objects" then
@@ -215,7 +225,7 @@ function Stack:add_outside()
   for _, layer in ipairs(added) do
     local part = layer.outside_look.part
     local source = part.paint and part.paint.source and self:layer(part.paint.source).unbounded
-    self:add_tiles(part, layer.outside_look.at, layer.unbounded, source, true)
+    self:add_tiles(part, layer.outside_look.at, { own = layer.unbounded, source = source, is_outside = true })
   end
 end
 
@@ -278,9 +288,9 @@ function Stack.of_body(assets, terrain)
       shared.overlay, at.room = Cells.new_overlay(), nil
     end
     local own, is_outside = Cells.new(shared, is_base_of_world and NONE or part.grids, at), is_piece or is_base_of_world
-    self:add_tiles(part, at, own, part.kind == "IntGrid" and own or nil, is_outside)
+    self:add_tiles(part, at, { own = own, source = part.kind == "IntGrid" and own or nil, is_outside = is_outside })
     for _, follower in ipairs(part.followers or NONE) do
-      self:add_tiles(follower, at, nil, own, is_outside)
+      self:add_tiles(follower, at, { source = own, is_outside = is_outside })
     end
   end
   return self

@@ -140,7 +140,7 @@ function ldtk.level(node, level, loaded, defs)
       table.insert(source.followers, part)
     end
     local eraser = by_uid[def:get("autoTilesKilledByOtherLayerUid")]
-    paint.eraser = eraser and eraser.grids and eraser or nil
+    paint.eraser = eraser and eraser.grids and eraser.plane.width == part.plane.width and eraser or nil
   end
   loaded.backgrounds[#loaded.backgrounds + 1] = read_background(node, level, defs.root.file)
 end

@@ -17,6 +17,7 @@ local TOP = 2 ^ 60 -- the line of a tile that was set by the game
 ---@field part tileweld.map.Part
 ---@field cells? tileweld.view.Cells Its own; none for an auto-layer that only follows a piece.
 ---@field source? tileweld.view.Cells The values that its rules look at.
+---@field eraser? tileweld.view.Cells The tiles under which its rules paint nothing.
 ---@field is_outside boolean Whether its cells are outside their level, as those of a piece are.
 ---@field overhang? number Of the shapes of an IntGrid that is drawn in its colours.
 ---@field index tileweld.view.LdtkIndex
@@ -25,13 +26,14 @@ Ldtk.__index = Ldtk
 
 ---@param part tileweld.map.Part
 ---@param plane tileweld.map.Plane
----@param cells? tileweld.view.Cells
----@param source? tileweld.view.Cells
----@param is_outside boolean
+---@param inputs tileweld.view.Inputs
 ---@return tileweld.view.LdtkPainter
-function Ldtk.new(part, plane, cells, source, is_outside)
-  local self = { part = part, plane = plane, cells = cells, source = source, is_outside = is_outside }
-  self.inputs = { source or cells, source and cells ~= source and cells or nil }
+function Ldtk.new(part, plane, inputs)
+  local cells, source, eraser = inputs.own, inputs.source, inputs.source and inputs.eraser
+  local self = { part = part, plane = plane, cells = cells, source = source, eraser = eraser }
+  self.inputs, self.is_outside =
+    { source or cells, source and cells ~= source and cells or nil }, inputs.is_outside == true
+  self.inputs[#self.inputs + 1] = eraser
   return setmetatable(self, Ldtk)
 end
 
@@ -84,6 +86,7 @@ end
 ---@field y number
 ---@field edited table<integer, true> The cells where the game has replaced the layer's own tiles.
 ---@field stale table<integer, true> Those where the rules may now give other tiles.
+---@field erased table<integer, boolean> Those where they give none.
 ---@field inside number[] The source's values, with -1 outside the level.
 ---@field before number[] The same in the file.
 ---@field plain number[] Its values inside and outside the level.
@@ -159,7 +162,7 @@ function Painting:run_rules(at)
   local painter, index, size = self.painter, self.index, self.painter.plane.width
   local col, row, is_in_level = self:cell(at)
   local paint = assert(painter.part.paint)
-  if is_in_level and paint.eraser and paint.eraser.grids[1]:get(col, row) ~= 0 then
+  if is_in_level and self.erased[at] then
     return
   elseif not is_in_level and self.plain[at] == 0 and painter.cells ~= painter.source then
     return
@@ -214,11 +217,23 @@ function Painting:find_edited(cells, left, top, skip)
   end
 end
 
+---@param eraser tileweld.view.Cells
+---@param left integer
+---@param top integer
+function Painting:find_erased(eraser, left, top)
+  local file, area = {}, self.side * self.side
+  eraser:read_file(left, top, self.side, file, 0)
+  for at = 1, area do
+    self.erased[at] = self.chunk.cells[(#self.painter.inputs - 1) * area + at] ~= 0
+    self.stale[at] = self.stale[at] or self.erased[at] ~= (file[at] ~= 0) or nil
+  end
+end
+
 function Ldtk:paint(chunk, left, top)
   local index, cells, source, size = self.index, self.cells, self.source, self.plane.width
   local margin, any = index.margin, assert(cells or source)
   local side = SIDE + 2 * margin
-  local painting = { painter = self, index = index, chunk = chunk, side = side, edited = {}, stale = {} }
+  local painting = { painter = self, index = index, chunk = chunk, side = side, edited = {}, stale = {}, erased = {} }
   painting.col, painting.row, painting.inside, painting.before, painting.plain =
     left - margin - any.cols, top - margin - any.rows, {}, {}, {}
   painting.x, painting.y = layout.corner(self.plane, any.cols, any.rows)
@@ -226,6 +241,9 @@ function Ldtk:paint(chunk, left, top)
   local is_colored, skip = self.part.paint.colors ~= nil, source and source ~= cells and side * side or 0
   if source and not is_colored then
     painting:find_stale(source, left - margin, top - margin)
+  end
+  if self.eraser then
+    painting:find_erased(self.eraser, left - margin, top - margin)
   end
   if cells and cells ~= source then
     painting:find_edited(cells, left - margin, top - margin, skip)
