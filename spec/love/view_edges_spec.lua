@@ -222,6 +222,18 @@ describe("the view", function()
     assert.equal("3.", seen(view, 0, 0, 2, 1))
   end)
 
+  it("shows a chest that was opened on a layer of decoration, and a coin that was taken, after a restore", function()
+    local more = maps.layer("Decor", "0,5,5,0") .. '<objectgroup><object id="1" gid="3" x="24" y="8"/></objectgroup>'
+    local view, terrain, map = level("", "1,0,0,0", nil, more)
+    view:set(1, 0, 6, "Decor")
+    terrain:set(2, 0, 7, "Decor")
+    terrain:remove_object(map.objects[1])
+    local later, restored = level("", "1,0,0,0", nil, more)
+    assert.same({ "056.", "0442" }, { seen(view, 0, 0, 4, 1), seen(later, 0, 0, 4, 1) })
+    assert(restored:restore(terrain:save()))
+    assert.equal("056.", seen(later, 0, 0, 4, 1))
+  end)
+
   it("leaves out the objects that are the terrain's markers", function()
     local objects = '<objectgroup><object gid="3" type="coin" x="8" y="8"/><object gid="4" x="16" y="8"/></objectgroup>'
     assert.equal("023", seen(level("", "1", nil, objects), 0, 0, 3, 1))

@@ -1,17 +1,12 @@
 -- What one layer of one level holds now: the terrain's cells if it has them and the file's if not, and over those what
--- view:set has added. Coordinates are the terrain's, and a cell is a tile with its flip bits.
+-- was set only to be seen. Coordinates are the terrain's, and a cell is a tile with its flip bits.
 local core = require("tileweld.core")
+local decoration = require("tileweld.terrain.decoration")
 local flips = require("tileweld.scene.flips")
-
----The cells that view:set has given to one layer.
----@class tileweld.view.Overlay
----@field cells table<number, { cell: number, under?: number }> `under` is what the terrain had there at the time.
----@field version integer
----@field bounds integer[] Its first and last column and row; empty until it has a cell.
 
 ---What the levels of one layer share.
 ---@class tileweld.view.SharedCells
----@field overlay tileweld.view.Overlay
+---@field overlay tileweld.Overlay
 ---@field native? tileweld.NativeTerrain If a terrain holds the layer.
 ---@field layer? integer Its id in there.
 ---@field other_sheets integer[] Those that belong to no level: grids added as rooms, and edits outside any one room.
@@ -34,18 +29,6 @@ Cells.__index = Cells
 function Cells.new(shared, grids, at)
   local self = { shared = shared, grids = grids, cols = at.cols, rows = at.rows, sheet = at.sheet, room = at.room }
   return setmetatable(self, Cells)
-end
-
----@return tileweld.view.Overlay
-function Cells.new_overlay()
-  return { cells = {}, version = 0, bounds = {} }
-end
-
----@param col integer
----@param row integer
----@return number
-function Cells.key(col, row)
-  return row * 2 ^ 26 + col
 end
 
 ---@return number revision Grows whenever any cell may have changed.
@@ -125,15 +108,6 @@ local function meets(room, col, row, side)
   return col < room[1] + room[3] and col + side > room[1] and row < room[2] + room[4] and row + side > room[2]
 end
 
----@param shared tileweld.view.SharedCells
----@param col integer
----@param row integer
----@return number? cell What the terrain holds there on this layer.
-local function terrain_cell(shared, col, row)
-  local native = shared.native
-  return native and flips.join(native:get(shared.layer, col, row), native:flip(shared.layer, col, row))
-end
-
 ---What belongs to no level is drawn by the level whose room it lies in, or else by the one that has no room.
 ---@private
 ---@param rooms integer[][] Those that may hold the cell.
@@ -167,9 +141,14 @@ function Cells:read_others(col, row, side, list, skip)
   end
   for index = 1, side * side do
     local c, r = col + (index - 1) % side, row + math.floor((index - 1) / side)
-    local set = overlay.bounds[1] and overlay.cells[Cells.key(c, r)]
-    if set and set.under and set.under ~= terrain_cell(shared, c, r) then
-      set, overlay.cells[Cells.key(c, r)] = nil, nil -- the terrain has changed there since
+    local set, native = overlay.cells[decoration.key(c, r)], shared.native
+    if
+      set
+      and set.under
+      and native
+      and set.under ~= flips.join(native:get(shared.layer, c, r), native:flip(shared.layer, c, r))
+    then
+      set = nil -- the terrain has changed there since
     end
     if (set and set.cell == 0) or ((set or others[index] ~= 0) and self:draws(near, c, r)) then
       list[skip + index] = set and set.cell or others[index]
@@ -194,17 +173,6 @@ function Cells:read(col, row, side, list, skip)
   if shared.other_sheets[1] or shared.overlay.bounds[1] then
     self:read_others(col, row, side, list, skip)
   end
-end
-
----@param shared tileweld.view.SharedCells
----@param col integer
----@param row integer
----@param cell number
----@param follows_terrain boolean Whether it goes once the terrain changes that cell.
-function Cells.set(shared, col, row, cell, follows_terrain)
-  local overlay, under = shared.overlay, follows_terrain and terrain_cell(shared, col, row) or nil
-  overlay.cells[Cells.key(col, row)], overlay.version = { cell = cell, under = under }, overlay.version + 1
-  Cells.include(overlay.bounds, col, row, 1, 1)
 end
 
 return Cells

@@ -7,13 +7,13 @@
 --   chunk    holds them as sprite batches, cut from the atlas
 local Atlas = require("tileweld.view.atlas")
 local Cache = require("tileweld.view.cache")
-local Cells = require("tileweld.view.cells")
 local Legend = require("tileweld.view.legend")
 local Map = require("tileweld.map.map")
 local Stack = require("tileweld.view.stack")
 local art = require("tileweld.map.art")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local decoration = require("tileweld.terrain.decoration")
 local disk = require("tileweld.map.read.disk")
 local each = require("tileweld.base.each")
 local flips = require("tileweld.scene.flips")
@@ -67,7 +67,7 @@ end
 ---@return tileweld.view.Assets
 local function new_assets(self, source)
   local options, atlas = self._options, Atlas.new(self._options.filter --[[@as string]])
-  local assets = { atlas = atlas, overlays = self._assets and self._assets.overlays or {} }
+  local assets = { atlas = atlas, terrain = self._terrain, overlays = {} }
   assets.object_pictures = setmetatable({}, { __mode = "k" })
   local part = Map.is_map(source) and art.parts(source)[1]
   local read_file = part and part.read or disk.read
@@ -150,8 +150,12 @@ function View:set(col, row, tile, layer, flip)
   end
   refresh(self)
   local found = parts.tile_layer(self._level.parts, layer)
-  local shared, terrain = self._level.by_key[found[#found].key].shared, self._terrain
-  Cells.set(shared, col, row, tile == 0 and 0 or flips.join(tile, flip or ""), terrain and not terrain:is_destroyed())
+  local part, cell = found[#found], tile == 0 and 0 or flips.join(tile, flip or "")
+  if self._terrain then
+    decoration.set(self._terrain, part, col, row, cell)
+  else
+    decoration.put(self._assets.overlays[part.key], col, row, cell)
+  end
 end
 
 ---Checks the options of `draw`, and makes no garbage.

@@ -29,7 +29,7 @@ local Layer = {}
 Layer.__index = Layer
 
 ---@param part tileweld.map.Part
----@param overlay tileweld.view.Overlay
+---@param overlay tileweld.Overlay
 ---@return tileweld.view.Layer
 function Layer.new(part, overlay)
   local self = { part = part, sections = {}, names = {}, near = {}, region = { 0, 0, -1, -1 } }

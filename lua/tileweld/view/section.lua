@@ -4,6 +4,7 @@
 -- and is repainted if they differ. So the picture is true whoever changed the cells, and however.
 local Cells = require("tileweld.view.cells")
 local Chunk = require("tileweld.view.chunk")
+local key_of = require("tileweld.terrain.decoration").key
 local check = require("tileweld.base.check")
 local layout = require("tileweld.scene.layout")
 
@@ -180,7 +181,7 @@ function Section:prepare(x1, y1, x2, y2, cache, time)
   self.shown_count = -1 -- if a chunk raises, the next draw makes a new plan
   for row = top, bottom do
     for col = left, right do
-      local chunk = cache:get(self.chunks, Cells.key(col, row))
+      local chunk = cache:get(self.chunks, key_of(col, row))
       if chunk.compared_at ~= revision then
         self:compare(chunk, col * SIDE, row * SIDE)
       end

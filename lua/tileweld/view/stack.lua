@@ -10,6 +10,7 @@ local Tiles = require("tileweld.view.painters.tiles")
 local art = require("tileweld.map.art")
 local cells = require("tileweld.map.read.cells")
 local core = require("tileweld.core")
+local decoration = require("tileweld.terrain.decoration")
 local layout = require("tileweld.scene.layout")
 local markers = require("tileweld.scene.markers")
 local plane = require("tileweld.scene.plane")
@@ -20,7 +21,8 @@ local read = require("tileweld.terrain.read")
 ---@field atlas tileweld.view.Atlas
 ---@field legend tileweld.view.Legend
 ---@field tile_size number[] A cell of the source, in the view's pixels.
----@field overlays table<string, tileweld.view.Overlay> By the key of a layer.
+---@field overlays table<string, tileweld.Overlay> By the key of a layer.
+---@field terrain? tileweld.Terrain
 ---@field object_pictures table<tileweld.map.Part, tileweld.Picture[]>
 
 ---@class tileweld.view.Stack
@@ -69,7 +71,8 @@ function Stack:layer(part, below)
     while position > 0 and self.layers[position] ~= below do
       position = position - 1
     end
-    overlays[key] = overlays[key] or Cells.new_overlay()
+    local terrain = self.assets.terrain
+    overlays[key] = terrain and decoration.overlay(terrain, key) or overlays[key] or decoration.new_overlay()
     self.by_key[key] = Layer.new(part, overlays[key])
     table.insert(self.layers, position + 1, self.by_key[key])
     table.insert(self.parts, position + 1, part)
@@ -285,7 +288,7 @@ function Stack.of_body(assets, terrain)
     local shared, is_base_of_world = self:layer(part).shared, part.room ~= nil and not at.room
     at.shift = NO_SHIFT
     if is_piece then
-      shared.overlay, at.room = Cells.new_overlay(), nil
+      shared.overlay, at.room = decoration.new_overlay(), nil
     end
     local own, is_outside = Cells.new(shared, is_base_of_world and NONE or part.grids, at), is_piece or is_base_of_world
     self:add_tiles(part, at, { own = own, source = part.kind == "IntGrid" and own or nil, is_outside = is_outside })

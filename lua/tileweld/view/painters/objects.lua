@@ -1,6 +1,7 @@
 -- Paints a layer of tile objects. Each picture is filed under the chunk that holds its centre.
 local Cells = require("tileweld.view.cells")
 local Chunk = require("tileweld.view.chunk")
+local key_of = require("tileweld.terrain.decoration").key
 local plane = require("tileweld.scene.plane")
 
 local CELL = 32 -- pixels
@@ -24,7 +25,7 @@ function Objects.new(pictures, is_gone, x, y)
     if not is_gone(picture.object) then
       local col = math.floor((picture.x + picture.width / 2) / span) * Chunk.SIDE
       local row = math.floor((picture.y + picture.height / 2) / span) * Chunk.SIDE
-      local key = Cells.key(col, row)
+      local key = key_of(col, row)
       filed[key] = filed[key] or {}
       table.insert(filed[key], index)
       Cells.include(range, col, row, Chunk.SIDE, Chunk.SIDE)
@@ -50,7 +51,7 @@ end
 
 function Objects:paint(chunk, col, row)
   chunk.spills = true
-  for _, index in ipairs(self.filed[Cells.key(col, row)] or {}) do
+  for _, index in ipairs(self.filed[key_of(col, row)] or {}) do
     local picture = self.pictures[index]
     Chunk.add(index, 0, picture, self.plane.x + nudge(picture.x), self.plane.y + nudge(picture.y), 1)
   end
