@@ -159,6 +159,7 @@ static twb_body_def read_body(lua_State *L, int table) {
   def.x = twb_number_field(L, table, "x", -TWB_EXTENT, TWB_EXTENT);
   def.y = twb_number_field(L, table, "y", -TWB_EXTENT, TWB_EXTENT);
   def.angle = twb_number_field(L, table, "angle", -MAX_ANGLE, MAX_ANGLE);
+  def.restrained = twb_flag_field(L, table, "restrained");
   return def;
 }
 
@@ -175,8 +176,11 @@ static int add_body(lua_State *L) {
   twb_check_memory(L, TW_RESERVE(&engine->allocator, *list, 1));
   twb_body *body = tw_alloc(&engine->allocator, 1, sizeof *body);
   twb_check_memory(L, body != NULL);
-  *body = (twb_body){
-      .id = id, .handle = twb_add_body(engine->backend, &def), .type = def.type, .thickness = INFINITY};
+  *body = (twb_body){.id = id,
+                     .handle = twb_add_body(engine->backend, &def),
+                     .type = def.type,
+                     .restrained = def.restrained,
+                     .thickness = INFINITY};
   list->items[body->slot = list->count++] = body;
   tw_table_put(&engine->bodies, id, body);
   return 0;
@@ -324,6 +328,17 @@ static int drop_through(lua_State *L) {
   return 0;
 }
 
+static int one_way_past(lua_State *L) {
+  const twb_body *body = check_body_from(L, TWB_DYNAMIC);
+  return twl_push_past(L, &body->one_way, twb_pose(body->handle));
+}
+
+static int set_one_way_past(lua_State *L) {
+  twb_body *body = check_body_from(L, TWB_KINEMATIC);
+  twl_set_past(L, 3, &body->one_way, twb_pose(body->handle));
+  return 0;
+}
+
 const luaL_Reg twb_body_methods[] = {{"add_body", add_body},
                                      {"remove_body", remove_body},
                                      {"set_type", set_type},
@@ -340,4 +355,6 @@ const luaL_Reg twb_body_methods[] = {{"add_body", add_body},
                                      {"wake", wake},
                                      {"put_to_sleep", put_to_sleep},
                                      {"drop_through", drop_through},
+                                     {"one_way_past", one_way_past},
+                                     {"set_one_way_past", set_one_way_past},
                                      {NULL, NULL}};

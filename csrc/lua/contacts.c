@@ -60,6 +60,24 @@ void twl_set_outline(lua_State *L, tw_one_way *state, const double *records, siz
   state->count = count;
 }
 
+int twl_push_past(lua_State *L, const tw_one_way *state, tw_pose pose) {
+  lua_pushnumber(L, state->placed ? pose.y - state->now.y : 0);
+  lua_pushnumber(L, state->sunk_now);
+  lua_pushboolean(L, state->dropping || state->drop_asked);
+  return 3;
+}
+
+void twl_set_past(lua_State *L, int index, tw_one_way *state, tw_pose pose) {
+  pose.y -= twl_check_within(L, index, "descent", -FAR, FAR);
+  double depth = twl_check_within(L, index + 1, "depth", -FAR, FAR);
+  *state = (tw_one_way){.outline = state->outline,
+                        .count = state->count,
+                        .placed = true,
+                        .now = pose,
+                        .sunk_now = depth,
+                        .drop_asked = lua_toboolean(L, index + 2)};
+}
+
 static rule *check_rule(lua_State *L) {
   rule *self = twl_test_userdata(L, 1, ONE_WAY);
   if (!self || self->collected) twl_refuse(L, 1, "self", "a live one-way rule");
@@ -112,6 +130,17 @@ static int rule_reset(lua_State *L) {
 
 static int rule_drop(lua_State *L) {
   tw_one_way_drop(&check_rule(L)->state);
+  return 0;
+}
+
+static int rule_past(lua_State *L) {
+  const rule *self = check_rule(L);
+  return twl_push_past(L, &self->state, check_pose(L, self, 2));
+}
+
+static int rule_set_past(lua_State *L) {
+  rule *self = check_rule(L);
+  twl_set_past(L, 5, &self->state, check_pose(L, self, 2));
   return 0;
 }
 
@@ -282,6 +311,8 @@ void twl_open_contacts(lua_State *L) {
                                           {"step", rule_step},
                                           {"reset", rule_reset},
                                           {"drop", rule_drop},
+                                          {"past", rule_past},
+                                          {"set_past", rule_set_past},
                                           {"accepts", rule_accepts},
                                           {"accepts_on", rule_accepts_on},
                                           {NULL, NULL}};

@@ -31,6 +31,13 @@ function OneWay:reset() end
 ---Lets the body fall through what it stands on at the next `step`. The caller wakes it.
 function OneWay:drop() end
 
+---As the driver's `one_way_past`, for a body that is now in this pose.
+---@type fun(self, x: number, y: number, angle: number): number, number, boolean
+OneWay.past = nil
+
+---@type fun(self, x: number, y: number, angle: number, descent: number, depth: number, dropping: boolean)
+OneWay.set_past = nil
+
 ---Whether a contact with the one-way segment (x1, y1) to (x2, y2), in the world, holds. Call it in pre-solve.
 ---@param x1 number
 ---@param y1 number

@@ -19,6 +19,7 @@ local Driver = {} -- luacheck: ignore 241
 ---@field x number
 ---@field y number
 ---@field angle number
+---@field restrained? boolean As for `set_type`.
 
 ---A shape in its body's frame. It has density 0 in the engine: mass comes from `set_mass`.
 ---
@@ -193,6 +194,19 @@ function Driver:put_to_sleep(body) end
 ---Calls `drop` on a dynamic body's one-way state.
 ---@param body integer
 function Driver:drop_through(body) end
+
+---What a record keeps of a dynamic body's one-way state; see tileweld.OneWayPast.
+---@param body integer
+---@return number descent
+---@return number depth
+---@return boolean dropping
+function Driver:one_way_past(body) end
+
+---@param body integer
+---@param descent number
+---@param depth number
+---@param dropping boolean
+function Driver:set_one_way_past(body, descent, depth, dropping) end
 
 ---Drains a terrain's changes into the engine. The first call for an id adds the terrain.
 ---@param id integer

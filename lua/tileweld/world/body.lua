@@ -1,6 +1,7 @@
--- Bodies: their life, shapes and pose. motion.lua and body_settings.lua add the other methods.
+-- Bodies: their life, shapes and pose. motion.lua, body_settings.lua and record.lua add the other methods.
 local bullets = require("tileweld.world.bullets")
 local check = require("tileweld.base.check")
+local glide = require("tileweld.world.glide")
 local handles = require("tileweld.world.handles")
 local install = require("tileweld.world.install")
 local limits = require("tileweld.base.limits")
@@ -13,18 +14,6 @@ local shapes = require("tileweld.world.shape")
 local space = require("tileweld.world.space")
 
 ---@alias tileweld.BodyType "static"|"kinematic"|"dynamic"
-
----@class tileweld.BodyOptions
----@field type? tileweld.BodyType Static by default.
----@field x? number
----@field y? number
----@field angle? number
----@field fixed_rotation? boolean
----@field bullet? boolean Never passes through other dynamic bodies, or misses a sensor.
----@field gravity_scale? number
----@field linear_damping? number
----@field angular_damping? number
----@field data? any
 
 ---What the game has set on a body. It also has each of the plain properties.
 ---@class tileweld.BodyRecord
@@ -47,6 +36,7 @@ local space = require("tileweld.world.space")
 ---@field _origin? number[] Where the engine's frame has the origin that the game sees, if that is not at 0, 0.
 ---@field _type tileweld.BodyType In the engine, where a disabled body is static and bare. The rest are caches too.
 ---@field _restrained? boolean See `_restrain`.
+---@field _glide? tileweld.Glide
 ---@field _reach number No shape has been further from its origin, in metres.
 ---@field _mass number
 ---@field _centre_x number
@@ -66,41 +56,24 @@ local bodies = { Body = Body }
 
 bodies.TYPES = { "static", "kinematic", "dynamic" }
 
-local OPTIONS = { "type", "x", "y", "angle", "fixed_rotation", "data" }
-for _, property in ipairs(properties.list) do
-  table.insert(OPTIONS, #OPTIONS, property.name)
-end
-local check_options = check.options("body", OPTIONS)
-
----Checks a body's options.
----@param world tileweld.World
----@param options table
----@return tileweld.BodyRecord
----@return tileweld.Motion
-function bodies.read(world, options)
-  local record = {
-    type = check.choice(options.type, "type", bodies.TYPES),
-    enabled = true,
-    fixed_rotation = check.flag(options.fixed_rotation, "fixed_rotation"),
-  }
+---@param kind tileweld.BodyType
+---@return tileweld.BodyRecord record With the defaults.
+function bodies.new_record(kind)
+  local record = { type = kind, enabled = true, fixed_rotation = false }
   for _, property in ipairs(properties.list) do
-    local value = options[property.name]
-    record[property.name] = properties.check(property, value == nil and property.default or value or false)
+    record[property.name] = property.default
   end
-  local x, y = numbers.offset(options.x, "x", world._meter), numbers.offset(options.y, "y", world._meter)
-  local angle = options.angle == nil and 0 or numbers.angle(options.angle)
-  return record, { x = x, y = y, angle = angle, vx = 0, vy = 0, spin = 0 }
+  return record
 end
 
+---A body that is not in the engine until it is installed.
 ---@param world tileweld.World
----@param given any
+---@param record tileweld.BodyRecord
+---@param data? any
 ---@return tileweld.Body
-function bodies.add(world, given)
-  local options = check_options(given)
-  local record, motion = bodies.read(world, options)
-  handles.driver(world, "world")
+function bodies.new(world, record, data)
   local body = setmetatable({
-    data = options.data,
+    data = data,
     _world = world,
     _id = handles.next_id(world),
     _live = false,
@@ -115,7 +88,6 @@ function bodies.add(world, given)
     _stale = false,
     _unweighed = false,
   }, Body)
-  install.body(body, motion)
   world._bodies[body._id] = body
   return body
 end
@@ -212,15 +184,27 @@ function Body:angle()
   return math.abs(angle) <= math.pi and angle or (angle + math.pi) % (2 * math.pi) - math.pi
 end
 
----Sets the pose that the game sees.
+---Where the engine's frame must be, for the game to see this pose.
 ---@param body tileweld.Body
----@param x number Of the origin that the game sees, in metres.
+---@param x number In metres.
 ---@param y number
 ---@param angle number
-function bodies.set_frame(body, x, y, angle)
+---@return number x
+---@return number y
+function bodies.engine_position(body, x, y, angle)
   if body._origin then
-    x, y = rotation.to_world(x, y, angle, -body._origin[1], -body._origin[2])
+    return rotation.to_world(x, y, angle, -body._origin[1], -body._origin[2])
   end
+  return x, y
+end
+
+---@param body tileweld.Body
+---@param x number As the game sees it, in metres.
+---@param y number
+---@param angle number
+local function move(body, x, y, angle)
+  x, y = bodies.engine_position(body, x, y, angle)
+  glide.note(body)
   install.pose(body, x, y, angle)
 end
 
@@ -231,14 +215,14 @@ function Body:set_position(x, y)
   local driver, meter = editable(self)
   x, y = numbers.coordinate(x, "x", meter, limits.extent), numbers.coordinate(y, "y", meter, limits.extent)
   local _, _, angle = driver:pose(self._id)
-  bodies.set_frame(self, x, y, numbers.angle(angle))
+  move(self, x, y, numbers.angle(angle))
 end
 
 ---@param angle number
 function Body:set_angle(angle)
   editable(self)
   local x, y = bodies.frame(self)
-  bodies.set_frame(self, x, y, numbers.angle(angle))
+  move(self, x, y, numbers.angle(angle))
 end
 
 ---Its shapes, oldest first.
@@ -272,7 +256,7 @@ end
 ---@return boolean
 function Body:is_awake()
   local driver = live(self)
-  return self._type ~= "static" and driver:is_awake(self._id)
+  return self._type ~= "static" and self._record.type ~= "static" and driver:is_awake(self._id)
 end
 
 function Body:wake()

@@ -4,15 +4,17 @@ local Joints = require("tileweld.world.joints")
 local Link = require("tileweld.world.link")
 local Lock = require("tileweld.base.lock")
 local Runaways = require("tileweld.world.runaways")
-local bodies = require("tileweld.world.body")
 local bullets = require("tileweld.world.bullets")
 local categories = require("tileweld.base.categories")
 local check = require("tileweld.base.check")
+local glide = require("tileweld.world.glide")
 local handles = require("tileweld.world.handles")
 local limits = require("tileweld.base.limits")
 local mass = require("tileweld.world.mass")
 local numbers = require("tileweld.world.numbers")
 local queries = require("tileweld.world.queries")
+local read = require("tileweld.terrain.read")
+local records = require("tileweld.world.record")
 require("tileweld.world.body_settings")
 require("tileweld.world.senses")
 
@@ -37,6 +39,8 @@ require("tileweld.world.senses")
 ---@field _links { destroyed: integer, [integer]: tileweld.WorldLink } Oldest first.
 ---@field _unweighed tileweld.Body[] Those whose mass the engine is told before the next step.
 ---@field _flights table<tileweld.Body, tileweld.Flight> For each bullet.
+---@field _glides tileweld.Glide[]
+---@field _put_to_sleep tileweld.Body[] By their records, since the last step.
 ---@field _space? tileweld.Space What queries ask; see space.lua.
 ---@field _current tileweld.Space|false `_space`, while it has every terrain and pose.
 ---@field _stepper thread|boolean The coroutine that is inside `step`; true for Lua 5.1's main one.
@@ -81,6 +85,8 @@ local function new(new_driver, given)
     _links = { destroyed = 0 },
     _unweighed = {},
     _flights = {},
+    _glides = {},
+    _put_to_sleep = {},
     _current = false,
     _stepper = false,
   }, World)
@@ -102,9 +108,7 @@ end
 ---@return tileweld.Body
 function World:body(options)
   live(self)
-  local body = bodies.add(self, options)
-  bullets.note(body)
-  return body
+  return (records.make(self, options))
 end
 
 ---The game's bodies, oldest first.
@@ -112,6 +116,19 @@ end
 function World:bodies()
   live(self)
   return handles.by_age(self._bodies)
+end
+
+---The terrains that the game has made in it, oldest first. Their platforms and pieces are not listed.
+---@return tileweld.Terrain[]
+function World:terrains()
+  live(self)
+  local list = {}
+  for _, link in ipairs(self._links) do
+    if not link.terrain:is_destroyed() and read.kind(link.terrain) == "level" then
+      list[#list + 1] = link.terrain
+    end
+  end
+  return list
 end
 
 ---@return number x
@@ -187,11 +204,20 @@ end
 local function simulate(self, dt)
   local events = self._events
   mass.before_step(self)
+  glide.before_step(self, dt)
   self._joints:before_step(dt)
+  local restored = self._put_to_sleep[1]
+  if restored then
+    records.before_step(self)
+  end
   local flying = bullets.before_step(self)
   events.touches:start()
   self._driver:step(dt, events.touches, events.natives)
   self._joints:after_step(dt)
+  glide.after_step(self)
+  if restored then
+    records.after_step(self)
+  end
   self._current = false
   if flying then
     bullets.after_step(self, dt)

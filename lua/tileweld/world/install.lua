@@ -1,5 +1,6 @@
--- The one way from the records of bodies and shapes into the engine. Making a body, changing its type and enabling it
--- all come through `install.body`. The engine owns a body's pose and, unless it is disabled, its velocity.
+-- The one way from the records of bodies and shapes into the engine. Making a body, changing its type, enabling and
+-- restoring it all come through `install.body`.
+-- The engine owns a body's pose and, unless it is disabled, its velocity.
 local check = require("tileweld.base.check")
 local limits = require("tileweld.base.limits")
 local mass = require("tileweld.world.mass")
@@ -18,6 +19,9 @@ local install = {}
 ---@field vx number
 ---@field vy number
 ---@field spin number
+
+---@type tileweld.Motion
+install.AT_REST = { x = 0, y = 0, angle = 0, vx = 0, vy = 0, spin = 0 }
 
 local NEAR = 0.05 -- metres
 
@@ -66,6 +70,16 @@ function install.pose(body, x, y, angle)
   end
 end
 
+---@param kind tileweld.BodyType
+---@param vx number
+---@param vy number
+---@param spin number
+function install.check_velocity(kind, vx, vy, spin)
+  if kind == "static" and (vx ~= 0 or vy ~= 0 or spin ~= 0) then
+    check.fail('a static body cannot move: make it with type = "dynamic" or "kinematic"')
+  end
+end
+
 ---@param body tileweld.Body
 ---@param vx number
 ---@param vy number
@@ -73,9 +87,7 @@ end
 function install.velocity(body, vx, vy, spin)
   local driver, record = body._world._driver, body._record
   if record.type == "static" then
-    if vx ~= 0 or vy ~= 0 or spin ~= 0 then
-      check.fail('a static body cannot move: make it with type = "dynamic" or "kinematic"')
-    end
+    install.check_velocity(record.type, vx, vy, spin)
     return
   end
   vx, vy, spin = numbers.bounded_motion(vx, vy, record.fixed_rotation and 0 or spin)
@@ -134,13 +146,18 @@ end
 local function build(body, motion)
   local world, record, id, is_new = body._world, body._record, body._id, not body._live
   local driver, kind = world._driver, record.enabled and record.type or "static"
-  if is_new then
-    driver:add_body(id, { type = kind, x = motion.x, y = motion.y, angle = motion.angle })
-    world._runaways:note(body)
-  else
-    strip(body, kind)
+  if record.enabled and kind == "static" and body._glide and body._glide.is_kinematic then
+    kind = "kinematic"
   end
-  body._live, body._type, body._reach, record.velocity = true, kind, 0, nil
+  if is_new then
+    local def = { type = kind, x = motion.x, y = motion.y, angle = motion.angle, restrained = body._restrained }
+    driver:add_body(id, def)
+    world._runaways:note(body)
+  elseif not body._link then -- whose cells stay in the engine, and whose type never changes
+    strip(body, kind)
+    body._reach = 0
+  end
+  body._live, body._type, record.velocity = true, kind, nil
   world._moving[id] = kind ~= "static" and body or nil
   for _, property in ipairs(properties.list) do
     if not is_new or record[property.name] ~= property.default then

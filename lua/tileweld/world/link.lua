@@ -4,6 +4,7 @@ local bodies = require("tileweld.world.body")
 local categories = require("tileweld.base.categories")
 local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
+local install = require("tileweld.world.install")
 local measure = require("tileweld.world.measure")
 local read = require("tileweld.terrain.read")
 local terrains = require("tileweld.terrain")
@@ -23,8 +24,10 @@ Link.__index = Link
 ---@param terrain tileweld.Terrain
 ---@return tileweld.WorldLink
 function Link.new(world, terrain)
-  local body = bodies.add(world, { type = read.settings(terrain).type })
-  body:_restrain() -- a tile body cannot be rebuilt once it has cells
+  handles.driver(world, "world")
+  local body = bodies.new(world, bodies.new_record(read.settings(terrain).type))
+  body._restrained = true -- as a joint may ask later, when the engine's body can no longer be made anew
+  install.body(body, install.AT_REST)
   local link = setmetatable({
     meter = world._meter,
     categories = world._categories,

@@ -40,6 +40,10 @@ end
 function motion.at(body, x, y)
   mass.refresh(body)
   local vx, vy, spin = motion.of(body)
+  local glide = body._glide
+  if glide then
+    vx, vy, spin = vx + glide.vx, vy + glide.vy, spin + glide.spin
+  end
   local centre_x, centre_y = handles.place(body, body._centre_x, body._centre_y)
   return vx - spin * (y - centre_y), vy + spin * (x - centre_x)
 end
@@ -52,7 +56,7 @@ function Body:velocity()
   local vx, vy = driver:velocity(self._id)
   if self._record.velocity then
     vx, vy = motion.of(self)
-  elseif self._link and self._link:is_edited() then
+  elseif self._link and self._type == "dynamic" and self._link:is_edited() then
     local _, centre_x, centre_y = mass.of(self)
     vx, vy = motion.at(self, handles.place(self, centre_x, centre_y))
   end

@@ -1,6 +1,7 @@
 -- Shapes. Each is a record of its options, in the game's units, and a form that is worked out from that.
 local categories = require("tileweld.base.categories")
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 local forms = require("tileweld.world.forms")
 local handles = require("tileweld.world.handles")
 local install = require("tileweld.world.install")
@@ -19,6 +20,7 @@ local space = require("tileweld.world.space")
 ---@field mask? tileweld.Category All by default.
 ---@field one_way? boolean Holds only what comes from above.
 ---@field surface_speed? number Carries what stands on it towards +x.
+---@field y_up? boolean Whether its top faces +y. By default that is the side away from gravity.
 ---@field data? any
 
 ---@class tileweld.BoxOptions: tileweld.ShapeOptions
@@ -106,20 +108,20 @@ local MATERIAL_KEYS = { "density", "friction", "restitution", "category", "mask"
 ---@param name string
 ---@param keys string[]
 ---@return fun(options: any): table
-local function options_of(name, keys)
+local function checker(name, keys)
   for _, key in ipairs(MATERIAL_KEYS) do
     keys[#keys + 1] = key
   end
-  keys[#keys + 1], keys[#keys + 2] = "sensor", "data"
+  keys[#keys + 1], keys[#keys + 2], keys[#keys + 3] = "sensor", "y_up", "data"
   return check.options(name, keys)
 end
 
 local OPTIONS = {
-  box = options_of("box", { "width", "height", "x", "y", "angle" }),
-  capsule = options_of("capsule", { "width", "height", "x", "y", "angle" }),
-  circle = options_of("circle", { "radius", "x", "y" }),
-  polygon = options_of("polygon", { "points" }),
-  chain = options_of("chain", { "points", "loop" }),
+  box = checker("box", { "width", "height", "x", "y", "angle" }),
+  capsule = checker("capsule", { "width", "height", "x", "y", "angle" }),
+  circle = checker("circle", { "radius", "x", "y" }),
+  polygon = checker("polygon", { "points" }),
+  chain = checker("chain", { "points", "loop" }),
 }
 
 ---Copies to a form what the engine needs of its record's material.
@@ -133,24 +135,36 @@ local function dress(form, record, meter)
   form.surface_speed = record.surface_speed / meter
 end
 
----Checks the options of a shape for this body.
----@param body tileweld.Body
+---@param items table
+---@return table
+local function copy_of(items)
+  local copy = {}
+  for key, value in each(items) do
+    copy[key] = value
+  end
+  return copy
+end
+
+---Checks a shape's options.
+---@param world tileweld.World
+---@param origin? number[] Its body's.
 ---@param name tileweld.ShapeType
 ---@param given any
 ---@return table record
 ---@return tileweld.Form
 ---@return any data
-function shapes.read(body, name, given)
-  local world, record = body._world, OPTIONS[name](given)
+local function read(world, origin, name, given)
+  local record = OPTIONS[name](given)
   local form, data = forms[name](record, world._meter), record.data
   record.type, record.sensor, record.data = name, check.flag(record.sensor, "sensor"), nil
-  record.y_up = world._gravity[2] < 0
+  record.y_up, record.points =
+    check.flag(record.y_up, "y_up", world._gravity[2] < 0), record.points and copy_of(record.points)
   for _, key in ipairs(MATERIAL_KEYS) do
     record[key] = MATERIAL[key](record[key], world, record)
   end
   dress(form, record, world._meter)
-  if body._origin then
-    measure.shift(form, body._origin[1], body._origin[2])
+  if origin then
+    measure.shift(form, origin[1], origin[2])
   end
   return record, form, data
 end
@@ -172,6 +186,48 @@ function shapes.check_fit(kind, name, form, count, meter)
   end
 end
 
+---Checks the option `shapes` of a body of this type.
+---@param world tileweld.World
+---@param origin? number[]
+---@param kind tileweld.BodyType
+---@param list any
+---@return { record: table, form: tileweld.Form, data: any }[]
+function shapes.read_list(world, origin, kind, list)
+  local all = {}
+  if list == nil then
+    return all
+  end
+  for _ in each(check.type(list, "shapes", "table")) do
+    local label = "shapes[" .. #all + 1 .. "]"
+    local options = copy_of(check.type(rawget(list, #all + 1), label, "table"))
+    local name = check.choice(options.type or false, label .. ".type", shapes.TYPES)
+    options.type = nil
+    local record, form, data = read(world, origin, name, options)
+    shapes.check_fit(kind, name, form, #all + 1, world._meter)
+    all[#all + 1] = { record = record, form = form, data = data }
+  end
+  return all
+end
+
+---An entry for that list, without `data` and without the options that have their defaults.
+---@param shape tileweld.Shape
+---@return table
+function shapes.options_of(shape)
+  local options = copy_of(shape._record)
+  -- The default depends on the gravity of the world that takes the options.
+  local needs_top = options.y_up or options.one_way or options.surface_speed ~= 0 or shape._world._gravity[2] < 0
+  for _, key in ipairs(MATERIAL_KEYS) do
+    if options[key] == MATERIAL[key](nil, shape._world, shape._record) then
+      options[key] = nil
+    end
+  end
+  options.sensor, options.points = options.sensor or nil, options.points and copy_of(options.points)
+  if not needs_top then
+    options.y_up = nil
+  end
+  return options
+end
+
 ---Wakes what a change to the shape may set moving.
 ---@param shape tileweld.Shape
 local function disturb(shape)
@@ -183,18 +239,7 @@ local function disturb(shape)
   end
 end
 
----@param shape tileweld.Shape
-local function attach(shape)
-  local body = shape._body
-  handles.driver(body, "body")
-  shape._slot = #body._shapes + 1
-  shape._world._parts[shape._id], body._shapes[shape._slot] = shape, shape
-  mass.invalidate(body)
-  install.shape(shape)
-  disturb(shape)
-end
-
----Adds a shape that has passed every check.
+---A shape on its body's list, which is not in the engine until it is installed.
 ---@param body tileweld.Body
 ---@param record table
 ---@param form tileweld.Form
@@ -212,9 +257,23 @@ function shapes.new(body, record, form, data)
     _record = record,
     _form = form,
     _installed = false,
-    _slot = 0,
+    _slot = #body._shapes + 1,
   }, Shape)
-  world._lock:hold(attach, shape)
+  world._parts[shape._id], body._shapes[shape._slot] = shape, shape
+  return shape
+end
+
+---@param body tileweld.Body
+---@param record table
+---@param form tileweld.Form
+---@param data any
+---@return tileweld.Shape
+local function attach(body, record, form, data)
+  handles.driver(body, "body")
+  local shape = shapes.new(body, record, form, data)
+  mass.invalidate(body)
+  install.shape(shape)
+  disturb(shape)
   return shape
 end
 
@@ -223,11 +282,12 @@ end
 ---@param given any
 ---@return tileweld.Shape
 function shapes.add(body, name, given)
-  local record, form, data = shapes.read(body, name, given)
-  shapes.check_fit(body._record.type, name, form, #body._shapes + 1, body._world._meter)
+  local record, form, data = read(body._world, body._origin, name, given)
+  local kind = body._type == "static" and body._record.type or body._type
+  shapes.check_fit(kind, name, form, #body._shapes + 1, body._world._meter)
   local x, y = handles.driver(body, "body"):pose(body._id)
   install.check_placement(body._world, x, y, math.max(form.reach, body._reach))
-  return (shapes.new(body, record, form, data))
+  return (body._world._lock:hold(attach, body, record, form, data))
 end
 
 ---@param self tileweld.Shape
@@ -268,6 +328,18 @@ for _, key in ipairs(MATERIAL_KEYS) do
       self._world._lock:hold(change, self, key, value)
     end
   end
+end
+
+---Whether it is in the category, or in any of them.
+---@param category tileweld.Category
+---@return boolean
+function Shape:in_category(category)
+  live(self)
+  if category == nil then
+    check.refuse("category", "a name, a list of names or bits", category)
+  end
+  local own, bits = self._record.category, MATERIAL.category(category, self._world, self._record)
+  return categories.union(own, bits) < own + bits
 end
 
 ---@return boolean

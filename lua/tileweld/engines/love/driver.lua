@@ -264,6 +264,15 @@ function Driver:drop_through(id)
   self.bodies[id].rule:drop()
 end
 
+function Driver:one_way_past(id)
+  return self.bodies[id].rule:past(self:pose(id))
+end
+
+function Driver:set_one_way_past(id, ...)
+  local x, y, angle = self:pose(id)
+  self.bodies[id].rule:set_past(x, y, angle, ...)
+end
+
 function Driver:apply(id, native, y_up, materials, body)
   local record = body and self.bodies[body]
   local pieces = self.terrains[id]
