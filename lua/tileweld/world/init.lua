@@ -15,6 +15,7 @@ local numbers = require("tileweld.world.numbers")
 local queries = require("tileweld.world.queries")
 local read = require("tileweld.terrain.read")
 local records = require("tileweld.world.record")
+local space = require("tileweld.world.space")
 require("tileweld.world.body_settings")
 require("tileweld.world.senses")
 
@@ -218,7 +219,7 @@ local function simulate(self, dt)
   if restored then
     records.after_step(self)
   end
-  self._current = false
+  space.after_step(self)
   if flying then
     bullets.after_step(self, dt)
   end

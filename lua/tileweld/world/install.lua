@@ -59,7 +59,6 @@ function install.pose(body, x, y, angle)
     install.wake_around(body)
   end
   driver:set_pose(body._id, x, y, angle)
-  space.follow(body)
   body._world._runaways:note(body)
   body._world._joints:renew(body)
   if body._type ~= "dynamic" then
@@ -68,6 +67,7 @@ function install.pose(body, x, y, angle)
   if body._type ~= "static" then
     driver:wake(body._id)
   end
+  space.follow(body)
 end
 
 ---@param kind tileweld.BodyType

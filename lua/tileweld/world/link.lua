@@ -7,6 +7,7 @@ local handles = require("tileweld.world.handles")
 local install = require("tileweld.world.install")
 local measure = require("tileweld.world.measure")
 local read = require("tileweld.terrain.read")
+local space = require("tileweld.world.space")
 local terrains = require("tileweld.terrain")
 
 ---@class tileweld.WorldLink: tileweld.BodyLink, tileweld.SleepLink
@@ -133,6 +134,21 @@ function Link:set_asleep(body, asleep)
   local driver = self._world._driver
   if self:is_asleep(body) ~= nil then
     driver[asleep and "put_to_sleep" or "wake"](driver, body._id)
+    space.follow(body)
+  end
+end
+
+---@return tileweld.Space
+function Link:space()
+  handles.driver(self, "terrain")
+  return space.of(self._world)
+end
+
+---@param value any
+---@return integer|false|nil id In the space. False for a destroyed body, and nil for anything but a body of this world.
+function Link:body_id(value)
+  if getmetatable(value) == bodies.Body and rawget(value, "_world") == self._world then
+    return value._live and value._id
   end
 end
 

@@ -25,9 +25,12 @@ local queries = {}
 local getmetatable, on_terrain, type, within = getmetatable, hits.on_terrain, type, check.number
 
 local FIRST_HIT, EVERY_HIT, OVERLAPS, TOUCHES = 0, 1, 2, 3
+local ONLY_STILL = 8 -- added to one of those
+
+local NOWHERE = {}
 
 local FOR_LIST, FOR_ONE =
-  { "mask", "category", "sensors", "ignore" }, { "mask", "category", "sensors", "ignore", "into" }
+  { "mask", "category", "sensors", "ignore", "still" }, { "mask", "category", "sensors", "ignore", "still", "into" }
 local check_raycast, check_cast = hits.keys("raycast", FOR_ONE), hits.keys("cast", FOR_ONE)
 local check_raycast_all, check_overlap = hits.keys("raycast_all", FOR_LIST), hits.keys("overlap", FOR_LIST)
 local check_query = hits.keys("query", FOR_LIST)
@@ -62,18 +65,23 @@ end
 ---@param options any
 ---@param check_keys fun(given: any)
 ---@param sensors boolean The default.
+---@param quest integer
 ---@return tileweld.Space
+---@return integer quest
 ---@return integer mask
 ---@return integer? category
 ---@return boolean sensors
 ---@return integer|integer[]|nil ignored
 ---@return table? into
-local function prepare(world, options, check_keys, sensors)
+local function prepare(world, options, check_keys, sensors, quest)
   local mask, category, ignored, into = 0xFFFF, nil, nil, nil
   if options ~= nil then
     check_keys(options)
     mask, category, sensors, into = hits.filter(world._categories, options, sensors)
     ignored = options.ignore
+    if options.still ~= nil and check.flag(options.still, "still") then
+      quest = quest + ONLY_STILL
+    end
   end
   -- Reading the options can run the game's code, so the world is checked after that.
   local native = world._current
@@ -81,7 +89,7 @@ local function prepare(world, options, check_keys, sensors)
     handles.driver(world, "world")
     native = space.of(world)
   end
-  return native, mask, category, sensors, ignored ~= nil and read_ignored(world, ignored) or nil, into
+  return native, quest, mask, category, sensors, ignored ~= nil and read_ignored(world, ignored) or nil, into
 end
 
 ---@param world tileweld.World
@@ -171,14 +179,14 @@ function queries.add_to(World, check_world)
   ---@return tileweld.Hit?
   function methods:raycast(x1, y1, x2, y2, options)
     local native = options == nil and getmetatable(self) == World and self._current
-    local mask, category, sensors, ignored, into = 0xFFFF, nil, false, nil, nil
+    local quest, mask, category, sensors, ignored, into = FIRST_HIT, 0xFFFF, nil, false, nil, nil
     if not native or self._driver.busy then
       check_world(self)
-      native, mask, category, sensors, ignored, into = prepare(self, options, check_raycast, false)
+      native, quest, mask, category, sensors, ignored, into = prepare(self, options, check_raycast, false, FIRST_HIT)
     end
     local limit = limits.query_extent * self._meter
     local id, fraction, x, y, nx, ny, is_object, owner, col, row, cell, material =
-      native:ray(FIRST_HIT, mask, category, sensors, ignored, limit, x1, y1, x2, y2)
+      native:ray(quest, mask, category, sensors, ignored, limit, x1, y1, x2, y2)
     if id then
       return hit_of(self, into, id, fraction, x, y, nx, ny, is_object, owner, col, row, cell, material)
         or self:raycast(x1, y1, x2, y2, options)
@@ -197,9 +205,9 @@ function queries.add_to(World, check_world)
   ---@return tileweld.Hit[]
   function methods:raycast_all(x1, y1, x2, y2, options)
     check_world(self)
-    local native, mask, category, sensors, ignored = prepare(self, options, check_raycast_all, false)
+    local native, quest, mask, category, sensors, ignored = prepare(self, options, check_raycast_all, false, EVERY_HIT)
     local limit = limits.query_extent * self._meter
-    local finds = native:ray(EVERY_HIT, mask, category, sensors, ignored, limit, x1, y1, x2, y2)
+    local finds = native:ray(quest, mask, category, sensors, ignored, limit, x1, y1, x2, y2)
     if finds == false then
       hits.check_ends(limit, x1, y1, x2, y2)
     end
@@ -217,9 +225,9 @@ function queries.add_to(World, check_world)
     local at_x, at_y, angle, width, height, radius, points = read_area(self, area)
     local limit = limits.query_extent * self._meter
     dx, dy = within(dx, "dx", -limit, limit), within(dy, "dy", -limit, limit)
-    local native, mask, category, sensors, ignored, into = prepare(self, options, check_cast, false)
+    local native, quest, mask, category, sensors, ignored, into = prepare(self, options, check_cast, false, FIRST_HIT)
     local id, fraction, x, y, nx, ny, is_object, owner, col, row, cell, material =
-      native:area(FIRST_HIT, mask, category, sensors, ignored, dx, dy, at_x, at_y, angle, width, height, radius, points)
+      native:area(quest, mask, category, sensors, ignored, dx, dy, at_x, at_y, angle, width, height, radius, points)
     if id then
       return hit_of(self, into, id, fraction, x, y, nx, ny, is_object, owner, col, row, cell, material)
         or self:cast(area, dx, dy, options)
@@ -234,10 +242,20 @@ function queries.add_to(World, check_world)
   function methods:overlap(area, options)
     check_world(self)
     local x, y, angle, width, height, radius, points = read_area(self, area)
-    local native, mask, category, sensors, ignored = prepare(self, options, check_overlap, true)
-    local finds =
-      native:area(OVERLAPS, mask, category, sensors, ignored, 0, 0, x, y, angle, width, height, radius, points)
+    local native, quest, mask, category, sensors, ignored = prepare(self, options, check_overlap, true, OVERLAPS)
+    local finds = native:area(quest, mask, category, sensors, ignored, 0, 0, x, y, angle, width, height, radius, points)
     return finds and list_of(self, finds) or {}
+  end
+
+  ---Where what the option `still` sees has changed.
+  ---@param since? integer A revision from an earlier call.
+  ---@return integer revision
+  ---@return number[]? boxes As x1, y1, x2, y2, ...; nil if anything may have changed.
+  function methods:changes(since)
+    check_world(self)
+    handles.driver(self, "world")
+    local revision, boxes = space.of(self):changes(since ~= nil and check.integer(since, "since", 0, 2 ^ 49) or nil)
+    return revision, boxes == false and NOWHERE or boxes
   end
 
   ---The game's shapes that overlap or touch a box, oldest first.
@@ -252,9 +270,9 @@ function queries.add_to(World, check_world)
     local limit = limits.query_extent * self._meter
     x1, x2 = within(x1, "x1", -limit, limit), within(x2, "x2", -limit, limit)
     y1, y2 = within(y1, "y1", -limit, limit), within(y2, "y2", -limit, limit)
-    local native, mask, category, sensors, ignored = prepare(self, options, check_query, true)
+    local native, quest, mask, category, sensors, ignored = prepare(self, options, check_query, true, TOUCHES)
     local x, y, width, height = (x1 + x2) / 2, (y1 + y2) / 2, math.abs(x2 - x1), math.abs(y2 - y1)
-    local finds = native:area(TOUCHES, mask, category, sensors, ignored, 0, 0, x, y, 0, width, height, 0)
+    local finds = native:area(quest, mask, category, sensors, ignored, 0, 0, x, y, 0, width, height, 0)
     local shapes, index, id = {}, 1, finds and finds:get(1)
     while id do
       shapes[#shapes + 1], index = self._parts[id], index + 1

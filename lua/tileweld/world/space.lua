@@ -17,6 +17,14 @@ local function copy_shape(native, shape)
   )
 end
 
+---Static bodies are still, and so are tile bodies while they sleep.
+---@param body tileweld.Body
+local function mark_still(body)
+  local world, kind = body._world, body._type
+  local sleeps = body._link ~= nil and kind == "dynamic" and not world._driver:is_awake(body._id)
+  world._space:fix(body._id, kind == "static" or sleeps)
+end
+
 ---Call this after a body is made, put elsewhere, enabled or disabled, and after one of its shapes is added or changed.
 ---@param body tileweld.Body
 ---@param shape? tileweld.Shape
@@ -24,8 +32,21 @@ function space.follow(body, shape)
   local world = body._world
   if world._space then
     world._space:body(body._id, body._record.enabled, world._driver:pose(body._id))
+    mark_still(body)
     if shape then
       copy_shape(world._space, shape)
+    end
+  end
+end
+
+---@param world tileweld.World
+function space.after_step(world)
+  world._current = false
+  if world._space then
+    for _, link in ipairs(world._links) do
+      if link._in_space and link._live and link._body._type == "dynamic" then
+        mark_still(link._body)
+      end
     end
   end
 end

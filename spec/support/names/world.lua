@@ -1,7 +1,7 @@
 return {
   ["tileweld.box2d"] = "version world",
-  world = [[bodies body cast destroy gravity is_destroyed joint joints meter on overlap query raycast raycast_all
-    set_gravity step terrains]],
+  world = [[bodies body cast changes destroy gravity is_destroyed joint joints meter on overlap query raycast
+    raycast_all set_gravity step terrains]],
   body = [[angle angular_damping angular_velocity apply_angular_impulse apply_force apply_impulse apply_torque bounds
     box bullet capsule center_of_mass chain circle contacts data destroy drop_through enabled fixed_rotation
     gravity_scale inertia is_awake is_destroyed joints linear_damping love_body mass polygon position record restore
