@@ -26,9 +26,11 @@ end
 ---@param ... any
 ---@return T
 function Lock:hold(work, ...)
-  local was_held = self.held
+  if self.held then
+    return (work(...))
+  end
   local ok, result = pcall(take, self, work, ...)
-  self.held = was_held
+  self.held = false
   if not ok then
     error(result, 0)
   end

@@ -21,10 +21,15 @@ for _, property in ipairs(properties.list) do
     return self._record[name]
   end
   Body["set_" .. name] = function(self, value)
-    live(self):set_property(self._id, name, properties.check(property, value))
+    local driver = live(self)
+    driver:set_property(self._id, name, properties.check(property, value))
     self._record[name] = value
-    bullets.note(self)
-    self:wake()
+    if name == "bullet" then
+      bullets.note(self)
+    end
+    if self._type ~= "static" then
+      driver:wake(self._id)
+    end
   end
 end
 

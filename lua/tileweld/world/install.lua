@@ -171,7 +171,7 @@ local function build(body, motion)
   if record.type ~= "static" then
     install.velocity(body, motion.vx, motion.vy, motion.spin)
   end
-  if kind ~= "static" then
+  if kind ~= "static" and not is_new then
     driver:wake(id)
   end
   space.follow(body)

@@ -65,24 +65,23 @@ end
 
 ---A body's shapes, and a tile body's cells as one more.
 ---@param body tileweld.Body
----@param tiles? tileweld.Tiles In place of the body's.
 ---@return tileweld.Shape[]
-function measure.all_shapes(body, tiles)
+function measure.all_shapes(body)
   local all = {}
   for i, shape in ipairs(body._shapes) do
     all[i] = shape
   end
-  all[#all + 1] = tiles or body._tiles
+  all[#all + 1] = body._tiles
   return all
 end
 
 ---The same without the sensors.
 ---@param body tileweld.Body
----@param tiles? tileweld.Tiles
+---@param tiles? tileweld.Tiles In place of the body's.
 ---@return tileweld.Shape[]
 function measure.solid_shapes(body, tiles)
-  local solid = {}
-  for _, shape in ipairs(measure.all_shapes(body, tiles)) do
+  local solid = { tiles or body._tiles } --[[@as tileweld.Shape[] ]]
+  for _, shape in ipairs(body._shapes) do
     solid[#solid + 1] = not shape._form.sensor and shape or nil
   end
   return solid

@@ -102,7 +102,7 @@ end
 ---@param vy number
 function Body:set_velocity(vx, vy)
   vx, vy = vector(vx, vy, "velocity", movable(self), limits.speed)
-  local _, _, spin = motion.of(self)
+  local spin = not self._record.fixed_rotation and select(3, motion.of(self)) or 0
   install.velocity(self, vx, vy, spin)
 end
 

@@ -43,6 +43,9 @@ end
 ---@return number vy
 ---@return number spin
 function numbers.bounded_motion(vx, vy, spin)
+  if vx * vx + vy * vy <= limits.speed * limits.speed and spin <= limits.spin and spin >= -limits.spin then
+    return vx, vy, spin
+  end
   vx, vy = numbers.shortened(vx, vy, limits.speed)
   return vx, vy, math.max(-limits.spin, math.min(spin, limits.spin))
 end

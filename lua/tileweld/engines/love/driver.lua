@@ -319,9 +319,11 @@ function Driver:step(dt, _, natives)
     self:find_new_contacts()
   end
   if self.has_one_way then
-    for id, record in each(self.bodies) do
+    local scale = physics.getMeter()
+    for _, record in each(self.bodies) do
       if record.type ~= "static" then
-        record.rule:step(self:pose(id))
+        local x, y, angle = record.body:getTransform()
+        record.rule:step(x / scale, y / scale, angle)
       end
     end
   end

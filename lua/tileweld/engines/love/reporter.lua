@@ -80,10 +80,10 @@ end
 ---@param surface? tileweld.love.Surface
 ---@return number
 local function belt_speed(shape, surface)
-  if surface then
-    return core.belt_speed(surface.material.surface_speed / surface.owner.meter, surface.owner.y_up)
-  end
-  return shape and core.belt_speed(shape.def.surface_speed, shape.def.y_up) or 0
+  local speed = surface and surface.material.surface_speed / surface.owner.meter
+    or shape and shape.def.surface_speed
+    or 0
+  return speed ~= 0 and core.belt_speed(speed, (surface and surface.owner or shape and shape.def).y_up) or 0
 end
 
 ---Box2D puts a chain first in its contacts, and so does this with any piece of terrain. Of two terrains, the second is
@@ -211,9 +211,9 @@ end
 ---@private
 ---@param id integer Of what touches the surface.
 ---@param surface tileweld.love.Surface
----@param ... number? The two points, the normal and the speed.
-function Reporter:report_on(id, surface, ...)
-  self.touches:contact(id, surface.owner.id, self:native_of(surface.owner), surface.id, ...)
+---@param speed? number
+function Reporter:report_on(id, surface, x1, y1, x2, y2, nx, ny, speed)
+  self.touches:contact(id, surface.owner.id, self:native_of(surface.owner), surface.id, x1, y1, x2, y2, nx, ny, speed)
 end
 
 ---@private
