@@ -231,6 +231,21 @@ describe("a motor of the default strength", function()
   end)
 end)
 
+describe("a fast body", function()
+  it("flies on when a joint is made on it", function()
+    world = scene.world({})
+    local harpoon = block(world, 0, 0)
+    harpoon:set_velocity(300, 0)
+    for step = 1, 140 do
+      if step == 130 then
+        world:joint({ type = "distance", body = harpoon, other_x = 160, other_y = 0, length = 900, rope = true })
+      end
+      world:step(1 / 240)
+    end
+    assert.near(175, scene.x(harpoon), 0.1)
+  end)
+end)
+
 describe("joints that contradict each other", function()
   it("do not pile up force", function()
     local crate, lift = block(world, 0, 0), world:body({ type = "kinematic" })

@@ -20,6 +20,7 @@ local read = require("tileweld.terrain.read")
 ---@field private world tileweld.World
 ---@field private all tileweld.JointsById
 ---@field private joined table<tileweld.Body|tileweld.Terrain, tileweld.JointsById> Those on each body and terrain.
+---@field private counts table<tileweld.Body|tileweld.Terrain, integer> Of those.
 ---@field private revisions table<tileweld.Terrain, integer> Of those terrains, when their joints were last checked.
 ---@field private changed tileweld.JointsById Since the last step.
 ---@field private breakable tileweld.JointsById
@@ -39,7 +40,7 @@ local by_age = handles.by_age
 ---@return tileweld.Joints
 function Joints.new(world)
   local self = { world = world, all = {}, joined = {}, revisions = {}, changed = {}, breakable = {}, broken = {} }
-  self.awake, self.motors, self.stretch, self.watching = {}, {}, 0, false
+  self.counts, self.awake, self.motors, self.stretch, self.watching = {}, {}, {}, 0, false
   return setmetatable(self, Joints)
 end
 
@@ -95,9 +96,9 @@ end
 ---@param entry? tileweld.Joint The joint, or nil.
 function Joints:index(joint, entry)
   local function enter(owner)
-    local set = self.joined[owner] or {}
+    local set, count = self.joined[owner] or {}, (self.counts[owner] or 0) + (entry and 1 or -1)
     set[joint._id] = entry
-    self.joined[owner] = next(set) and set
+    self.joined[owner], self.counts[owner] = count > 0 and set or nil, count > 0 and count or nil
     return self.joined[owner]
   end
   for _, body in ipairs(joint._ends) do
@@ -229,6 +230,9 @@ function Joints:install(joint)
     self.ground = id
   end
   joint._solver:install(self.ground)
+  for _, body in ipairs(joint._ends) do
+    world._runaways:note(body) -- from now on it is looked at after every step
+  end
   self.stretch = math.max(self.stretch, geometry.gap(joint))
 end
 

@@ -35,6 +35,16 @@ local function live(self, option, what)
   return self._record, self._world._meter
 end
 
+---Passes a change on to the world's joints.
+---@param self tileweld.Joint
+---@param method "touch"|"remake"|"set"|"remove"
+---@param ... any
+local function pass_on(self, method, ...)
+  local joints = self._world._joints
+  live(self) -- checking the arguments may have run code of the game's
+  self._world._lock:hold(joints[method], joints, self, ...)
+end
+
 ---@return tileweld.JointType
 function Joint:type()
   check_joint(self)
@@ -55,8 +65,7 @@ function Joint:restore(given)
     check.fail("record: it is of a %s joint, and this is a %s joint", record.type, present.type)
   end
   local on_terrain = making.terrain_anchors(record, self._body, self._other, other and other.terrain)
-  live(self) -- a finalizer may have run
-  self._world._joints:set(self, record, self._body, self._other, on_terrain)
+  pass_on(self, "set", record, self._body, self._other, on_terrain)
 end
 
 ---Where it holds `body`, and where it holds `other`, in the world. For a mouse joint the second is the target.
@@ -108,7 +117,7 @@ function Joint:set_motor(speed, force)
   force = speed and (force or record.motor_force)
   if speed ~= record.motor_speed or force ~= record.motor_force then
     record.motor_speed, record.motor_force = speed, force
-    self._world._joints:touch(self)
+    pass_on(self, "touch")
   end
 end
 
@@ -124,7 +133,7 @@ end
 function Joint:set_limits(lower, upper)
   local record, meter = live(self, "lower", "limits")
   record.lower, record.upper = options.limits(record.type, lower, upper, meter)
-  self._world._joints:remake(self)
+  pass_on(self, "remake")
 end
 
 ---@return number hertz 0 without a spring.
@@ -142,7 +151,7 @@ function Joint:set_spring(hertz, damping_ratio)
     damping_ratio = record.damping_ratio
   end
   record.hertz, record.damping_ratio = options.spring(record, check.number(hertz, "hertz"), damping_ratio)
-  self._world._joints:remake(self)
+  pass_on(self, "remake")
 end
 
 ---@return number
@@ -154,7 +163,7 @@ end
 function Joint:set_length(length)
   local record, meter = live(self, "length")
   record.length = options.length(length, meter)
-  self._world._joints:remake(self)
+  pass_on(self, "remake")
 end
 
 ---Where a mouse joint pulls its anchor to.
@@ -163,7 +172,7 @@ end
 function Joint:set_target(x, y)
   local record, meter = live(self, "max_force", "target")
   record.other_x, record.other_y = options.point(x, y, "", meter)
-  self._world._joints:touch(self)
+  pass_on(self, "touch")
 end
 
 ---@return number?
@@ -175,7 +184,7 @@ end
 function Joint:set_break_force(force)
   local record, meter = live(self)
   record.break_force = options.force(force, "break_force", meter)
-  self._world._joints:touch(self)
+  pass_on(self, "touch")
 end
 
 ---@return boolean
@@ -187,7 +196,7 @@ end
 ---Destroying twice is harmless.
 function Joint:destroy()
   if not Joint.is_destroyed(self) and not self._world._lock:postpones(self) then
-    self._world._joints:remove(self)
+    pass_on(self, "remove")
   end
 end
 

@@ -46,7 +46,7 @@ function making.ends(world, given)
     check.fail("body: give a static terrain as other")
   end
   local terrain = other and other._link and other._link.terrain
-  return body, (not terrain or other._type ~= "static") and other or nil, terrain
+  return body, other and (not terrain or other._type ~= "static") and other or nil, terrain
 end
 
 ---@param body? tileweld.Body Nil for the world.

@@ -80,7 +80,8 @@ function Solver:steer(dt)
   local joint = self.joint
   local record, driver = joint._record, joint._world._driver
   if record.type == "mouse" then
-    driver:set_target(joint._id, select(3, geometry.local_anchors(joint)))
+    local _, _, x, y = geometry.local_anchors(joint)
+    driver:set_target(joint._id, x, y)
   elseif record.type ~= "distance" and record.type ~= "weld" then
     local speed, force, drives = definition.motor(joint, dt)
     if speed ~= self.speed or force ~= self.force then -- LÖVE 11 wakes the bodies on every call
