@@ -87,8 +87,10 @@ local function run(parsed)
   }
   solid.set_materials(map, parsed.material)
   local described, message = scene.try(map, check_options(options))
-  local verdicts = Map.solid_layers(described or error(solid.as_flags(message or ""), 0))
-  local layers = layers_of(described, verdicts)
+  if not described then
+    error(solid.as_flags(message or ""), 0)
+  end
+  local layers = layers_of(described, Map.solid_layers(described))
   solid.check_materials(map, parsed.material, layers)
   local geometry = geometry_of(map, options, described.sheets, parsed.meter, parsed.strategy)
   for index, warning in ipairs(geometry.warnings) do

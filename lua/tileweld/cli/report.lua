@@ -6,7 +6,7 @@ local report = {}
 
 local FORMATS = { tiled = "Tiled", ldtk = "LDtk", text = "text", csv = "CSV" }
 
----@param rows (string|integer)[][]
+---@param rows any[][]
 ---@param right integer The column of numbers.
 ---@return string
 local function align(rows, right)

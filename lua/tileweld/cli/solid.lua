@@ -107,7 +107,7 @@ function solid.check_materials(map, materials, layers)
   for _, given in ipairs(materials or {}) do
     local has_effect = false
     for _, part in ipairs(parts.find(parts.of_type(art.parts(map)), given.layer)) do
-      has_effect = has_effect or layers[part].solid
+      has_effect = has_effect or layers[part].solid ~= nil
     end
     if not has_effect then
       error(("--material: layer %s is not solid: take it with --layer"):format(check.show(given.layer)), 0)

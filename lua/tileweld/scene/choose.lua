@@ -127,7 +127,7 @@ end
 ---Puts in each stacked cell the topmost tile that collides, with solid ones before sensors.
 ---@param sheet tileweld.SceneSheet
 local function uncover(sheet)
-  local covered, grid, original = sheet.part.covered, sheet.grids[1], sheet.grids[1]
+  local covered, grid, original = assert(sheet.part.covered), sheet.grids[1], sheet.grids[1]
   local function strength(number)
     local tile = sheet.tiles[number] or sheet.default
     local sensor = tile.override and tile.override.sensor
@@ -209,7 +209,8 @@ return function(described, settings)
     -- `only` leaves objects alone unless it names one, so that a list of tiles keeps the walls.
     local is_filtered = false
     for _, entry in ipairs(described.objects) do
-      is_filtered = is_filtered or (entry.solid and match(resolved.only, nil, entry.name, entry.class, false) ~= nil)
+      is_filtered = is_filtered
+        or (entry.solid == true and match(resolved.only, nil, entry.name, entry.class, false) ~= nil)
     end
     for _, entry in ipairs(described.objects) do
       self:object(entry, is_filtered)

@@ -64,7 +64,7 @@ end
 ---@param part tileweld.map.Part
 ---@return integer cells How many hold a tile.
 function parts.filled(part)
-  return parts.tiles_in(part) and part.filled
+  return parts.tiles_in(part) and part.filled or 0
 end
 
 ---Visits the cells of a tile layer that are not empty, with the map's column and row.

@@ -141,7 +141,7 @@ function Cells:read_others(col, row, side, list, skip)
   end
   for index = 1, side * side do
     local c, r = col + (index - 1) % side, row + math.floor((index - 1) / side)
-    local set, native = overlay.cells[decoration.key(c, r)], shared.native
+    local set, native = overlay.cells[decoration.key(c, r)], shared.native ---@type tileweld.OverlayCell?, table?
     if
       set
       and set.under

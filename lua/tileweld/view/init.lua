@@ -120,7 +120,7 @@ local function new(source, options)
   if not (love.graphics and love.image) then
     check.fail("view needs love.graphics and love.image")
   end
-  source = core.is_grid(source) and core.grid_snapshot(source) or source
+  source = core.is_grid(source) and core.grid_snapshot(source --[[@as tileweld.Grid]]) or source
   local self = { _source = source, _terrain = options.terrain, _options = options, _time = 0 }
   self._cache, self._drawn, self._color = Cache.new(), {}, {}
   refresh(setmetatable(self, View))

@@ -65,7 +65,7 @@ local GRID, NONE, NO_SHIFT = require("tileweld.scene.parts").GRID, {}, { 0, 0 }
 ---@param below? tileweld.view.Layer
 ---@return tileweld.view.Layer
 function Stack:layer(part, below)
-  local key, overlays = part.key, self.assets.overlays
+  local key, overlays = assert(part.key), self.assets.overlays
   if not self.by_key[key] then
     local position = #self.layers
     while position > 0 and self.layers[position] ~= below do
@@ -128,7 +128,7 @@ end
 ---Where a layer that the terrain does not hold lies.
 ---@param part tileweld.map.Part
 ---@param map_at tileweld.view.Location
----@param placed tileweld.Placed
+---@param placed tileweld.Placement
 ---@return tileweld.view.CellLocation
 local function locate_part(part, map_at, placed)
   local own, x, y = assert(part.plane), map_at.shift[1], map_at.shift[2]
@@ -145,7 +145,7 @@ end
 
 ---Finds the sheets that hold the layers of a placed map. The others belong to no level.
 ---@private
----@param placed tileweld.Placed
+---@param placed tileweld.Placement
 ---@param is_source boolean
 ---@return table<tileweld.map.Part, tileweld.view.CellLocation>
 function Stack:locate_sheets(placed, is_source)
@@ -172,7 +172,7 @@ local function name_of(part)
 end
 
 ---@private
----@param placed tileweld.Placed
+---@param placed tileweld.Placement
 ---@param is_source boolean
 ---@param moving table<string, true> The names of the parts to leave out.
 function Stack:add_placed(placed, is_source, moving)
@@ -270,7 +270,8 @@ function Stack.of_level(assets, source, terrain)
       self:add_placed(placed, index == 1, index == 1 and moving_parts(terrain) or NONE)
     end
   else
-    self:add_placed({ source = source, col = 0, row = 0, gone = NONE, bases = NONE, sheets = NONE }, true, NONE)
+    local alone = { source = source, col = 0, row = 0, gone = NONE, bases = NONE, sheets = NONE } ---@type any
+    self:add_placed(alone, true, NONE)
   end
   self:add_outside()
   return self
@@ -290,7 +291,8 @@ function Stack.of_body(assets, terrain)
     if is_piece then
       shared.overlay, at.room = decoration.new_overlay(), nil
     end
-    local own, is_outside = Cells.new(shared, is_base_of_world and NONE or part.grids, at), is_piece or is_base_of_world
+    local own, is_outside =
+      Cells.new(shared, is_base_of_world and NONE or assert(part.grids), at), is_piece or is_base_of_world
     self:add_tiles(part, at, { own = own, source = part.kind == "IntGrid" and own or nil, is_outside = is_outside })
     for _, follower in ipairs(part.followers or NONE) do
       self:add_tiles(follower, at, { source = own, is_outside = is_outside })

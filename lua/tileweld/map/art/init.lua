@@ -97,7 +97,7 @@ end
 ---@param part tileweld.map.Part
 ---@return tileweld.Picture[]
 local function of_cells(part)
-  local plane = part.plane
+  local plane = assert(part.plane)
   local pictures, known, order = {}, {}, tiled.order(part, plane)
   parts.each_cell(part, function(col, row, tile, flip)
     local cell = flips.join(tile, flip)
@@ -119,7 +119,7 @@ end
 ---@return tileweld.Picture[]
 local function of_ldtk_tiles(part)
   local pictures, size, clip = {}, part.plane.width, ldtk.clip(part.level)
-  local left, top = layout.corner(part.plane, part.cols, part.rows)
+  local left, top = layout.corner(assert(part.plane), part.cols, part.rows)
   part.art:each(function(x, y, tile, flip, alpha)
     local template = ldtk.tile(part, tile - 1, flip)
     if template then

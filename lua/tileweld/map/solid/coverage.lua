@@ -33,7 +33,8 @@ end
 ---@param only? table<any, true> Tiles or objects.
 ---@return number[][] points The centres of its objects, or of tiles from all over it.
 local function centres(part, only)
-  local points, plane, is_small = {}, part.plane, parts.filled(part) <= FEW_CELLS
+  local plane = part.plane --[[@as tileweld.map.Plane]]
+  local points, is_small = {}, parts.filled(part) <= FEW_CELLS
   local function add(grid, col, row)
     local tile, x, y = grid:get(col, row), layout.corner(plane, col + part.cols, row + part.rows)
     points[#points + 1] = tile ~= 0 and (not only or only[tile]) and { x + plane.width / 2, y + plane.height / 2 }
@@ -72,7 +73,7 @@ local function holds(part, x, y)
     end
   end
   for _, grid in ipairs(part.grids or {}) do
-    local col, row = layout.cell_at(part.plane, x, y)
+    local col, row = layout.cell_at(assert(part.plane), x, y)
     if grid:get(col - part.cols, row - part.rows) ~= 0 then
       return true
     end

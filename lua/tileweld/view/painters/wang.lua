@@ -73,7 +73,7 @@ function Wang:find_outside(set, first)
     is_solid[tile] = not sheet.tiles or (sheet.tiles[tile] or sheet.default).solid ~= false
     solid[#solid + 1] = is_solid[tile] and tile or nil
   end
-  local counts, best, top = {}, false, set.places[#set.places] == 8 and 8 or 1
+  local counts, best, top = {}, nil, set.places[#set.places] == 8 and 8 or 1
   for _, grid in ipairs(self.part.grids) do
     for _, box in ipairs(grid:rectangles({ only = solid })) do
       local colors = set.colors[grid:get(box.col, box.row) - first]
@@ -84,7 +84,7 @@ function Wang:find_outside(set, first)
       end
     end
   end
-  return best
+  return best or false
 end
 
 ---@private
