@@ -234,6 +234,13 @@ describe("the view", function()
     assert.equal("056.", seen(later, 0, 0, 4, 1))
   end)
 
+  it("shows an edit of a layer that only `pick` has put in the terrain", function()
+    local view, terrain = level("", "1,0", nil, maps.layer("Decor", "0,5"), { pick = function() end })
+    assert.equal("04", seen(view, 0, 0, 2, 1))
+    terrain:set(1, 0, 6, "Decor")
+    assert.equal("05", seen(view, 0, 0, 2, 1))
+  end)
+
   it("leaves out the objects that are the terrain's markers", function()
     local objects = '<objectgroup><object gid="3" type="coin" x="8" y="8"/><object gid="4" x="16" y="8"/></objectgroup>'
     assert.equal("023", seen(level("", "1", nil, objects), 0, 0, 3, 1))
