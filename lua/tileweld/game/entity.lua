@@ -24,10 +24,15 @@ local check = require("tileweld.base.check")
 ---@field mask? integer|string|string[]
 ---@field one_way? boolean
 ---@field surface_speed? number
+---@field data? any The game's own.
 ---@field update? fun(entity: tileweld.Entity, dt: number) Called before each step.
 
 ---@class tileweld.Entity
 ---@field kind string
+---@field id string The same in every load of the level, and after a restore.
+---@field level tileweld.GameLevel
+---@field room? tileweld.Room The one whose marker spawned it, and with which it is removed.
+---@field data any
 ---@field body tileweld.Body
 ---@field shape tileweld.Shape
 ---@field width number
@@ -46,7 +51,13 @@ Entity.__index = Entity
 function Entity.__newindex(entity, key, value)
   rawset(entity, key, value)
   if key == "update" and value then
-    entity._level._roster:activate(entity)
+    local level = entity._level
+    local origin = level._history:note("update", entity, value)
+    if origin then
+      origin.values = { update = value }
+    end
+    rawset(entity, "_update_origin", origin)
+    level._roster:activate(entity)
   end
 end
 
@@ -58,9 +69,9 @@ local SHAPE = {
   "surface_speed",
 }
 
-local ALL = { "update", "capsule" }
+local ALL = { "update", "capsule", "data" }
 for index = 1, #BODY + #SHAPE do
-  ALL[index + 2] = BODY[index] or SHAPE[index - #BODY]
+  ALL[#ALL + 1] = BODY[index] or SHAPE[index - #BODY]
 end
 local check_options = check.options("spawn", ALL)
 
@@ -95,6 +106,16 @@ local function read_options(given)
 end
 
 ---@param level tileweld.GameLevel
+---@param entity { kind: string, body: tileweld.Body, shape: tileweld.Shape, _form: "box"|"capsule"|"circle" }
+---@return tileweld.Entity
+function Entity._add(level, entity)
+  entity.level, entity._level, entity.removed, entity.body.data = level, level, false, entity
+  level._roster:add(entity)
+  Entity._forget_motion(entity)
+  return setmetatable(entity, Entity)
+end
+
+---@param level tileweld.GameLevel
 ---@param kind string
 ---@param given tileweld.EntityOptions
 ---@return tileweld.Entity
@@ -107,21 +128,28 @@ function Entity._new(level, kind, given)
     body:destroy()
     error(shape, 0)
   end
-  local entity = setmetatable({
+  local entity = Entity._add(level, {
     kind = kind,
+    id = false,
     body = body,
     shape = shape,
     width = options.width or options.radius * 2,
     height = options.height or options.radius * 2,
-    removed = false,
-    _level = level,
+    data = options.data,
+    room = kind ~= "player" and level._spawning_room or nil,
     _form = form,
-    _options = options,
-  }, Entity)
-  body.data = entity
-  entity:_forget_motion()
-  level._roster:add(entity)
-  entity.update = options.update
+    _origin = false,
+  })
+  entity._origin = level._history:note("spawn " .. kind, entity)
+  local call = level._history.call
+  if call and call.marker then
+    entity.id = call.entity == entity and call.key or call.key .. "/" .. #call.spawned
+  else
+    entity.id = level._roster:new_id(kind)
+  end
+  if options.update then
+    entity.update = options.update
+  end
   return entity
 end
 
@@ -133,6 +161,15 @@ local function check_entity(entity, name)
   elseif entity.body:is_destroyed() then
     check.fail("%s: this %s has been removed", name, check.show(entity.kind))
   end
+end
+
+---The centre of its body.
+---@return number x
+---@return number y
+function Entity:position()
+  check_entity(self, "position")
+  local x, y = self.body:position()
+  return x, y
 end
 
 ---Has it drawn where it is now, until the next step.
@@ -187,7 +224,7 @@ function Entity:control(tuning)
     check.fail("control: this %s has a controller already; use controller:tune", check.show(self.kind))
   elseif
     body:type() ~= "dynamic"
-    or self._form == "circle"
+    or self._form == "circle" and not (type(tuning) == "table" and tuning.top_down)
     or self.shape:is_sensor()
     or body:angle() ~= 0
     or not body:fixed_rotation()
@@ -197,6 +234,17 @@ function Entity:control(tuning)
   self.controller = Controller._new(self._level, self, tuning)
   self._level._roster:activate(self)
   return self.controller
+end
+
+---@param record? table As its controller gave it.
+function Entity:_restore_controller(record)
+  if record then
+    self.controller = self.controller or Controller._new(self._level, self, record.tuning, true)
+    self.controller:_restore(record)
+  else
+    self.controller = nil
+  end
+  self:_forget_motion()
 end
 
 ---Takes it out of the level. Its body lasts until the running handlers have finished. Removing twice is harmless.

@@ -12,6 +12,8 @@ local MAX_DEPTH = 32
 ---@field filters any[]
 ---@field fn function|false False once cancelled.
 ---@field cancel fun()
+---@field origin? tileweld.Origin|false
+---@field script? tileweld.Script That it wakes.
 
 ---@class tileweld.Events
 ---@field package _level tileweld.GameLevel
@@ -88,18 +90,19 @@ function Events:emit(event, ...)
       end
     end
   end
-  if not (listeners and listeners[1]) then
+  if not (listeners and listeners[1]) or level._history.is_replaying then
     return
   elseif self._depth == MAX_DEPTH then
     self._runaway = true
     check.fail("emit: events are nested %d deep; does a handler of %s emit it again?", MAX_DEPTH, check.show(event))
   end
   table.sort(listeners, older)
+  local values = { n = select("#", ...), ... }
   for index, listener in ipairs(listeners) do
     local is_repeat = listener == listeners[index - 1] -- What it is filed under is twice among the values.
     if listener.fn and not is_repeat and not self._runaway then
       self._depth = self._depth + 1
-      level:_call(listener.fn, ...)
+      level:_call(listener.origin, values, listener.fn, ...)
       self._depth = self._depth - 1
     end
   end

@@ -10,6 +10,13 @@ function filters.is_entity(value)
   return type(value) == "table" and rawget(value, "_serial") ~= nil
 end
 
+---@param a tileweld.Entity
+---@param b tileweld.Entity
+---@return boolean
+function filters.older(a, b)
+  return a._serial < b._serial
+end
+
 ---@param level tileweld.GameLevel
 ---@param filter any
 ---@param value any An entity, a place, contact or hit on terrain, or anything else.

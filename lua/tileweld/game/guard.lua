@@ -26,7 +26,7 @@ end
 
 ---@param problem any
 ---@return string
-local function text_of(problem)
+function Guard.text_of(problem)
   local ok, text = pcall(tostring, problem)
   return ok and type(text) == "string" and text or "an error that cannot be shown"
 end
@@ -39,7 +39,7 @@ function Guard.explain(problem, thread)
   if type(problem) == "table" or type(problem) == "userdata" then
     return problem
   end
-  local text = text_of(problem)
+  local text = Guard.text_of(problem)
   if not debug or text:find("\nstack traceback:", 1, true) then
     return text
   end
@@ -66,6 +66,17 @@ end
 ---@return integer count Errors collected and not yet raised.
 function Guard:count()
   return #self._errors
+end
+
+---Takes back the errors that have been collected since there were `count`.
+---@param count integer
+---@return any first
+function Guard:take(count)
+  local first = self._errors[count + 1]
+  for index = #self._errors, count + 1, -1 do
+    self._errors[index] = nil
+  end
+  return first
 end
 
 ---Whether one of the game's functions is running.
@@ -95,7 +106,7 @@ function Guard:raise()
   local texts, value = {}, nil
   for _, problem in ipairs(errors) do
     if value or type(problem) == "string" then
-      texts[#texts + 1] = text_of(problem)
+      texts[#texts + 1] = Guard.text_of(problem)
     else
       value = problem
     end

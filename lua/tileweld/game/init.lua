@@ -8,9 +8,10 @@ local Level = require("tileweld.game.level")
 local Mistakes = require("tileweld.game.mistakes")
 local check = require("tileweld.base.check")
 local each = require("tileweld.base.each")
+local saves = require("tileweld.game.saves")
 
----What is held: any names, each a boolean or a strength from 0 to 1.
----@alias tileweld.Input table<string, boolean|number>
+---What is held, under any names. `false` and 0 count as not held.
+---@alias tileweld.Input table<string, any>
 
 ---@class tileweld.GameOptions
 ---@field levels tileweld.LevelDefinition[]
@@ -35,6 +36,8 @@ Game.__index = Game
 -- After a long stall the game slows down for a moment, and does not fall ever further behind.
 local MAX_CATCH_UP = 0.25
 local DEFAULT_STEP, SLACK = 1 / 60, 1e-9
+
+local STRENGTHS = { left = true, right = true, up = true, down = true, jump = true } -- The controller reads these.
 
 local check_game_options = check.options("game", { "levels", "start", "step", "engine", "data", "events", "warn" })
 local check_definition = check.options("level", { "name", "map", "world", "terrain", "spawn", "script" })
@@ -88,29 +91,52 @@ function Game:_index_of(which, name)
   return 1
 end
 
+---@param level? tileweld.GameLevel
+---@param restore? tileweld.Restore
+function Game:_build(level, restore)
+  local errors = self._guard:count()
+  if restore then
+    restore:prepare(level)
+  end
+  if level then
+    level:_build()
+  end
+  if restore and self._guard:count() == errors then
+    restore:match(level)
+  end
+end
+
 ---Makes the change of level that was asked for. A level that fails to load leaves the old one running.
 ---@param held? tileweld.Input The input of the step that asked, so that the new level does not take it for a press.
+---@return boolean switched
 function Game:_switch(held)
-  local index, completed = self._next_index, self._completing
-  self._next_index, self._completing = nil, nil
-  local level = self._levels[index] and Level._new(self, index, self._levels[index])
-  if level then
-    local errors = self._guard:count()
-    level.input, level._previous_input = held or {}, held or {}
-    self._building = level
-    self._guard:call(level._build, level)
-    self._building = nil
-    if self._guard:count() > errors then
-      self._next_index, self._completing = nil, nil
-      self._guard:call(level._destroy, level)
-      return
-    end
+  local change, guard, errors = self._next, self._guard, self._guard:count()
+  local level = self._levels[change.index] and Level._new(self, change.index, self._levels[change.index])
+  local restore = change.job and saves.Restore.new(self, change.job)
+  if level and held then
+    level:_set_clock(0, held, held)
   end
-  if self.level then
-    self._guard:call(self.level._destroy, self.level)
+  self._next, self._building, self._restoring = nil, level, change.job
+  guard:call(self._build, self, level, restore)
+  self._building, self._restoring = nil, nil
+  local failed = guard:count() > errors
+  local unwanted = failed and level or not failed and self.level
+  if unwanted then
+    guard:call(unwanted._destroy, unwanted)
+  end
+  if failed then
+    self._next = nil
+    if restore then
+      restore:undo()
+    end
+    return false
   end
   self.level, self.finished = level, level == nil
-  self._completed = self._completed + (completed and 1 or 0)
+  self._completed = self._completed + (change.completes and 1 or 0)
+  if restore then
+    guard:call(restore.announce, restore, level, held)
+  end
+  return true
 end
 
 ---Carries out what had to wait until none of the game's functions was running, and raises their errors.
@@ -119,7 +145,7 @@ function Game:_finish_deferred(held)
   if self._guard:busy() then
     return
   end
-  if self._next_index and not self._destroyed then
+  if self._next and not self._destroyed then
     self:_switch(held)
   end
   if self._destroyed and self.level then
@@ -135,8 +161,10 @@ end
 ---@return tileweld.Input held
 local function gather(held, input)
   for name, value in each(input) do
-    if type(value) ~= "boolean" then
-      check.number(value, "update: input " .. check.show(name), 0, 1)
+    if STRENGTHS[name] and type(value) ~= "boolean" then
+      check.number(value, 'update: input "' .. name .. '"', 0, 1)
+    elseif type(value) == "number" and value - value ~= 0 then
+      check.number(value, "update: input " .. check.show(name))
     end
     held[name] = value ~= 0 and value or held[name]
   end
@@ -174,7 +202,7 @@ end
 ---@param which integer|string A level's number or name.
 function Game:load(which)
   check_game(self, "load")
-  self._next_index, self._completing = self:_index_of(which, "load: level"), nil
+  self._next = { index = self:_index_of(which, "load: level") }
   self:_finish_deferred()
 end
 
@@ -201,8 +229,46 @@ end
 
 ---Completes the running level and loads the next. After the last, the game is finished.
 function Game:next()
-  self._next_index, self._completing = Game._current(self, "next") + 1, true
+  self._next = { index = Game._current(self, "next") + 1, completes = true }
   self:_finish_deferred()
+end
+
+---The running level and the game's data, as a string of bytes. It changes nothing.
+---@return string saved
+function Game:save()
+  check_game(self, "save")
+  local job, level = self._restoring or self._next and self._next.job, self._building
+  if not job then
+    return (saves.write(self))
+  elseif level and level._history.pauses_at_save and level._scripts.current then
+    level:wait(0) -- The script that made the save goes on from here, once the restore is done.
+  end
+  return job.text
+end
+
+---Goes on from a save, in a level that is loaded afresh. From a handler or script, that happens when the step ends.
+---Also takes what `love.filesystem.read` gives: the string and its size, or nil and a message.
+---@param saved? string
+---@param options? tileweld.RestoreOptions|integer|string
+---@return true? restored Nil if the string cannot be used; the game then runs on as it was.
+---@return string? message
+function Game:restore(saved, options)
+  check_game(self, "restore")
+  if self._restoring then
+    return true
+  end
+  local job, message = saves.read(self, saved, options)
+  if not job then
+    return nil, message
+  end
+  local errors = self._guard:count()
+  self._next = { index = job.index, job = job }
+  if not self._guard:busy() and not self:_switch() then
+    local problem = self._guard:take(errors)
+    return nil, "the save cannot be restored: " .. Guard.text_of(problem):gsub("\nstack traceback:.*", "")
+  end
+  self:_finish_deferred()
+  return true
 end
 
 ---Unloads the level. Destroying twice is harmless.
@@ -238,6 +304,7 @@ local function new(options)
     _unstepped_time = 0,
     _pending_input = {},
     _completed = 0,
+    _room_maps = {},
   }, Game)
   local mistakes = Mistakes.new(options, self._levels)
   self._mistakes, self.warnings = mistakes, mistakes.warnings

@@ -87,4 +87,19 @@ function markers.find(terrain, source, spawners, at)
   return found, ignored
 end
 
+---@param found tileweld.Marker[]
+---@return string[] keys For each a name that no other has, and that outlasts edits elsewhere in the map.
+function markers.keys(found)
+  local keys, is_used = {}, {}
+  for index, marker in ipairs(found) do
+    local object = marker.object
+    local map = object and type(object.id) == "number" and object.level and object.level .. ":" or ""
+    local key = marker.kind
+      .. "@"
+      .. (object and map .. tostring(object.id) or ("%d,%d"):format(marker.col, marker.row))
+    keys[index], is_used[key] = is_used[key] and key .. "." .. index or key, true
+  end
+  return keys
+end
+
 return markers

@@ -1,10 +1,14 @@
 -- Warns of names that are probably mistyped. A game may use any name of its own, so none of this is an error.
 local check = require("tileweld.base.check")
 local each = require("tileweld.base.each")
+local is_entity = require("tileweld.game.filters").is_entity
 
 local show = check.show
 
-local LEVEL_EVENTS = { "touch", "enter", "leave", "jump", "land", "stand", "crush", "arrive", "stuck" }
+local LEVEL_EVENTS = { "touch", "enter", "leave", "jump", "land", "stand", "crush", "arrive", "stuck", "restore" }
+local VALUE_COUNTS =
+  { touch = 4, enter = 2, leave = 2, jump = 1, land = 2, stand = 2, crush = 1, arrive = 1, stuck = 1, restore = 0 }
+local IS_CONTACT = { touch = true, enter = true, leave = true, stand = true } -- Their second value is what it met.
 local OTHER_EVENTS = {
   begin = 'a level calls it "touch"; the world has level.world:on("begin", ...)',
   ["end"] = 'use "leave" for a sensor, or level.world:on("end", ...)',
@@ -25,6 +29,8 @@ local MOST_EVENTS = 200 -- A game with more names than this generates them, and 
 ---@field package _unheard string[] Those of them that have had no warning.
 ---@field package _events_seen integer
 ---@field package _kinds table<string, true>
+---@field package _tiles table<string, true> The names of terrain that has been met or defined.
+---@field package _subjects table<string, string> An event for each word that has been a first filter.
 ---@field package _spellings { kind: table<string, string>, filter: table<string, string> } By their lower case.
 ---@field package _unused table<string, table<integer, true>> For a key of `spawn`, the levels that might yet use it.
 local Mistakes = {}
@@ -83,7 +89,7 @@ end
 ---@return tileweld.Mistakes
 function Mistakes.new(options, levels)
   local self = { warnings = {}, _said = {}, _sent = {}, _awaited = {}, _unheard = {}, _kinds = {}, _unused = {} }
-  self._spellings, self._events_seen = { kind = {}, filter = {} }, 0
+  self._spellings, self._events_seen, self._tiles, self._subjects = { kind = {}, filter = {} }, 0, {}, {}
   self._warn = options.warn ~= false and check.type(options.warn or write_to_stderr, "game: warn", "function")
   for _, name in ipairs(LEVEL_EVENTS) do
     self._sent[name] = true
@@ -129,14 +135,64 @@ function Mistakes:_compare_spellings(role, word)
   end
 end
 
+---@param level tileweld.GameLevel
+---@param name string One of the level's own events.
+---@param index integer
+---@param filter any
+---@return string? why The filter can never match.
+local function why_never(level, name, index, filter)
+  local kind = type(filter)
+  if index > VALUE_COUNTS[name] then
+    return ("the event has %d values"):format(VALUE_COUNTS[name])
+  elseif is_entity(filter) then
+    return filter._level ~= level and "that entity is of another level"
+      or filter.body:is_destroyed() and "that entity has been removed"
+      or nil
+  elseif index == 1 and kind ~= "string" then
+    return "the first value is an entity, so give an entity or its kind"
+  elseif kind == "boolean" or (kind == "table" and not getmetatable(filter)) then
+    return "a filter is one name, tile or entity; add a handler for each"
+  elseif index == 2 and kind == "string" and not IS_CONTACT[name] or index > 2 and kind == "string" then
+    return "that value is not an entity or terrain"
+  end
+  return nil
+end
+
+---@param word string
+function Mistakes:_check_subject(word)
+  if self._subjects[word] and self._tiles[word] and not self._kinds[word] then
+    local format = "filter 1 of %s can never match: %s is terrain, which comes second, after the entity"
+    self:say(format, show(self._subjects[word]), show(word))
+  end
+end
+
+---An entity has met terrain.
+---@param place { class: string?, properties: table? }
+function Mistakes:met(place)
+  local class, kind = place.class, place.properties and place.properties.kind
+  for _, word in ipairs({ class or "", kind }) do
+    if type(word) == "string" and not self._tiles[word] then
+      self._tiles[word] = true
+      self:_check_subject(word)
+    end
+  end
+end
+
 ---A handler or a script waits for an event.
+---@param level tileweld.GameLevel
 ---@param name string
 ---@param filters any[]
-function Mistakes:awaited(name, filters)
-  for _, filter in ipairs(filters) do
-    if type(filter) == "string" then
+function Mistakes:awaited(level, name, filters)
+  for index, filter in ipairs(filters) do
+    local why = VALUE_COUNTS[name] and why_never(level, name, index, filter)
+    if why then
+      self:say("filter %s of %s can never match: %s", tostring(index), show(name), why)
+    elseif type(filter) == "string" then
       self:_compare_spellings("filter", filter)
     end
+  end
+  if VALUE_COUNTS[name] and type(filters[1]) == "string" then
+    self._subjects[filters[1]] = name
   end
   if self._awaited[name] or self._sent[name] or self._events_seen == MOST_EVENTS then
     return
@@ -224,7 +280,7 @@ end
 ---Checks that an event which the tuning turns on is on for some controller, if anything waits for it.
 ---@param level tileweld.GameLevel
 ---@param name "stand"|"crush"
-function Mistakes:check_turned_on(level, name)
+function Mistakes:_check_turned_on(level, name)
   local is_on = nil
   for _, entity in ipairs(level._roster:active()) do
     if entity.controller then
@@ -234,6 +290,58 @@ function Mistakes:check_turned_on(level, name)
   if is_on == false and level._events:listeners(name)[1] then
     self:say("level %s waits for %s, which is off: turn it on in a controller's tuning", show(level.name), show(name))
   end
+end
+
+---Checks the names in a handler's filters against the entities that the level has.
+---@param listener tileweld.Listener
+---@param bodies table<string, { solid: boolean, dynamic: boolean }> By kind: whether any of them is so.
+---@param names string[] Every kind and name of terrain that is known.
+function Mistakes:_check_names(listener, bodies, names)
+  local event, first, second = listener.event, listener.filters[1], listener.filters[2]
+  local a, b = bodies[first], bodies[second]
+  if a and b and (event == "enter" or event == "leave") and not a.solid and b.solid then
+    self:say(
+      "the filters of %s can never match: the sensor %s comes second, after what enters it",
+      show(event),
+      show(first)
+    )
+  elseif a and b and event ~= "stand" and IS_CONTACT[event] and not (a.dynamic or b.dynamic) then
+    self:say("%s and %s cannot touch while neither is dynamic", show(first), show(second))
+  end
+  for _, word in ipairs({ first, second }) do
+    local is_unknown = type(word) == "string"
+      and #word > SHORTEST_COMPARED
+      and not (self._kinds[word] or self._tiles[word])
+    local meant = is_unknown and nearest(word, names)
+    if meant and meant:byte() == word:byte() and meant:lower() ~= word:lower() then
+      self:say("the filter %s matches nothing so far: did you mean %s?", show(word), show(meant))
+    end
+  end
+end
+
+---A level has made its first step, so what it starts with is in place.
+---@param level tileweld.GameLevel
+function Mistakes:stepped(level)
+  local bodies, names = {}, sorted_keys(self._kinds)
+  for key, tile in each((level._definition.terrain or {}).tiles or {}) do
+    self:met({ class = type(key) == "string" and key or nil, properties = tile and tile.properties })
+  end
+  for _, word in ipairs(sorted_keys(self._tiles)) do
+    self:_check_subject(word)
+    names[#names + 1] = word
+  end
+  for _, entity in ipairs(level._roster:list()) do
+    local body = bodies[entity.kind] or {}
+    body.solid = body.solid or entity.shape:is_destroyed() or not entity.shape:is_sensor()
+    bodies[entity.kind], body.dynamic = body, body.dynamic or entity.body:type() == "dynamic"
+  end
+  for _, listener in ipairs(level._events:listeners()) do
+    if VALUE_COUNTS[listener.event] then
+      self:_check_names(listener, bodies, names)
+    end
+  end
+  self:_check_turned_on(level, "stand")
+  self:_check_turned_on(level, "crush")
 end
 
 return Mistakes

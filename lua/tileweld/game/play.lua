@@ -3,8 +3,6 @@ local Guard = require("tileweld.game.guard")
 local check = require("tileweld.base.check")
 local filters = require("tileweld.game.filters")
 
-local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
-
 ---Holds an input for some seconds, or until a function returns true. Without either, for one step.
 ---@alias tileweld.HoldInput fun(input: tileweld.Input, length?: number|fun(): any)
 
@@ -129,12 +127,17 @@ function play.watch(game, goal)
   if type(arguments[1]) ~= "string" then
     check.refuse("goal", "an event's name, a list of that and its filters, or a function", goal)
   end
-  table.insert(arguments, function()
+  local level, event =
+    game.level, --[[@as tileweld.GameLevel]]
+    table.remove(arguments, 1)
+  local listener = level._events:on(event, arguments, function()
     seen = true
   end)
+  listener.origin = false -- It is no part of the game, so a save leaves it out.
+  level._mistakes:awaited(level, event, arguments)
   return function()
     return seen
-  end, game.level:on(unpack(arguments))
+  end, listener.cancel
 end
 
 ---Where the players are: the entities of the kind "player", those that the level's input controls, and those that

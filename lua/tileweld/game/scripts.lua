@@ -8,12 +8,16 @@ local close = coroutine.close -- luacheck: ignore 143
 ---@class tileweld.Script
 ---@field thread thread
 ---@field stopped? boolean
----@field cancel? fun() Withdraws what it waits for.
+---@field cancel fun()
+---@field waits? number|string Seconds or an event. Nil while it runs.
+---@field waker? tileweld.Timer|tileweld.Listener
+---@field origin? tileweld.Origin|false
+---@field last? tileweld.Call|false Its latest resume that was recorded; false once there have been too many.
+---@field idle integer How many resumes since then were only counted.
+---@field moves table<number, table<number, true>> Which timed waits have followed which.
 
 ---@class tileweld.Scripts
----@field package _guard tileweld.Guard
----@field package _events tileweld.Events
----@field package _timers tileweld.Timers
+---@field package _level tileweld.GameLevel
 ---@field package _alive table<tileweld.Script, integer> The order they were started in.
 ---@field package _started integer
 ---@field current? tileweld.Script The script that may wait now; nil inside a handler, even one that a script set off.
@@ -22,25 +26,22 @@ Scripts.__index = Scripts
 
 local WAIT = {}
 
----@param guard tileweld.Guard
----@param events tileweld.Events
----@param timers tileweld.Timers
+---@param level tileweld.GameLevel
 ---@return tileweld.Scripts
-function Scripts.new(guard, events, timers)
-  local alive = setmetatable({}, { __mode = "k" })
-  return setmetatable({ _guard = guard, _events = events, _timers = timers, _alive = alive, _started = 0 }, Scripts)
+function Scripts.new(level)
+  return setmetatable({ _level = level, _alive = setmetatable({}, { __mode = "k" }), _started = 0 }, Scripts)
 end
 
 ---@param script tileweld.Script
 function Scripts:_stop(script)
   script.stopped, self._alive[script] = true, nil
-  if script.cancel then
-    script.cancel()
+  if script.waker then
+    script.waker.cancel()
   end
   if close and coroutine.status(script.thread) == "suspended" then
     local ok, problem = close(script.thread)
     if not ok then
-      self._guard:report(Guard.explain(problem, script.thread))
+      self._level._guard:report(Guard.explain(problem, script.thread))
     end
   end
 end
@@ -49,26 +50,24 @@ end
 ---@param what number|string
 ---@param filters any[]
 function Scripts:_suspend(script, what, filters)
-  local function resume(...)
-    script.cancel()
-    self:_resume(script, ...)
+  local function wake(...)
+    self:wake(script, ...)
   end
-  if type(what) == "number" then
-    script.cancel = self._timers:set(what, resume).cancel
-  else
-    script.cancel = self._events:on(what, filters, resume).cancel
-  end
+  local level = self._level
+  script.waits = what
+  script.waker = type(what) == "number" and level._timers:set(what, wake) or level._events:on(what, filters, wake)
+  script.waker.script = script
 end
 
 ---@param script tileweld.Script
 ---@param ... any
 function Scripts:_resume(script, ...)
   local outer = self.current
-  self.current = script
+  self.current, script.waits = script, nil
   local ok, result, what, filters = coroutine.resume(script.thread, ...)
   self.current = outer
   if not ok then
-    self._guard:report(Guard.explain(result, script.thread))
+    self._level._guard:report(Guard.explain(result, script.thread))
     if close then
       close(script.thread)
     end
@@ -80,21 +79,63 @@ function Scripts:_resume(script, ...)
   end
 end
 
+---Whether a resume only went from one timed wait to another as it has before. A loop of those is kept as a count.
+---@param script tileweld.Script
+---@param from number|string
+---@param call tileweld.Call
+---@return boolean
+local function is_routine(script, from, call)
+  local to = script.waits
+  if type(from) ~= "number" or type(to) ~= "number" or next(call.counts) then
+    return false
+  end
+  script.moves[from] = script.moves[from] or {}
+  local is_known = script.moves[from][to]
+  script.moves[from][to] = true
+  return is_known == true
+end
+
+---Ends a script's wait, and keeps its history.
+---@param script tileweld.Script
+---@param ... any
+function Scripts:wake(script, ...)
+  local history, from = self._level._history, script.waits --[[@as number|string]]
+  local values = type(from) == "string" and { n = select("#", ...), ... } or nil
+  local outer_source, outer_values, outer_call = history:enter(script.last ~= false and script.origin, values)
+  local call = not history.call and history:begin(script.last or nil)
+  if call then
+    call.idle, script.last, script.idle = script.idle, call, 0
+  elseif not history.call then
+    script.last = false
+    history:give_up()
+  end
+  script.waker.cancel()
+  self:_resume(script, ...)
+  history:leave(outer_source, outer_values, outer_call)
+  if call and is_routine(script, from, call) then
+    script.last, script.idle = call.previous, call.idle + 1
+  elseif call then
+    call.waits = script.waits or false
+    history:keep(call)
+  end
+end
+
 ---@param fn function
 ---@param ... any
----@return fun() cancel
+---@return tileweld.Script
 function Scripts:start(fn, ...)
   -- Lua 5.1 makes coroutines of Lua functions only.
   local thread = coroutine.create(function(...)
     fn(...)
   end)
-  local script = { thread = thread }
-  self._started = self._started + 1
-  self._alive[script] = self._started
-  self._guard:call(self._resume, self, script, ...)
-  return function()
+  local script = { thread = thread, idle = 0, moves = {} }
+  function script.cancel()
     self:_stop(script)
   end
+  self._started = self._started + 1
+  self._alive[script], script.origin = self._started, self._level._history:note("script", script, fn)
+  self._level._guard:call(self._resume, self, script, ...)
+  return script
 end
 
 ---@param what number|string
@@ -107,8 +148,8 @@ function Scripts:wait(what, filters)
   return coroutine.yield(WAIT, what, filters)
 end
 
----Stops every script, oldest first.
-function Scripts:clear()
+---@return tileweld.Script[] scripts Those that have not ended, oldest first.
+function Scripts:list()
   local alive, list = self._alive, {}
   for script in each(alive) do
     list[#list + 1] = script
@@ -116,9 +157,7 @@ function Scripts:clear()
   table.sort(list, function(a, b)
     return alive[a] < alive[b]
   end)
-  for _, script in ipairs(list) do
-    self:_stop(script)
-  end
+  return list
 end
 
 return Scripts

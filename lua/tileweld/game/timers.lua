@@ -9,6 +9,8 @@ local SLACK = 1e-9
 ---@field repeats? boolean
 ---@field fn function|false False once it has ended.
 ---@field cancel fun()
+---@field origin? tileweld.Origin|false
+---@field script? tileweld.Script That it wakes.
 
 ---@class tileweld.Timers
 ---@field now number The clock, from which new timers count.
@@ -39,6 +41,12 @@ function Timers:set(seconds, fn, repeats)
   return timer
 end
 
+---@param timer tileweld.Timer
+---@param due number
+function Timers:move(timer, due)
+  timer.due, self._next_look = due, math.min(self._next_look, due)
+end
+
 ---Fires what is due, each timer at most once. Timers set meanwhile wait for the next call.
 function Timers:fire()
   local list, now = self.list, self.now + SLACK
@@ -50,7 +58,7 @@ function Timers:fire()
     local fn = timer.fn
     if fn and timer.due <= now then
       timer.due, timer.fn = timer.due + timer.seconds, timer.repeats and fn or false
-      self._level:_call(fn)
+      self._level:_call(timer.origin, nil, fn)
     end
   end
   self.list, self._next_look = {}, math.huge

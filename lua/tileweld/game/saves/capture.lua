@@ -1,0 +1,345 @@
+-- Describes a running game as plain data, and changes nothing. Whatever is not plain becomes a reference:
+--
+--   type        stands for
+--   own         the game, its data, the level, or its world or map
+--   entity      an entity, removed or not        part     an entity's body, controller or shape, or a body's shape
+--   body        a body of the game's own         joint    a joint
+--   terrain     a terrain, platform or piece     room, object   of the level's terrain and map
+--   destroyed   anything that is destroyed       call     a call to repeat; see history.lua
+--   made        a table or object that some call left in a field, and that repeating the call gives again
+local History = require("tileweld.game.history")
+local each = require("tileweld.base.each")
+local fields = require("tileweld.game.fields")
+local filters = require("tileweld.game.filters")
+
+local NONE = {}
+
+---@class tileweld.Capture
+---@field game tileweld.Game
+---@field level? tileweld.GameLevel
+---@field references table<any, table> Those that are known before they are asked for.
+---@field made table<any, { origin: tileweld.Origin, path: string }>
+---@field bodies tileweld.Body[] All that move, for their touches.
+---@field parts? table<any, table> The references of shapes and controllers, once one is asked for.
+---@field objects? table<table, table>
+---@field in_data? table<any, string> The paths of what is in the game's data.
+local Capture = {}
+Capture.__index = Capture
+
+---@param origin? tileweld.Origin|false
+---@return string? name By which a restore finds the thing again, if its call is repeated.
+local function name_of(origin)
+  return origin and origin.serial .. " " .. History.key(origin) or nil
+end
+
+---@param origin? tileweld.Origin|false
+---@return tileweld.Call? call To be repeated for it; the load always is.
+local function call_for(origin)
+  return origin and not origin.call.key and origin.call or nil
+end
+
+---@param origin? tileweld.Origin|false
+function Capture:add_values(origin)
+  if origin and origin.values then
+    for path, value in each(origin.values) do
+      local known = self.made[value]
+      if not known or (known.origin == origin and path < known.path) then
+        self.made[value] = { origin = origin, path = path }
+      end
+    end
+  end
+end
+
+---@param body tileweld.Body
+---@param into table Gets the body's record, and the data of its shapes.
+---@param only_shape? tileweld.Shape Spares the list of shapes if there is just one.
+---@return table into
+local function add_record(body, into, only_shape)
+  into.record = body:record()
+  local shapes = only_shape and #(into.record.shapes or NONE) == 1 and not only_shape:is_destroyed() and { only_shape }
+  for index, shape in ipairs(shapes or body:shapes()) do
+    into.shape = index > 1 and shape == only_shape and index or into.shape
+    if shape.data ~= nil then
+      into.shape_data = into.shape_data or {}
+      into.shape_data[index] = shape.data
+    end
+  end
+  return into
+end
+
+---@param entity tileweld.Entity
+---@return table
+local function entity_node(entity)
+  local node = { type = "entity", origin = name_of(entity._origin), form = entity._form }
+  node.fields = fields.of(entity, fields.OF_ENTITY)
+  if not entity.removed then
+    add_record(entity.body, node, entity.shape)
+    node.controller = entity.controller and entity.controller:_record()
+    if entity.body.data ~= entity then
+      node.body_data = { entity.body.data }
+    end
+  end
+  return node
+end
+
+---@param call tileweld.Call
+---@return table
+local function call_node(call)
+  local node = fields.of(call)
+  node.type, node.source, node.maker = "call", name_of(call.source), call_for(call.source)
+  node.counts, node.makes = nil, next(call.counts) ~= nil
+  node.depth, node.made, node.spawned = nil, nil, nil
+  return node
+end
+
+---@return table<any, table>
+function Capture:list_parts()
+  local parts, by_body = {}, self.level._roster.by_body
+  for _, body in ipairs(self.level.world:bodies()) do
+    for index, shape in ipairs(body:shapes()) do
+      parts[shape] = { type = "part", of = body, shape = index }
+    end
+    local entity = by_body[body]
+    if entity and entity.controller then
+      parts[entity.controller] = { type = "part", of = entity, name = "controller" }
+    end
+  end
+  return parts
+end
+
+---@param value table
+---@return table?
+function Capture:map_object(value)
+  if not self.objects then
+    self.objects = {}
+    local map = self.level and self.level.map
+    for _, object in ipairs(type(map) == "table" and map.objects or NONE) do
+      self.objects[object] = { type = "object", id = object.id, level = object.level }
+    end
+  end
+  return self.objects[value]
+end
+
+---@param value any Neither plain data nor tileweld's.
+---@return table
+function Capture:foreign(value)
+  if not self.in_data then
+    self.in_data = {}
+    for path, found in each(fields.within({ data = self.game.data }) or NONE) do
+      self.in_data[found] = path < (self.in_data[found] or path .. ".") and path or self.in_data[found]
+    end
+  end
+  local made = self.made[value] or NONE
+  local node = { type = "made", origin = name_of(made.origin), path = made.path, call = call_for(made.origin) }
+  node.in_data, node.what = self.in_data[value], type(value)
+  return node
+end
+
+---@param value any
+---@return table? reference Nil for plain data.
+function Capture:refer(value)
+  local level = self.level
+  if self.references[value] then
+    return self.references[value]
+  elseif fields.is_plain(value) then
+    local made = self.made[value]
+    return type(value.shape) == "string" and self:map_object(value)
+      or made and { type = "made", origin = name_of(made.origin), path = made.path, fields = fields.of(value) }
+  elseif getmetatable(value) == History.Call then
+    return call_node(value)
+  elseif filters.is_entity(value) then
+    return value._level == level and entity_node(value) or { type = "destroyed" }
+  elseif level and level._roster.by_body[value] then
+    return { type = "part", of = level._roster.by_body[value], name = "body" }
+  elseif level and type(value) == "table" then
+    self.parts = self.parts or self:list_parts()
+    local class = getmetatable(value)
+    local is_destroyed = type(class) == "table" and type(class.__index) == "table" and class.__index.is_destroyed
+    if self.parts[value] then
+      return self.parts[value]
+    elseif type(is_destroyed) == "function" and select(2, pcall(is_destroyed, value)) == true then
+      return { type = "destroyed" }
+    end
+  end
+  return self:foreign(value)
+end
+
+---@param save table
+function Capture:terrains(save)
+  local level, references = self.level, self.references
+  local function add(terrain, node)
+    local body = terrain:body()
+    references[terrain], references[body] = node, { type = "part", of = terrain, name = "body" }
+    if body:type() ~= "static" then
+      save.tile_bodies[#save.tile_bodies + 1] = add_record(body, { terrain = terrain, data = body.data })
+      self.bodies[#self.bodies + 1] = body
+    end
+  end
+  save.terrains, save.tile_bodies = {}, {}
+  for index, terrain in ipairs(level.world:terrains()) do
+    local whole = { key = level._loaded.terrains[terrain], saved = terrain:save() }
+    save.terrains[index] = whole
+    if not terrain:is_destroyed() then
+      whole.streamed = terrain:streamed()
+      add(terrain, { type = "terrain", whole = whole })
+      for _, platform in ipairs(terrain:platforms()) do
+        add(platform, { type = "terrain", whole = whole, layer = platform.layer, level = platform.level })
+      end
+    end
+    for number, piece in ipairs(terrain:pieces()) do
+      add(piece, { type = "terrain", whole = whole, piece = number })
+    end
+  end
+  for index, room in ipairs(level.terrain:rooms()) do
+    references[room] = { type = "room", index = index }
+  end
+end
+
+---@param save table
+function Capture:bodies_and_joints(save)
+  local level, references = self.level, self.references
+  save.bodies, save.joints = {}, level.world:joints()
+  for _, body in ipairs(level.world:bodies()) do
+    local entity = level._roster.by_body[body]
+    if not (entity or references[body]) then
+      references[body] = add_record(body, { type = "body", key = level._loaded.bodies[body], data = body.data })
+      save.bodies[#save.bodies + 1] = body
+    end
+    if (entity and not entity.removed or not entity and references[body].record) and body:type() ~= "static" then
+      self.bodies[#self.bodies + 1] = body
+    end
+  end
+  for _, joint in ipairs(save.joints) do
+    local node = { type = "joint", key = level._loaded.joints[joint], record = joint:record() }
+    references[joint], node.body, node.other, node.data = node, joint.body, joint.other, joint.data
+  end
+end
+
+---@param save table
+function Capture:touches(save)
+  local touches = self.level._touches
+  local known = touches:known(self.bodies)
+  save.touches, save.overlaps = {}, {}
+  for _, body in ipairs(self.bodies) do
+    save.touches[#save.touches + 1] = known[body] and { body = body, counts = known[body] } or nil
+  end
+  for _, overlap in ipairs(touches:all_overlaps()) do
+    if not overlap.entity.removed then
+      save.overlaps[#save.overlaps + 1] = { entity = overlap.entity, region = overlap.region, key = overlap.key }
+    end
+  end
+end
+
+---The timers, handlers and scripts. Each is the name of its origin, and how long it has yet to wait.
+---@param save table
+function Capture:pending(save)
+  local level, list = self.level, {}
+  local function add(thing, node)
+    if thing.origin ~= false and not thing.script then
+      node.origin, node.call = name_of(thing.origin), call_for(thing.origin)
+      list[#list + 1] = node
+      self.made[thing.cancel] = thing.origin and { origin = thing.origin, path = "cancel" }
+    end
+  end
+  for _, timer in ipairs(level._timers.list) do
+    if timer.fn then
+      add(timer, { what = "timer", due = timer.due, seconds = timer.seconds, repeats = timer.repeats })
+    end
+  end
+  for _, listener in ipairs(level._events:listeners()) do
+    add(listener, { what = "handler", event = listener.event })
+  end
+  for _, script in ipairs(level._scripts:list()) do
+    if not script.waits or script.waker.fn then
+      local due = script.waits and script.waker.due
+      add(script, { what = "script", last = script.last, idle = script.idle, waits = script.waits, due = due })
+    end
+  end
+  save.pending = list
+end
+
+---@param a? table<string, integer>
+---@param b table<string, integer>
+---@return boolean
+local function has_all(a, b)
+  for label, count in each(b) do
+    if not a or a[label] ~= count then
+      return false
+    end
+  end
+  return a ~= nil
+end
+
+---The parts of the load, in columns, as there may be thousands. The markers come first, and the script last.
+---@param loads tileweld.Call[]
+---@return { keys: string[], kinds: string[], counts: table[], boxes: number[] }
+local function load_columns(loads)
+  local keys, kinds, counts, boxes, usual = {}, {}, {}, {}, {}
+  for index, call in ipairs(loads) do
+    local marker, shared = call.marker, usual[call.marker and call.marker.kind]
+    keys[index] = call.key
+    counts[index] = has_all(shared, call.counts) and has_all(call.counts, shared) and shared or call.counts
+    if marker then
+      kinds[index], usual[marker.kind] = marker.kind, counts[index]
+      boxes[4 * index - 3], boxes[4 * index - 2] = marker.x, marker.y
+      boxes[4 * index - 1], boxes[4 * index] = marker.width, marker.height
+    end
+  end
+  return { keys = keys, kinds = kinds, counts = counts, boxes = boxes }
+end
+
+---@param save table
+function Capture:running_level(save)
+  local level = self.level --[[@as tileweld.GameLevel]]
+  local history = level._history
+  for _, name in ipairs({ "world", "map" }) do
+    self.references[level[name]] = { type = "own", name = name }
+  end
+  self.references[level] = { type = "own", name = "level" }
+  save.time, save.input, save.previous_input = level.time, level.input, level._previous_input
+  save.meter, save.gravity, save.ids = level.world:meter(), { level.world:gravity() }, level._roster.id_counts
+  save.fields, save.entities, save.loads =
+    fields.of(level, fields.OF_LEVEL), level._roster:list(), load_columns(history.loads)
+  local loaded = level._loaded
+  save.loaded = { fields = loaded.fields, bodies = loaded.body_keys, joints = loaded.joint_keys }
+  save.loaded.terrains = loaded.terrain_keys
+  save.made_in = history.call and history.call.serial
+  self:add_values(history.origin)
+  for _, entity in ipairs(save.entities) do
+    self:add_values(entity._origin)
+    self:add_values(entity._update_origin)
+  end
+  for _, origin in ipairs(history.borrowed) do
+    self:add_values(origin)
+  end
+  self:terrains(save)
+  self:bodies_and_joints(save)
+  self:touches(save)
+  self:pending(save)
+end
+
+---@param game tileweld.Game
+---@return table save
+---@return fun(value: any): table? refer
+return function(game)
+  local level, is_table = game._building or game.level, type(game.data) == "table"
+  local self = setmetatable({ game = game, references = {}, made = {}, bodies = {} }, Capture)
+  local save = { data = is_table and fields.of(game.data) or game.data }
+  self.references[game] = { type = "own", name = "game" }
+  if is_table then
+    self.references[game.data] = { type = "own", name = "data" }
+  end
+  local following = game._next and game._next.index
+  if following then -- The level is about to change, so what counts is the start of the next.
+    save.data_at_load, level = save.data, game._levels[following] and { index = following }
+  elseif level then
+    save.data_at_load, self.level = level._loaded.data, not game._building and level or nil
+  end
+  save.index, save.name = level and level.index, level and game._levels[level.index].name
+  if self.level then
+    self:running_level(save)
+  end
+  return save, function(value)
+    return self:refer(value)
+  end
+end

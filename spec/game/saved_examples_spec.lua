@@ -1,0 +1,105 @@
+-- Saves the example games at random frames of random play. TILEWELD_SEEDS=50 makes a long run.
+local Folder = require("spec.support.folder")
+local picture = require("spec.game.support.picture")
+local program = require("spec.game.support.program")
+local stage = require("spec.game.support.stage")
+
+local SEEDS, SAVES = tonumber(os.getenv("TILEWELD_SEEDS")) or 1, 4
+local INPUTS = { "left", "right", "right", "up", "down", "jump", "dig", "dash" }
+
+local function generator(seed)
+  seed = seed * 7919
+  return function(count)
+    seed = seed * 16807 % 2147483647
+    return seed % count + 1
+  end
+end
+
+---Drops the player beside some entity or over some cell, so that a short run meets all parts of the level.
+local function wander(level, random)
+  local player, cells = level:entities("player")[1], level.terrain:cells(level.terrain:bounds())
+  local others, cell, size = level:entities(), cells[random(#cells)], level.terrain:tile_size()
+  local x, y = others[random(#others)]:position()
+  if random(2) == 1 and cell.col then
+    x, y = level.terrain:position(cell.col, cell.row, cell.layer)
+  end
+  local left, top, right = level.terrain:bounds()
+  while y > top and level.terrain:cells(x - size / 2, y - size / 2, x + size / 2, y + size / 2)[1] do
+    y = y - size / 2
+  end
+  if player and y > top and x > left and x < right then
+    player:teleport(x, y)
+  end
+end
+
+local function random_input(random)
+  return { [INPUTS[random(#INPUTS)]] = true, [INPUTS[random(#INPUTS)]] = true }
+end
+
+local function check(new_game, seed)
+  local random, game, twin = generator(seed), new_game(), new_game()
+  local function both(fn)
+    local state = random(2 ^ 30)
+    fn(game, generator(state))
+    fn(twin, generator(state))
+  end
+  for number = 1, SAVES do
+    both(function(played, draw)
+      if not played.level then
+        played:load(1)
+      end
+      wander(played.level, draw)
+      for _ = 1, 3 do
+        stage.run(played, draw(20) * stage.STEP, random_input(draw))
+      end
+    end)
+    local place, copy = ("seed %d, save %d: "):format(seed, number), new_game()
+    assert(copy:restore(game:save()))
+    assert.is_nil(picture.difference(picture.of(game), picture.of(copy), 0.001), place .. "restored")
+    assert.same({}, copy.warnings, place)
+    for _, played in ipairs({ game, twin, copy }) do
+      stage.run(played, 0.75)
+    end
+    local now = picture.of(game)
+    assert.is_nil(picture.difference(now, picture.of(twin), 0), place .. "saving changed the run")
+    assert.is_nil(picture.difference(now, picture.of(copy), 0.25), place .. "went on")
+    copy:destroy()
+  end
+  game:destroy()
+  twin:destroy()
+end
+
+describe("a save at a random frame restores", function()
+  local folder
+  local games = {}
+  for index, name in ipairs({ "meadow", "peak", "mine", "keep" }) do
+    games["the platformer's " .. name] = function()
+      return require("examples.platformer.adventure")({ folder = "examples/platformer/", seed = 1, start = index })
+    end
+  end
+  games["the tutorial's castle"] = function()
+    local castle = program.compile(stage.read(folder.path .. "/castle.lua"))()
+    castle.map = folder.path .. "/castle.tmx"
+    return require("tileweld.game").new({ levels = { castle } })
+  end
+
+  setup(function()
+    local files = {}
+    for name, source in stage.read("docs/tutorial.md"):gmatch("```%w+ file=(%S+)\n(.-)```") do
+      files[name] = source
+    end
+    folder = Folder.new(files)
+  end)
+
+  teardown(function()
+    folder:remove()
+  end)
+
+  for name, new_game in pairs(games) do
+    it(name, function()
+      for seed = 1, SEEDS do
+        check(new_game, seed)
+      end
+    end)
+  end
+end)
