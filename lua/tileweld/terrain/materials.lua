@@ -51,7 +51,7 @@ end
 ---@return tileweld.Materials
 function Materials:copy(native)
   local copy = setmetatable(scene.copy(self), Materials)
-  copy.native, copy.link, copy.list, copy.ids = native, nil, scene.copy(self.list), scene.copy(self.ids)
+  copy.native, copy.link, copy.list, copy.ids = native, nil, scene.copy(self.list --[[@as table]]), scene.copy(self.ids)
   copy.identities = setmetatable(scene.copy(self.identities), getmetatable(self.identities))
   return copy
 end
@@ -60,8 +60,10 @@ end
 ---@param link tileweld.Link
 function Materials:report_to(link)
   self.link = link
-  for id = 0, self.list[0] and #self.list or -1 do
+  local id = 0
+  while self.list[id] do
     link:material(id, self.list[id])
+    id = id + 1
   end
 end
 

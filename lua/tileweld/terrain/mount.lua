@@ -21,7 +21,7 @@ local rotation = require("tileweld.base.rotation")
 ---@field box? number[] Around a tile body's shapes, as the native terrain had them when it was last weighed.
 ---@field is_solid? boolean Whether any of those collides.
 ---@field was_solid? boolean Whether any ever has.
----@field private early? { revision: number, before: tileweld.Flow, after: tileweld.Flow } See `weigh_early`.
+---@field package early? { revision: number, before: tileweld.Flow, after: tileweld.Flow } See `weigh_early`.
 local Mount = {}
 Mount.__index = Mount
 

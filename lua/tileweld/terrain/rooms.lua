@@ -77,8 +77,11 @@ function Terrain:remove_object(object, room)
   if not cells.known[object] then
     check.refuse("object", "one of the objects of this terrain's maps", object)
   end
-  local removed = false
-  for _, placement in ipairs(room == nil and cells.placements or { placement_of(cells, room) or nil }) do
+  local removed, placements = false, cells.placements
+  if room ~= nil then
+    placements = { placement_of(cells, room) or nil }
+  end
+  for _, placement in ipairs(placements) do
     local own = placement.room and object or cells:current_object(object)
     removed = not placement.removed and cells:set_gone(placement, own, true) or removed
   end

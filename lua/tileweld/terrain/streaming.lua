@@ -64,13 +64,17 @@ end
 ---@param boxes? number[][]
 function Streaming:set_boxes(boxes)
   self:send(boxes)
-  local copy = boxes and (self.boxes or {})
-  for i = 1, copy and math.max(#copy, #boxes) or 0 do
-    local box, given = copy[i] or {}, boxes[i]
-    copy[i] = given and box
-    if given then
-      box[1], box[2], box[3], box[4] = given[1], given[2], given[3], given[4]
-    end
+  if not boxes then
+    self.boxes = nil
+    return
+  end
+  local copy = self.boxes or {}
+  for i, given in ipairs(boxes) do
+    local box = copy[i] or {}
+    copy[i], box[1], box[2], box[3], box[4] = box, given[1], given[2], given[3], given[4]
+  end
+  for i = #copy, #boxes + 1, -1 do
+    copy[i] = nil
   end
   self.boxes = copy
 end

@@ -240,7 +240,7 @@ function Cells:add_sheet(placement, sheet, layer, scale)
   placed.sheet.grids, placed.removed, self.sheets[id] = {}, false, placed
   local numbers, tiles, grids = {}, sheet.tiles, self.is_template and {} or sheet.grids
   if sheet.late then
-    tiles = scene.copy(tiles)
+    tiles = scene.copy(tiles --[[@as table]]) --[[@as table]]
     for _, grid in ipairs(grids) do
       for _, number in ipairs(keys.tiles_of(grid)) do
         tiles[number] = tiles[number] or sheet.late(number)
@@ -340,8 +340,10 @@ function Cells:admit(name, tile)
     return
   elseif layer.admitted_at ~= self.next_sheet then -- a room has come since
     layer.admitted, layer.admitted_at = {}, self.next_sheet
+  elseif layer.admitted[tile] then
+    return
   end
-  for id = layer.base.id, layer.admitted[tile] and -1 or self.next_sheet - 1 do
+  for id = layer.base.id, self.next_sheet - 1 do
     local placed = self.sheets[id]
     local sheet = placed and not placed.removed and placed.sheet
     local entry = sheet and sheet.layer == name and not sheet.tiles[tile] and sheet.late(tile)

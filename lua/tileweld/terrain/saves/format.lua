@@ -27,6 +27,7 @@ local OVERLAY = record(
 ---@field layer string Empty for a map.
 ---@field removed boolean
 ---@field history tileweld.History Empty on a piece's rooms.
+
 local ROOM = record({ "stored", name }, COL, ROW, { "layer", name }, { "removed", bytes.flag }, { "history", HISTORY })
 
 ---@class tileweld.saves.Terrain
@@ -37,6 +38,7 @@ local ROOM = record({ "stored", name }, COL, ROW, { "layer", name }, { "removed"
 ---@field overlays tileweld.SavedOverlay[]
 ---@field motion number[] As a mount gives it.
 ---@field loose tileweld.Seed[]
+
 local TERRAIN = record(
   { "identity", bytes.string },
   { "is_destroyed", bytes.flag },
@@ -55,6 +57,7 @@ local PART = record({ "layer", name }, { "likeness", name }, { "stored", bytes.s
 ---@field layers { layer: string, likeness?: string, stored: string }[]
 ---@field motion number[]
 ---@field loose tileweld.Seed[]
+
 local PIECE = record({ "platform", name }, { "rooms", list(ROOM) }, { "layers", list(PART) }, MOTION, LOOSE)
 
 local PLATFORM = record({ "key", name }, { "terrain", TERRAIN })
@@ -64,6 +67,7 @@ local PLATFORM = record({ "key", name }, { "terrain", TERRAIN })
 ---@field terrain tileweld.saves.Terrain
 ---@field platforms { key: string, terrain: tileweld.saves.Terrain }[]
 ---@field pieces tileweld.saves.Piece[]
+
 local SAVE = record({ "terrain", TERRAIN }, { "platforms", list(PLATFORM) }, { "pieces", list(PIECE) })
 
 local FORMATS = { format_1.SAVE, SAVE }

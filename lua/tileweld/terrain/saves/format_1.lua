@@ -76,10 +76,10 @@ function format_1.identity(source, described, settings)
   local level = { sheets = {}, objects = {} }
   for i, sheet in ipairs(described.sheets) do
     level.sheets[i] = { layer = sheet.layer, grids = {} }
-    for j = 1, sheet.idle and 0 or #sheet.grids do
-      local col, row, width, height = sheet.grids[j]:bounds()
+    for j, grid in ipairs(sheet.grids) do
+      local col, row, width, height = grid:bounds()
       local place = { col, row, width, height, sheet.cols or 0, sheet.rows or 0 }
-      level.sheets[i].grids[j] = { place = place, digest = core.digest(sheet.grids[j]) }
+      level.sheets[i].grids[j] = not sheet.idle and { place = place, digest = core.digest(grid) } or nil
     end
   end
   for i, solid in ipairs(described.objects) do

@@ -10,6 +10,7 @@ local each = require("tileweld.base.each")
 ---@field is_props boolean Whether it collides only by its tiles' drawn shapes, which an artist may add or take away.
 ---@field all string Of all that it holds, which stays when a tile gains or loses a shape.
 ---@field solid string Of what collides, which stays when decoration changes.
+
 local LAYER = bytes.record(
   { "name", bytes.string },
   { "is_props", bytes.flag },

@@ -123,7 +123,7 @@ end
 ---@return tileweld.Map[]
 function Sources:given_for(path)
   if type(self.given) ~= "function" then
-    return self.given
+    return self.given --[[@as tileweld.Map[] ]]
   elseif not self.loaded[path] then
     local map = self.given(path)
     if map then
