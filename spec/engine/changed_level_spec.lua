@@ -128,6 +128,19 @@ describe("a restore", function()
     assert.is_nil(terrain:restore(played:save(), { max_cells = 10 * 4096 }))
   end)
 
+  it("refuses a long name that is used over and over", function()
+    local bytes = require("tileweld.terrain.saves.bytes")
+    local names, long, list = bytes.list(bytes.name), ("x"):rep(2 ^ 20), {}
+    for i = 1, 1025 do
+      list[i] = long
+    end
+    assert.error_matches(function()
+      bytes.read(names, bytes.write(names, list))
+    end, "damaged")
+    list[1025] = nil
+    assert.equal(1024, #bytes.read(names, bytes.write(names, list)))
+  end)
+
   it("refuses 60 KB that would fill 80 million cells, before it builds any", function()
     local terrain = tileweld.terrain(false, Grid.new(1, 1))
     terrain:set(0, 0, 1)

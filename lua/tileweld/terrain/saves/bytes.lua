@@ -6,9 +6,12 @@ local core = require("tileweld.core")
 ---@field read fun(input: tileweld.saves.Input): any
 
 ---@alias tileweld.saves.Output { [integer]: string, numbers: table<string, integer>, names: integer }
----@alias tileweld.saves.Input { text: string, at: integer, names: string[] }
+---@alias tileweld.saves.Input { text: string, at: integer, names: string[], repeated: number }
 
 local bytes = { DAMAGED = "the save is damaged: it was cut short or altered" }
+
+-- The bytes that all uses of names may add up to. Each use costs a forger one byte, and its reader the whole length.
+local MOST_REPEATED = 2 ^ 30
 
 ---@param condition any
 local function expect(condition)
@@ -128,6 +131,8 @@ bytes.name = {
       names[number] = bytes.string.read(input)
     end
     expect(names[number])
+    input.repeated = input.repeated + #names[number]
+    expect(input.repeated <= MOST_REPEATED)
     return names[number]
   end,
 }
@@ -189,7 +194,7 @@ end
 ---@param text string
 ---@return any value
 function bytes.read(kind, text)
-  local input = { text = text, at = 1, names = {} }
+  local input = { text = text, at = 1, names = {}, repeated = 0 }
   local value = kind.read(input)
   expect(input.at > #text)
   return value
