@@ -68,9 +68,9 @@ endif
 
 # Each optional module adds itself to MODULES, or its name to LEFT_OUT.
 .DEFAULT_GOAL := all
--include csrc/box2d/module.mk csrc/formats/module.mk bench/bench.mk packaging/dist.mk
+-include csrc/box2d/module.mk csrc/formats/module.mk bench/bench.mk packaging/dist.mk packaging/web/web.mk
 include .make/lint.mk .make/test.mk
--include packaging/check.mk .make/web.mk
+-include packaging/check.mk spec/web/check.mk
 
 NEEDS_box2d = tileweld.box2d, which needs $(BOX2D_SUPPORTED) (libbox2d-dev, or BOX2D_DIR=prefix)$(BOX2D_VERSION_FOUND)
 NEEDS_formats = XML, JSON and compressed maps, which need libexpat1-dev, zlib1g-dev, libzstd-dev, libjansson-dev and libpcre2-dev

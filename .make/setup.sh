@@ -11,6 +11,7 @@ shift 3
 
 peers="libopencv-imgproc-dev libpolyclipping-dev libtcod-dev" # lint compiles the benchmark too
 mingw=gcc-mingw-w64-x86-64-win32 arm64="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" window="xvfb xauth libgl1-mesa-dri"
+web="emscripten zip $(command -v npm >/dev/null || echo npm)"
 linters=false zig=false sources=false
 for goal; do
   case $goal in
@@ -24,7 +25,8 @@ for goal; do
   check-portable) packages="$packages clang $mingw $arm64" ;;
   dist) packages="$packages zip $mingw" zig=true sources=true ;;
   check-dist) packages="$packages zip $mingw wine wine64 $window" zig=true sources=true ;;
-  check-web) packages="$packages chromium" && { command -v npm >/dev/null || packages="$packages npm"; } ;;
+  web) packages="$packages $web" sources=true ;;
+  check-web | bench-web) packages="$packages $web unzip chromium $window" sources=true ;;
   check-arm64) packages="$packages zip $arm64" zig=true sources=true ;;
   esac
 done

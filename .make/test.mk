@@ -1,7 +1,7 @@
 # The specs on every Lua and engine, under sanitizers, fuzzed, installed, and cross-compiled.
 SPEC_FILES = $(sort $(shell find spec -name '*_spec.lua' 2>/dev/null))
 specs_in = $(filter $(1:%=spec/%/%),$(SPEC_FILES))
-SPECS ?= $(filter-out spec/love/% spec/dist/%,$(SPEC_FILES))
+SPECS ?= $(filter-out spec/love/% spec/dist/% spec/web/%,$(SPEC_FILES))
 CHOSEN_SPECS = $(filter $(SPECS) $(addsuffix /%,$(SPECS:%/=%)),$(SPEC_FILES))
 ENGINE_SPECS = $(call specs_in,engine game)
 PORTABLE_SPECS = $(call specs_in,core host map cli)

@@ -41,11 +41,13 @@ $(UNPACKED)/%.ready: packaging/sources.sh $(wildcard /var/lib/apt/lists)
 	@$(if $($*_PREPARE),cd $(UNPACKED)/$* && $($*_PREPARE))
 	@touch $@
 
+# $(call cross_build,SYSTEM,COMPILER) is the arguments of a make that takes nothing from this system.
+cross_build = NATIVE=$(1) BUILD=build/$(1) CC="$(2)" LDFLAGS= PKG_CONFIG=false CORE_FROM= BOX2D_DIR= BOX2D_PREFIXES= LUA=luajit
+
 $(SYSTEMS:%=native-%): native-%:
 	@echo 'Building for $*'
-	@$(MAKE) NATIVE=$* BUILD=build/$* CC="$($*_CC)" LUA_CFLAGS='-isystem $(UNPACKED)/luajit/src' \
-	  CPPFLAGS='$(LIBRARY_FLAGS) -DTW_NO_AVX2' CFLAGS='-O2 -g0 -ffunction-sections -fdata-sections' LDFLAGS= PKG_CONFIG=false \
-	  CORE_FROM= BOX2D_DIR= BOX2D_PREFIXES= LUA=luajit $(call native_file,$*)
+	@$(MAKE) $(call cross_build,$*,$($*_CC)) LUA_CFLAGS='-isystem $(UNPACKED)/luajit/src' \
+	  CPPFLAGS='$(LIBRARY_FLAGS) -DTW_NO_AVX2' CFLAGS='-O2 -g0 -ffunction-sections -fdata-sections' $(call native_file,$*)
 
 ifdef NATIVE
 library_objects = $(patsubst $(UNPACKED)/%.c,$(BUILD)/libraries/%.o,$(wildcard $(addprefix $(UNPACKED)/$(1)/,$($(1)_FILES))))
@@ -55,8 +57,10 @@ $(BUILD)/libraries/%.o: $(UNPACKED)/%.c $(BUILD)/settings packaging/libraries.mk
 	$(CC) -w -fPIC -fvisibility=hidden $(CPPFLAGS) $($(firstword $(subst /, ,$*))_FLAGS) $(CFLAGS) -c $< -o $@
 
 # One file holds tileweld.core and tileweld.formats.
-$(call native_file,$(NATIVE)): $(CORE_OBJECTS) $(BINDING_OBJECTS) $(FORMATS_SOURCES:%.c=$(BUILD)/%.o) \
-  $(foreach name,$(LIBRARIES),$(call library_objects,$(name))) $(if $(filter windows-%,$(NATIVE)),$(BUILD)/lua51.a)
+NATIVE_OBJECTS = $(CORE_OBJECTS) $(BINDING_OBJECTS) $(FORMATS_SOURCES:%.c=$(BUILD)/%.o) \
+  $(foreach name,$(LIBRARIES),$(call library_objects,$(name)))
+
+$(call native_file,$(NATIVE)): $(NATIVE_OBJECTS) $(if $(filter windows-%,$(NATIVE)),$(BUILD)/lua51.a)
 	$(CC) -shared -s $^ $($(NATIVE)_LINK) -lm -o $@
 
 # A Windows module must name the DLL that holds Lua. This import library does, for each function in Lua's headers.

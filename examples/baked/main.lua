@@ -1,5 +1,5 @@
--- A level with no native code, for the web and phones. The arrow keys walk, jump and drop.
--- Run it with `make play EXAMPLE=baked`, or in a browser with `make check-web`. After a change to the level, run:
+-- A level with no native code, as for phones. The arrow keys walk, jump and drop.
+-- Run it with `make play EXAMPLE=baked`. After a change to the level, run:
 --
 --   tileweld level.txt --tiles tiles.lua --tile-size 32 --lua level.lua
 --

@@ -24,8 +24,10 @@ end
 local function this_systems_file()
   -- LuaJIT takes Android for Linux.
   local platform = love and love._os
-  if platform == "Android" or platform == "iOS" or platform == "Web" then
+  if platform == "Android" or platform == "iOS" then
     fail("has no native file for %s: %s", platform, BAKE)
+  elseif platform == "Web" then
+    fail("has no native file for Web: %s, or pack the game with tileweld's `make web`", BAKE)
   elseif not jit then
     fail("was copied here as the folder for LÖVE and LuaJIT: for %s, install it with make or LuaRocks", _VERSION)
   end
