@@ -12,7 +12,7 @@ end
 ---@return integer? id By which the world's driver knows the terrain.
 function access.world_of(value)
   local world = type(value) == "table" and rawget(value, "hit_body") and rawget(value, "_world")
-  return world or nil, world and value._id
+  return world or nil, world and value._id or nil
 end
 
 return access

@@ -59,6 +59,7 @@ bodies.TYPES = { "static", "kinematic", "dynamic" }
 ---@param kind tileweld.BodyType
 ---@return tileweld.BodyRecord record With the defaults.
 function bodies.new_record(kind)
+  ---@type any
   local record = { type = kind, enabled = true, fixed_rotation = false }
   for _, property in ipairs(properties.list) do
     record[property.name] = property.default
@@ -127,7 +128,7 @@ end
 ---@return tileweld.Driver
 ---@return number meter
 local function live(self)
-  local world = getmetatable(self) == Body and self._live and self._world
+  local world = getmetatable(self) == Body and self._live and self._world --[[@as tileweld.World]]
   if not (world and world._live) or world._driver.busy then
     check_body(self)
     handles.driver(self, "body")

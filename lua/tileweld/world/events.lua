@@ -7,7 +7,7 @@ local handles = require("tileweld.world.handles")
 local motion = require("tileweld.world.motion")
 local read = require("tileweld.terrain.read")
 
----@class tileweld.Events
+---@class tileweld.WorldEvents
 ---@field world tileweld.World
 ---@field touches tileweld.Touches
 ---@field natives table<integer, tileweld.NativeTerrain> By their links' ids, for the tracker to find cells in.
@@ -59,7 +59,7 @@ local NAMES = { "begin", "end", "enter", "leave", "break", "destroy" }
 ---@field serial integer|false Of a touch that begins.
 
 ---@param world tileweld.World
----@return tileweld.Events
+---@return tileweld.WorldEvents
 function Events.new(world)
   local handlers = {}
   for _, name in ipairs(NAMES) do

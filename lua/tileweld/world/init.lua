@@ -32,7 +32,7 @@ require("tileweld.world.senses")
 ---@field _gravity [number, number]
 ---@field _driver tileweld.Driver
 ---@field _lock tileweld.Lock
----@field _events tileweld.Events
+---@field _events tileweld.WorldEvents
 ---@field _last_id integer
 ---@field _bodies table<integer, tileweld.Body> The game's, and the tile bodies.
 ---@field _moving table<integer, tileweld.Body> Those that are not static in the engine.

@@ -35,6 +35,14 @@ local function moments(form)
 end
 
 ---A body with nothing that weighs has 1 kg and does not turn.
+---@param mass number
+---@return number mass Within the limits.
+---@return boolean weighs
+function measure.bounded(mass)
+  local weighs = mass > 1e-100
+  return weighs and math.min(math.max(mass, limits.min_mass), limits.max_mass) or 1, weighs
+end
+
 ---@param shapes tileweld.Shape[]
 ---@param tiles? tileweld.Tiles
 ---@return number mass
@@ -52,15 +60,15 @@ function measure.mass(shapes, tiles)
     moment = moment + density * area_moment
     reach = shape._form.sensor and reach or math.max(reach, shape._form.reach)
   end
-  if mass < 1e-100 then
-    return 1, 0, 0, 0
+  local bounded, weighs = measure.bounded(mass)
+  if not weighs then
+    return bounded, 0, 0, 0
   end
   x, y = x / mass, y / mass
   local offset = x * x + y * y
   -- Much less than this is lost in single precision, or lets a knock at the far end spin the body without bound.
   local spread = math.max(moment / mass - offset, 2e-6 + 2e-5 * offset + 1e-6 * reach * reach)
-  mass = math.min(math.max(mass, limits.min_mass), limits.max_mass)
-  return mass, x, y, mass * spread
+  return bounded, x, y, bounded * spread
 end
 
 ---A body's shapes, and a tile body's cells as one more.
@@ -71,7 +79,7 @@ function measure.all_shapes(body)
   for i, shape in ipairs(body._shapes) do
     all[i] = shape
   end
-  all[#all + 1] = body._tiles
+  all[#all + 1] = body._tiles --[[@as tileweld.Shape]]
   return all
 end
 
@@ -80,7 +88,8 @@ end
 ---@param tiles? tileweld.Tiles In place of the body's.
 ---@return tileweld.Shape[]
 function measure.solid_shapes(body, tiles)
-  local solid = { tiles or body._tiles } --[[@as tileweld.Shape[] ]]
+  ---@type table[]
+  local solid = { tiles or body._tiles }
   for _, shape in ipairs(body._shapes) do
     solid[#solid + 1] = not shape._form.sensor and shape or nil
   end

@@ -255,7 +255,7 @@ function queries.add_to(World, check_world)
     check_world(self)
     handles.driver(self, "world")
     local revision, boxes = space.of(self):changes(since ~= nil and check.integer(since, "since", 0, 2 ^ 49) or nil)
-    return revision, boxes == false and NOWHERE or boxes
+    return revision, boxes == false and NOWHERE or boxes or nil
   end
 
   ---The game's shapes that overlap or touch a box, oldest first.

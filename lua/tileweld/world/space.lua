@@ -78,7 +78,7 @@ local function refresh(world)
     complete = complete and (link._in_space or not link._live)
   end
   world._driver:place_moving(world._space, world._moving)
-  world._current = complete and world._space
+  world._current = complete and world._space or false
 end
 
 ---The world's space, with every body where it is now. It stays current until the next step or new terrain.
