@@ -106,7 +106,7 @@ local function read_options(given)
 end
 
 ---@param level tileweld.GameLevel
----@param entity { kind: string, body: tileweld.Body, shape: tileweld.Shape, _form: "box"|"capsule"|"circle" }
+---@param entity table Its `kind`, `body`, `shape` and `_form`: "box", "capsule" or "circle".
 ---@return tileweld.Entity
 function Entity._add(level, entity)
   entity.level, entity._level, entity.removed, entity.body.data = level, level, false, entity

@@ -12,10 +12,10 @@ local MAX_DEPTH = 32
 ---@field filters any[]
 ---@field fn function|false False once cancelled.
 ---@field cancel fun()
----@field origin? tileweld.Origin|false
+---@field origin? tileweld.ThingOrigin|false
 ---@field script? tileweld.Script That it wakes.
 
----@class tileweld.Events
+---@class tileweld.LevelEvents
 ---@field package _level tileweld.GameLevel
 ---@field package _filed table<tileweld.Entity|string, table<tileweld.Listener, true>>
 ---@field package _added integer
@@ -25,7 +25,7 @@ local Events = {}
 Events.__index = Events
 
 ---@param level tileweld.GameLevel
----@return tileweld.Events
+---@return tileweld.LevelEvents
 function Events.new(level)
   return setmetatable({ _level = level, _filed = {}, _added = 0, _depth = 0, _runaway = false }, Events)
 end

@@ -101,7 +101,7 @@ function fields.within(owner, reserved, controller)
   if not (keys or input) then
     return nil
   end
-  local values, seen, queue = { ["controller.input"] = input }, {}, { { owner, "", keys } }
+  local values, seen, queue = { ["controller.input"] = input }, {}, { { owner, "", keys } } ---@type table, table, any[]
   for _, entry in ipairs(queue) do
     local parent, prefix, list = entry[1], entry[2], entry[3]
     for index = 1, list and #list or 0 do

@@ -14,7 +14,7 @@ local UNLISTED = fields.of(fields.OF_ENTITY) -- What a restore finds again by ot
 UNLISTED.level, UNLISTED.room, UNLISTED.update = true, true, true
 
 ---The nth thing with this label that a call made. False in its place marks what a "restore" handler will make again.
----@class tileweld.Origin
+---@class tileweld.ThingOrigin
 ---@field call? tileweld.Call
 ---@field serial integer The call's.
 ---@field label string
@@ -27,12 +27,12 @@ UNLISTED.level, UNLISTED.room, UNLISTED.update = true, true, true
 ---@field serial integer
 ---@field depth integer
 ---@field counts table<string, integer> How many things it made, by label.
----@field made? table<string, tileweld.Origin> Those things by `History.key`, while a save is being restored.
----@field spawned? tileweld.Origin[] Its entities, until it ends.
+---@field made? table<string, tileweld.ThingOrigin> Those things by `History.key`, while a save is being restored.
+---@field spawned? tileweld.ThingOrigin[] Its entities, until it ends.
 ---@field key? string Names a part of the load: a marker, or the script. The fields below are for other calls.
 ---@field marker? tileweld.Marker
 ---@field entity? tileweld.Entity The first that the marker spawned.
----@field source? tileweld.Origin Of the thing whose function was called.
+---@field source? tileweld.ThingOrigin Of the thing whose function was called.
 ---@field values? table Its arguments, and their number as `n`.
 ---@field time? number
 ---@field input? tileweld.Input
@@ -42,17 +42,17 @@ UNLISTED.level, UNLISTED.room, UNLISTED.update = true, true, true
 ---@field idle? integer How many resumes between those two were only counted.
 ---@field waits? number|string|false What the script waited for next; false if it ended.
 
----@class tileweld.History
+---@class tileweld.CallHistory
 ---@field loads tileweld.Call[] The parts of the load.
----@field origin tileweld.Origin Holds the values in the level's fields and the game's data after the load.
+---@field origin tileweld.ThingOrigin Holds the values in the level's fields and the game's data after the load.
 ---@field call? tileweld.Call The running call, once it has made something.
 ---@field is_restoring? boolean
 ---@field is_replaying? boolean While calls are repeated, and no event is sent.
 ---@field pauses_at_save? boolean While the call is repeated in which the save was made.
 ---@field is_repeated? boolean While the handlers of "restore" run.
----@field borrowed tileweld.Origin[] Those whose values a restore has put in other places.
+---@field borrowed tileweld.ThingOrigin[] Those whose values a restore has put in other places.
 ---@field package _level tileweld.GameLevel
----@field package _source? tileweld.Origin|false
+---@field package _source? tileweld.ThingOrigin|false
 ---@field package _values? table
 ---@field package _calls integer
 local History = {}
@@ -62,12 +62,12 @@ History.__index = History
 History.Call = {}
 
 ---@param level tileweld.GameLevel
----@return tileweld.History
+---@return tileweld.CallHistory
 function History.new(level)
   return setmetatable({ loads = {}, borrowed = {}, _level = level, _calls = 0 }, History)
 end
 
----@param origin tileweld.Origin
+---@param origin tileweld.ThingOrigin
 ---@return string key Its name among the things of its call.
 function History.key(origin)
   return origin.nth .. " " .. origin.label
@@ -101,7 +101,7 @@ end
 
 function History:end_load()
   local level = self._level
-  self.origin = self:note("level", level) --[[@as tileweld.Origin]]
+  self.origin = self:note("level", level) --[[@as tileweld.ThingOrigin]]
   self.origin.values = fields.within({ level = fields.of(level, fields.OF_LEVEL), data = level.game.data })
   for _, call in ipairs(self.loads) do
     list_values(call)
@@ -133,7 +133,7 @@ end
 ---@param label string
 ---@param thing any
 ---@param fn? function
----@return tileweld.Origin|false|nil origin Nil if the call cannot be repeated.
+---@return tileweld.ThingOrigin|false|nil origin Nil if the call cannot be repeated.
 function History:note(label, thing, fn)
   local source = self._source
   if self.is_repeated then
@@ -159,9 +159,9 @@ function History:note(label, thing, fn)
 end
 
 ---Begins a call of one of the game's functions. What runs inside the load counts as part of it.
----@param source? tileweld.Origin|false Nil if the call cannot be repeated.
+---@param source? tileweld.ThingOrigin|false Nil if the call cannot be repeated.
 ---@param values? table
----@return tileweld.Origin|false|nil outer_source These three go to `leave`.
+---@return tileweld.ThingOrigin|false|nil outer_source These three go to `leave`.
 ---@return table? outer_values
 ---@return tileweld.Call? outer_call
 function History:enter(source, values)
@@ -173,7 +173,7 @@ function History:enter(source, values)
 end
 
 ---Ends the running call and begins another, where neither is inside a third.
----@param source? tileweld.Origin|false
+---@param source? tileweld.ThingOrigin|false
 function History:switch_to(source)
   if self.call then
     self:keep(self.call)
@@ -191,7 +191,7 @@ function History:give_up()
   self._source = nil
 end
 
----@param outer_source? tileweld.Origin|false
+---@param outer_source? tileweld.ThingOrigin|false
 ---@param outer_values? table
 ---@param outer_call? tileweld.Call
 ---@return tileweld.Call? call The one that has ended, if it was recorded.

@@ -96,7 +96,7 @@ function Level:_protect(fn, ...)
 end
 
 ---As `_protect`, as a call of its own in the level's history.
----@param source? tileweld.Origin|false Of the thing whose function it is.
+---@param source? tileweld.ThingOrigin|false Of the thing whose function it is.
 ---@param values? table The arguments to keep.
 ---@param fn function
 ---@param ... any

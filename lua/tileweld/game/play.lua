@@ -127,9 +127,7 @@ function play.watch(game, goal)
   if type(arguments[1]) ~= "string" then
     check.refuse("goal", "an event's name, a list of that and its filters, or a function", goal)
   end
-  local level, event =
-    game.level, --[[@as tileweld.GameLevel]]
-    table.remove(arguments, 1)
+  local level, event = assert(game.level), table.remove(arguments, 1)
   local listener = level._events:on(event, arguments, function()
     seen = true
   end)

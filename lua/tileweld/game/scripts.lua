@@ -11,7 +11,7 @@ local close = coroutine.close -- luacheck: ignore 143
 ---@field cancel fun()
 ---@field waits? number|string Seconds or an event. Nil while it runs.
 ---@field waker? tileweld.Timer|tileweld.Listener
----@field origin? tileweld.Origin|false
+---@field origin? tileweld.ThingOrigin|false
 ---@field last? tileweld.Call|false Its latest resume that was recorded; false once there have been too many.
 ---@field idle integer How many resumes since then were only counted.
 ---@field moves table<number, table<number, true>> Which timed waits have followed which.
@@ -55,7 +55,11 @@ function Scripts:_suspend(script, what, filters)
   end
   local level = self._level
   script.waits = what
-  script.waker = type(what) == "number" and level._timers:set(what, wake) or level._events:on(what, filters, wake)
+  if type(what) == "number" then
+    script.waker = level._timers:set(what, wake)
+  else
+    script.waker = level._events:on(what, filters, wake)
+  end
   script.waker.script = script
 end
 

@@ -9,7 +9,7 @@ local SLACK = 1e-9
 ---@field repeats? boolean
 ---@field fn function|false False once it has ended.
 ---@field cancel fun()
----@field origin? tileweld.Origin|false
+---@field origin? tileweld.ThingOrigin|false
 ---@field script? tileweld.Script That it wakes.
 
 ---@class tileweld.Timers

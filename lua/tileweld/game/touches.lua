@@ -11,7 +11,7 @@ local NO_ONE = {}
 ---@field serial integer
 ---@field is_stale? boolean It comes from a save, and the engine has not found it again yet.
 
----@class tileweld.Touches
+---@class tileweld.LevelTouches
 ---@field package _level tileweld.GameLevel
 ---@field package _queue? { name: string, contact: tileweld.Contact }[] Of the step that is running.
 ---@field package _delivered integer How many of those.
@@ -22,7 +22,7 @@ local Touches = {}
 Touches.__index = Touches
 
 ---@param level tileweld.GameLevel
----@return tileweld.Touches
+---@return tileweld.LevelTouches
 function Touches.new(level)
   return setmetatable({ _level = level, _overlaps = {}, _delivered = 0, _begun = 0 }, Touches)
 end

@@ -16,9 +16,9 @@ local NONE = {}
 
 ---@class tileweld.Capture
 ---@field game tileweld.Game
----@field level? tileweld.GameLevel
+---@field level tileweld.GameLevel Nil if none is running, and then only `refer` is used.
 ---@field references table<any, table> Those that are known before they are asked for.
----@field made table<any, { origin: tileweld.Origin, path: string }>
+---@field made table<any, { origin: tileweld.ThingOrigin, path: string }>
 ---@field bodies tileweld.Body[] All that move, for their touches.
 ---@field parts? table<any, table> The references of shapes and controllers, once one is asked for.
 ---@field objects? table<table, table>
@@ -26,19 +26,19 @@ local NONE = {}
 local Capture = {}
 Capture.__index = Capture
 
----@param origin? tileweld.Origin|false
+---@param origin? tileweld.ThingOrigin|false
 ---@return string? name By which a restore finds the thing again, if its call is repeated.
 local function name_of(origin)
   return origin and origin.serial .. " " .. History.key(origin) or nil
 end
 
----@param origin? tileweld.Origin|false
+---@param origin? tileweld.ThingOrigin|false
 ---@return tileweld.Call? call To be repeated for it; the load always is.
 local function call_for(origin)
   return origin and not origin.call.key and origin.call or nil
 end
 
----@param origin? tileweld.Origin|false
+---@param origin? tileweld.ThingOrigin|false
 function Capture:add_values(origin)
   if origin and origin.values then
     for path, value in each(origin.values) do
@@ -182,7 +182,9 @@ function Capture:terrains(save)
     if not terrain:is_destroyed() then
       whole.streamed = terrain:streamed()
       add(terrain, { type = "terrain", whole = whole })
-      for _, platform in ipairs(terrain:platforms()) do
+      for _, platform in
+        ipairs(terrain:platforms() --[[@as table]])
+      do
         add(platform, { type = "terrain", whole = whole, layer = platform.layer, level = platform.level })
       end
     end
@@ -290,8 +292,7 @@ end
 
 ---@param save table
 function Capture:running_level(save)
-  local level = self.level --[[@as tileweld.GameLevel]]
-  local history = level._history
+  local level, history = self.level, self.level._history
   for _, name in ipairs({ "world", "map" }) do
     self.references[level[name]] = { type = "own", name = name }
   end

@@ -98,11 +98,11 @@ function format.encode(root, refer)
         names[#names + 1] = type(key) == "string" and key or nil
       end
       table.sort(names)
-      local signature = { flags }
+      local parts = { flags }
       for index, name in ipairs(names) do
-        signature[index + 1] = #name .. ":" .. name
+        parts[index + 1] = #name .. ":" .. name
       end
-      signature = table.concat(signature, " ")
+      local signature = table.concat(parts, " ")
       layout = layouts[signature] or names
       node[flags], layouts[signature] = layout, layout
     end
@@ -182,6 +182,7 @@ end
 ---@return table[] tables Still empty.
 local function read_words(words, bytes)
   local values, strings, tables, count, offset = {}, {}, { {} }, 0, 0
+  ---@type table<string, any>
   local value_of = { T = true, t1 = tables[1], inf = math.huge, ["-inf"] = -math.huge, nan = math.huge - math.huge }
   for word in words:gmatch("[^ ]+") do
     local value = value_of[word]
@@ -238,7 +239,7 @@ local function parse(words, bytes)
       local length, others = values[at + 1], values[at + 2]
       at = at + 2
       take(item, length)
-      local list = others ~= 0 and take({}, 2 * others)
+      local list = take({}, 2 * others)
       for index = 1, 2 * others, 2 do
         item[list[index]] = list[index + 1]
       end

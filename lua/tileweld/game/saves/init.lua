@@ -21,7 +21,11 @@ local check_options = check.options("restore options", { "maps", "max_cells" })
 ---@param game tileweld.Game
 ---@return string
 function saves.write(game)
-  return format.encode(capture(game)) or check.fail("save: the game's fields and data take more than 128 MiB")
+  local saved = format.encode(capture(game))
+  if not saved then
+    check.fail("save: the game's fields and data take more than 128 MiB")
+  end
+  return saved --[[@as string]]
 end
 
 ---The maps of rooms that this game has added, or else files. A path comes out of the save, so it may lead only

@@ -134,6 +134,7 @@ function Physics:_restore_terrain(terrain, node)
   if not restored then
     check.fail("its terrain: %s", message)
   end
+  ---@cast restored -nil
   if not terrain:is_destroyed() then
     if node.streamed or terrain:streamed() then
       terrain:stream(node.streamed)

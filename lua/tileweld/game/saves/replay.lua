@@ -5,7 +5,7 @@ local pairing = require("tileweld.game.saves.pairing")
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
-local NONE = { n = 0 }
+local NONE = { n = 0 } ---@type table
 local MOST_TRIES = 600 -- An update or a repeating timer may count down before it makes anything.
 local MOST_CALLS, CALLS_A_BYTE = 1e6, 50 -- What a forged save can cost.
 local MOST_VALUES = 250
@@ -53,7 +53,8 @@ end
 function Replay.new(level, job, values, say)
   local self = { loads = {}, waiting = {}, _level = level, _save = job.save, _values = values, _say = say }
   self._calls, self._saved, self._budget = {}, {}, math.min(MOST_CALLS, CALLS_A_BYTE * #job.text)
-  local loads, saved, keys, kinds, are_cells = level._history.loads, job.save.loads, {}, {}, level._has_characters
+  local loads, saved = level._history.loads, job.save.loads ---@type tileweld.Call[], table
+  local keys, kinds, are_cells = {}, {}, level._has_characters
   for index, call in ipairs(loads) do
     keys[index], kinds[index] = call.key, call.marker and call.marker.kind
   end
@@ -75,7 +76,7 @@ function Replay.new(level, job, values, say)
 end
 
 ---@param name? string Of an origin in the save.
----@return tileweld.Origin? origin The same in this level, if it has been made.
+---@return tileweld.ThingOrigin? origin The same in this level, if it has been made.
 ---@return "waiting"|"deleted"|nil why_not Its call may yet be repeated, or its marker is no longer in the map.
 function Replay:find(name)
   local serial, key = (name or ""):match("^(%d+) (.*)$")
@@ -91,7 +92,7 @@ function Replay:find(name)
 end
 
 ---Whether the fresh load made a thing that the saved level's load did not.
----@param origin? tileweld.Origin|false
+---@param origin? tileweld.ThingOrigin|false
 ---@return boolean
 function Replay:is_new(origin)
   if not (origin and origin.call.key) then
@@ -176,7 +177,7 @@ function Replay:_resume(script, node)
   return nil
 end
 
----@param source tileweld.Origin
+---@param source tileweld.ThingOrigin
 ---@param node table
 ---@return tileweld.Call? call Nil if it makes nothing.
 function Replay:_call(source, node)
@@ -227,7 +228,7 @@ function Replay:run()
 end
 
 ---@param node table
----@param origin tileweld.Origin
+---@param origin tileweld.ThingOrigin
 ---@param kept table<table, true>
 ---@return table? thing
 ---@return boolean? is_astray For a script that is not at the wait where it was.

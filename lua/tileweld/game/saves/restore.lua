@@ -22,7 +22,7 @@ local MOST_ROUNDS = 32
 ---@field package _in_data table<string, any> What the running game's data holds that is not plain, by path.
 ---@field package _entities table<table, tileweld.Entity> By node.
 ---@field package _nodes table<tileweld.Entity, table>
----@field package _is_borrowed table<tileweld.Origin, true>
+---@field package _is_borrowed table<tileweld.ThingOrigin, true>
 ---@field package _is_last? boolean Whether nothing more will be repeated.
 local Restore = {}
 Restore.__index = Restore
