@@ -149,18 +149,28 @@ describe("a saved game", function()
   it("cannot describe much more than its length, or repeat calls without end", function()
     local game = sample.played()
     local saved = game:save()
-    assert.matches(
-      "used twice",
-      select(
-        2,
-        try(
-          game,
-          forged(saved, function(save)
-            save.entities[2].record = save.entities[1].record
-          end)
-        )
-      )
-    )
+    for _, change in ipairs({
+      function(entities)
+        entities[2].record = entities[1].record
+      end,
+      function(entities)
+        entities[2].record.shapes[2] = entities[2].record.shapes[1]
+      end,
+      function(entities)
+        entities[2].fields = entities[1].fields
+      end,
+      function(entities)
+        entities[#entities + 1] = entities[1]
+      end,
+      function(entities)
+        entities[1].origin = ("1"):rep(5000)
+      end,
+    }) do
+      local text = forged(saved, function(save)
+        change(save.entities)
+      end)
+      assert.same({ nil, "the save is damaged" }, { try(game, text) })
+    end
     assert(game:restore(forged(saved, function(save)
       for _, node in ipairs(save.pending) do
         node.idle = node.idle and 1e15

@@ -334,7 +334,7 @@ return function(game)
   if following then -- The level is about to change, so what counts is the start of the next.
     save.data_at_load, level = save.data, game._levels[following] and { index = following }
   elseif level then
-    save.data_at_load, self.level = level._loaded.data, not game._building and level or nil
+    save.data_at_load, self.level = level._loaded.data, not game._building and level or nil --[[@as any]]
   end
   save.index, save.name = level and level.index, level and game._levels[level.index].name
   if self.level then

@@ -178,12 +178,13 @@ end
 ---Raises if the words make no sense.
 ---@param words string
 ---@param bytes string
+---@param is_shared table<table, true> Gets the tables that are named more than once.
 ---@return any[] values One for each word.
 ---@return table[] tables Still empty.
-local function read_words(words, bytes)
+local function read_words(words, bytes, is_shared)
   local values, strings, tables, count, offset = {}, {}, { {} }, 0, 0
   ---@type table<string, any>
-  local value_of = { T = true, t1 = tables[1], inf = math.huge, ["-inf"] = -math.huge, nan = math.huge - math.huge }
+  local value_of = { T = true, inf = math.huge, ["-inf"] = -math.huge, nan = math.huge - math.huge }
   for word in words:gmatch("[^ ]+") do
     local value = value_of[word]
     if not value then
@@ -193,9 +194,14 @@ local function read_words(words, bytes)
         value, offset = bytes:sub(offset + 1, last), last
         strings[#strings + 1] = value
       elseif mark == "t" then
-        assert(tonumber(word:sub(2)) == #tables + 1)
-        value = {}
-        tables[#tables + 1], value_of[word] = value, value
+        local number = tonumber(word:sub(2))
+        if number == #tables + 1 then
+          value = {}
+          tables[number] = value
+        else
+          value = tables[number]
+          is_shared[value], value_of[word] = true, value
+        end
       elseif word ~= "F" then
         value = mark == "r" and strings[tonumber(word:sub(2))] or tonumber(word) or tonumber((word:gsub("%.", ",")))
         value_of[word] = assert(value)
@@ -210,10 +216,11 @@ end
 
 ---@param words string
 ---@param bytes string
+---@param is_shared table<table, true>
 ---@return table root
 ---@return table[] references In the order of the string.
-local function parse(words, bytes)
-  local values, tables = read_words(words, bytes)
+local function parse(words, bytes, is_shared)
+  local values, tables = read_words(words, bytes, is_shared)
   local references, layouts, at, total = {}, {}, 0, #values
   local function take(item, count)
     assert(count % 1 == 0 and count >= 0 and at + count <= total)
@@ -253,6 +260,7 @@ end
 ---@param saved string
 ---@return table? root
 ---@return table[]|string references_or_message
+---@return table<table, true>? is_shared The tables that are named more than once.
 function format.decode(saved)
   local version, text = byte(saved, #MAGIC + 1), saved:sub(1, -DIGITS - 1)
   if saved:sub(1, #MAGIC) ~= MAGIC then
@@ -263,12 +271,12 @@ function format.decode(saved)
   elseif version ~= VERSION then
     return nil, ("the save has format %d, and this version of tileweld reads format %d"):format(version, VERSION)
   end
-  local line_end = text:find("\n", #MAGIC + 2, true) or 0
-  local ok, root, references = pcall(parse, text:sub(#MAGIC + 2, line_end - 1), text:sub(line_end + 1))
+  local line_end, is_shared = text:find("\n", #MAGIC + 2, true) or 0, {}
+  local ok, root, references = pcall(parse, text:sub(#MAGIC + 2, line_end - 1), text:sub(line_end + 1), is_shared)
   if not ok then
     return nil, "the save is damaged"
   end
-  return root, references
+  return root, references, is_shared
 end
 
 return format

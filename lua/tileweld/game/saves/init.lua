@@ -3,6 +3,7 @@
 local Restore = require("tileweld.game.saves.restore")
 local capture = require("tileweld.game.saves.capture")
 local check = require("tileweld.base.check")
+local check_bounds = require("tileweld.game.saves.bounds")
 local format = require("tileweld.game.saves.format")
 local tileweld = require("tileweld")
 
@@ -87,9 +88,11 @@ function saves.read(game, text, options)
     check.number(options.max_cells, "restore: max_cells", 0)
   end
   options.maps = maps
-  local save, references = format.decode(text)
+  local save, references, is_shared = format.decode(text)
   if not save then
     return nil, references --[[@as string]]
+  elseif not pcall(check_bounds, save, references, is_shared) then
+    return nil, "the save is damaged"
   end
   local ok, index, message = pcall(find_level, game, save)
   if not (ok and index) then

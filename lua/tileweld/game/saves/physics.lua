@@ -15,47 +15,18 @@ local CORE = 0.35 -- Half the side of the box, as a part of a body's bounds, in 
 ---@field package _live table<table, any> The terrain, body or joint for each node.
 ---@field package _is_taken table<any, true> Those, and what the level's load has gained.
 ---@field package _is_loaded table<any, true> What both loads have made.
----@field package _objects? table<string, tileweld.Object>
+---@field package _objects? table<any, table<any, tileweld.Object>> By level and id.
 ---@field package _destroyed? tileweld.Body Stands for all that was destroyed.
 ---@field package _pieces table<table, tileweld.Terrain[]> By the node of their terrain, once that is restored.
 ---@field package _rooms tileweld.Room[]
----@field package _claimed table<table, table>
 ---@field package _asleep table<tileweld.Body, table> The records of the bodies that were.
 local Physics = {}
 Physics.__index = Physics
 
----Refuses a node that serves twice: by sharing one, a short forged save could describe a huge world.
----@param node table
----@param user any Another use by the same user is no sharing.
----@return table node
-function Physics:claim(node, user)
-  assert((self._claimed[node] or user) == user, "a record is used twice")
-  self._claimed[node] = user
-  return node
-end
-
----@param record table
----@param user table
----@return table record
-function Physics:_claim_record(record, user)
-  if self._claimed[record] ~= user then
-    for _, shape in ipairs(self:claim(self:claim(record, user).shapes or {}, user)) do
-      self:claim(shape.points or shape, {})
-    end
-  end
-  return record
-end
-
----@param node table
----@return tileweld.Body
-function Physics:new_body(node)
-  return self._level.world:body(self:_claim_record(node.record, node))
-end
-
 ---@param body tileweld.Body
 ---@param node table
 function Physics:set_body(body, node)
-  body:restore(self:_claim_record(node.record, node))
+  body:restore(node.record)
   self._asleep[body] = node.record.asleep and node.record or nil
   if node.shape_data then
     for index, shape in ipairs(body:shapes()) do
@@ -208,12 +179,13 @@ function Physics:resolve(node)
     if not self._objects then
       self._objects = {}
       for _, object in ipairs(type(level.map) == "table" and level.map.objects or NONE) do
-        self._objects[tostring(object.level) .. tostring(object.id)] = object
+        self._objects[object.level or false] = self._objects[object.level or false] or {}
+        self._objects[object.level or false][object.id or false] = object
       end
     end
-    return self._objects[tostring(node.level) .. tostring(node.id)]
+    return (self._objects[node.level or false] or NONE)[node.id]
   elseif kind == "body" and not (self._live[node] and not self._live[node]:is_destroyed()) then
-    return self:_assign(node, self:new_body(node))
+    return self:_assign(node, level.world:body(node.record))
   elseif kind == "destroyed" and not self._destroyed then
     self._destroyed = level.world:body()
     self._destroyed:destroy()
@@ -310,7 +282,7 @@ end
 ---@return tileweld.SavedPhysics
 return function(level, job, values, say)
   local self = setmetatable({ is_changed = false, _level = level, _job = job, _values = values, _say = say }, Physics)
-  self._live, self._is_taken, self._is_loaded, self._claimed = {}, {}, {}, {}
+  self._live, self._is_taken, self._is_loaded = {}, {}, {}
   self._pieces, self._rooms, self._asleep = {}, level.terrain:rooms(), {}
   local save, loaded = job.save, level._loaded
   self:_pair_loaded(save.terrains, save.loaded.terrains, loaded.terrains, loaded.terrain_keys)

@@ -56,7 +56,7 @@ end
 function Restore:_new_entity(node)
   local level, saved = self._level, node.fields
   local stand_in = { shapes = { { type = "circle", radius = level.world:meter(), sensor = true } } }
-  local body = self._physics:new_body(node.record and node or { record = stand_in })
+  local body = level.world:body(node.record or stand_in)
   local entity = { kind = check.type(saved.kind, "kind", "string"), body = body, shape = body:shapes()[1] }
   entity.width, entity.height, entity._form = saved.width, saved.height, node.form
   Entity._add(level, entity)
@@ -71,7 +71,6 @@ end
 function Restore:_entity(node)
   local entity = self._entities[node]
   if not entity then
-    self._physics:claim(node.fields, node)
     local origin, why_not = self._replay:find(node.origin)
     entity = origin and origin.thing._origin == origin and not self._nodes[origin.thing] and origin.thing
     if not entity and (why_not == "waiting" and not self._is_last or why_not == "deleted" and node.record) then
@@ -218,7 +217,7 @@ function Restore:_apply()
   self:_fill_level()
   for _, entity in ipairs(entities) do
     local record = self._nodes[entity].controller
-    entity:_restore_controller(record and values:whole(self._physics:claim(record, self._nodes[entity])))
+    entity:_restore_controller(record and values:whole(record))
   end
   values:flush()
   self:_remove_others()
@@ -229,7 +228,7 @@ function Restore:_resume_touches()
   local touches, values, known = self._level._touches, self.values, {}
   for _, node in ipairs(self._job.save.touches) do
     local body, counts = values:get(node.body), {}
-    for key, count in each(self._physics:claim(node.counts, {})) do
+    for key, count in each(node.counts) do
       counts[values:get(key) or false] = check.number(count, "touches")
     end
     known[body or false] = counts
