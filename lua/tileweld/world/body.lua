@@ -59,10 +59,9 @@ bodies.TYPES = { "static", "kinematic", "dynamic" }
 ---@param kind tileweld.BodyType
 ---@return tileweld.BodyRecord record With the defaults.
 function bodies.new_record(kind)
-  ---@type any
   local record = { type = kind, enabled = true, fixed_rotation = false }
   for _, property in ipairs(properties.list) do
-    record[property.name] = property.default
+    record[property.name] = property.default --[[@as any]]
   end
   return record
 end

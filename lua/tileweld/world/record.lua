@@ -180,7 +180,6 @@ function Body:record()
   local driver, meter = bodies.live(self)
   local own, x, y = self._record, self:position()
   local vx, vy = self:velocity()
-  ---@type any
   local record = { type = own.type, x = unless_zero(x), y = unless_zero(y), angle = unless_zero(self:angle()) }
   record.vx, record.vy, record.spin = unless_zero(vx), unless_zero(vy), unless_zero(self:angular_velocity())
   record.mass, record.fixed_rotation = own.mass, own.fixed_rotation or nil
@@ -196,7 +195,7 @@ function Body:record()
   end
   for _, property in ipairs(properties.list) do
     if own[property.name] ~= property.default then
-      record[property.name] = own[property.name]
+      record[property.name] = own[property.name] --[[@as any]]
     end
   end
   if self._shapes[1] then

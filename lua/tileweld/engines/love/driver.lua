@@ -18,7 +18,7 @@ local SKIN = 0.01 -- around a polygon, in metres
 ---@field id integer
 ---@field body table
 ---@field shapes table<integer, tileweld.love.Shape>
----@field type string
+---@field type? string Nil once it is destroyed.
 ---@field rule tileweld.OneWay
 
 ---@class tileweld.love.Shape
@@ -111,6 +111,7 @@ end
 function Driver:remove_body(id)
   local record = self.bodies[id]
   record.body:destroy()
+  record.type = nil
   for shape_id, shape in each(record.shapes) do
     self.shapes[shape_id] = nil
     for _, fixture in ipairs(shape.fixtures) do
@@ -320,8 +321,8 @@ function Driver:step(dt, _, natives)
   end
   if self.has_one_way then
     local scale = physics.getMeter()
-    for _, record in each(self.bodies) do
-      if record.type ~= "static" then
+    for _, record in ipairs(self.rock_check.all) do -- in order, which suits the cache far better than by id
+      if record.type and record.type ~= "static" then
         local x, y, angle = record.body:getTransform()
         record.rule:step(x / scale, y / scale, angle)
       end

@@ -50,13 +50,9 @@ end
 ---@param natives? table<integer, any> Nil if the answer does not matter.
 ---@param meter number
 function RockCheck:look_at(record, natives, meter)
-  local body = record.body
-  local buried = natives
-    and not body:isDestroyed()
-    and body:getType() == "dynamic"
-    and is_buried(record, natives, meter)
+  local buried = natives and record.type == "dynamic" and is_buried(record, natives, meter)
   if buried and not self.suspects[record] then
-    body:setAwake(true) -- it may have come to rest on the inside of the rock
+    record.body:setAwake(true) -- it may have come to rest on the inside of the rock
   end
   if buried or self.suspects[record] then
     self.suspects[record] = buried or nil
@@ -76,7 +72,7 @@ function RockCheck:any(natives, meter, moot)
   for _ = 1, rock and self.everyone and #all or math.ceil(#all / ROUND) do
     self.turn = self.turn > 1 and self.turn - 1 or #all
     self:look_at(all[self.turn], rock, meter)
-    if all[self.turn].body:isDestroyed() then
+    if not all[self.turn].type then
       all[self.turn] = all[#all]
       all[#all] = nil
     end
