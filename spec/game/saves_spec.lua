@@ -232,6 +232,47 @@ describe("a restored game", function()
     assert.same({ 0, true }, { level.ship:get(1, 0), level.spare:is_destroyed() })
   end)
 
+  for _, kind in ipairs({ "static", "dynamic" }) do
+    it("drops what had just been cut loose from " .. kind .. " terrain, with its joints", function()
+      local function new_game()
+        local terrain = { type = kind, origin = { 3, 7 }, collapse = kind == "static" and { anchors = { "B" } } or nil }
+        return stage.game({ { map = stage.grid("BBBB###"), terrain = terrain, world = { gravity = { 0, 1 } } } })
+      end
+      local game = new_game()
+      local level = game.level
+      for name, x in pairs({ stays = 4.5, goes = 9.5 }) do
+        local body = level:spawn(name, { x = x, y = 9, radius = 0.2 }).body
+        level[name] =
+          level.world:joint({ type = "distance", body = body, other = level.terrain, other_x = x, other_y = 8 })
+      end
+      level.terrain:set(4, 0, 0)
+      local copy = new_game()
+      assert(copy:restore(game:save()))
+      run(game, 0.5)
+      run(copy, 0.5)
+      picture.assert_same(game, copy, 0.01)
+      level = copy.level
+      assert.equal(level.terrain, level.stays.other)
+      assert.is_true(kind == "static" and level.goes:is_destroyed() or level.goes.other == level.terrain:pieces()[1])
+    end)
+  end
+
+  it("has the wreck of a terrain that has lost its last cell", function()
+    local function new_game()
+      return stage.game({ { map = stage.grid("##.#"), terrain = { type = "dynamic" } } })
+    end
+    local game, copy = new_game(), new_game()
+    game.level.wreck = game.level.terrain:detach(3, 0)
+    game.level.terrain:fill(0, 0, 2, 1, 0)
+    run(game, 0.1)
+    assert(copy:restore(game:save()))
+    assert.same({ true, 1 }, { copy.level.terrain:is_destroyed(), #copy.level.world:bodies() })
+    assert.near(select(2, game.level.wreck:position(3, 0)), select(2, copy.level.wreck:position(3, 0)), 0.001)
+    game.level.wreck:destroy()
+    assert(copy:restore(game:save()))
+    assert.same({ true, 0 }, { copy.level.terrain:is_destroyed(), #copy.level.world:bodies() })
+  end)
+
   it("has its rooms with their entities, which go with them", function()
     local function new_game()
       local function ghost(level, at)

@@ -8,6 +8,7 @@
 --   destroyed   anything that is destroyed       call     a call to repeat; see history.lua
 --   made        a table or object that some call left in a field, and that repeating the call gives again
 local History = require("tileweld.game.history")
+local Physics = require("tileweld.game.saves.physics")
 local each = require("tileweld.base.each")
 local fields = require("tileweld.game.fields")
 local filters = require("tileweld.game.filters")
@@ -176,8 +177,8 @@ function Capture:terrains(save)
     end
   end
   save.terrains, save.tile_bodies = {}, {}
-  for index, terrain in ipairs(level.world:terrains()) do
-    local whole = { key = level._loaded.terrains[terrain], saved = terrain:save() }
+  for index, terrain in ipairs(Physics.terrains(level)) do
+    local whole = { key = level._loaded.terrains[terrain], saved = terrain:save(), pieces = #terrain:pieces() }
     save.terrains[index] = whole
     if not terrain:is_destroyed() then
       whole.streamed = terrain:streamed()
@@ -192,8 +193,10 @@ function Capture:terrains(save)
       add(piece, { type = "terrain", whole = whole, piece = number })
     end
   end
-  for index, room in ipairs(level.terrain:rooms()) do
-    references[room] = { type = "room", index = index }
+  if not level.terrain:is_destroyed() then
+    for index, room in ipairs(level.terrain:rooms()) do
+      references[room] = { type = "room", index = index }
+    end
   end
 end
 

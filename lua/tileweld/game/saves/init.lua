@@ -1,5 +1,6 @@
 -- game:save and game:restore. A restore loads the level afresh, repeats the calls that made whatever was pending
 -- (replay.lua), and sets everything to the save (restore.lua). capture.lua and format.lua write the string.
+local Physics = require("tileweld.game.saves.physics")
 local Restore = require("tileweld.game.saves.restore")
 local capture = require("tileweld.game.saves.capture")
 local check = require("tileweld.base.check")
@@ -119,11 +120,8 @@ end
 ---Notes in `level._loaded` the terrains, bodies and joints that a level's load has made, apart from its entities.
 ---@param level tileweld.GameLevel
 function saves.note_load(level)
-  local loaded, world, own = level._loaded, level.world, {}
-  for _, body in ipairs(world:bodies()) do
-    own[#own + 1] = not level._roster.by_body[body] and body or nil
-  end
-  loaded.bodies, loaded.body_keys = keys_by_place(own, function(body)
+  local loaded, world = level._loaded, level.world
+  loaded.bodies, loaded.body_keys = keys_by_place(Physics.own_bodies(level), function(body)
     return body:position()
   end)
   loaded.joints, loaded.joint_keys = keys_by_place(world:joints(), function(joint)

@@ -4,6 +4,7 @@ local each = require("tileweld.base.each")
 local pairing = require("tileweld.game.saves.pairing")
 
 local NONE = {}
+local NEAR = { 0.05, 0.5, 1, 2, 4, 16 } -- In cells: ever wider searches for the part that is nearest to an anchor.
 local CORE = 0.35 -- Half the side of the box, as a part of a body's bounds, in which rock means that it is buried.
 
 ---@class tileweld.SavedPhysics
@@ -22,6 +23,41 @@ local CORE = 0.35 -- Half the side of the box, as a part of a body's bounds, in 
 ---@field package _asleep table<tileweld.Body, table> The records of the bodies that were.
 local Physics = {}
 Physics.__index = Physics
+
+---@param level tileweld.GameLevel
+---@return tileweld.Terrain[] terrains The world's, and those of the load that are destroyed but still have pieces.
+function Physics.terrains(level)
+  local list, wrecks = level.world:terrains(), {}
+  for terrain, key in each(level._loaded.terrains or NONE) do
+    wrecks[#wrecks + 1] = terrain:is_destroyed() and pcall(terrain.pieces, terrain) and { key, terrain } or nil
+  end
+  table.sort(wrecks, function(a, b)
+    return a[1] < b[1]
+  end)
+  for _, wreck in ipairs(wrecks) do
+    list[#list + 1] = wreck[2]
+  end
+  return list
+end
+
+---@param level tileweld.GameLevel
+---@return tileweld.Body[] bodies Those that belong to no entity and no terrain, oldest first.
+function Physics.own_bodies(level)
+  local own, is_tile_body = {}, {}
+  for _, terrain in ipairs(Physics.terrains(level)) do
+    local lists = terrain:is_destroyed() and {} or { { terrain }, terrain:platforms() }
+    lists[#lists + 1] = terrain:pieces()
+    for _, list in ipairs(lists) do
+      for _, member in ipairs(list) do
+        is_tile_body[member:body()] = true
+      end
+    end
+  end
+  for _, body in ipairs(level.world:bodies()) do
+    own[#own + 1] = not (level._roster.by_body[body] or is_tile_body[body]) and body or nil
+  end
+  return own
+end
 
 ---@param body tileweld.Body
 ---@param node table
@@ -119,7 +155,7 @@ end
 function Physics:set_terrains()
   local nodes = self._job.save.terrains
   for _, terrain in ipairs(self:_pair_later(nodes, self._level.world:terrains())) do
-    assert(terrain ~= self._level.terrain, "it has no terrain")
+    assert(terrain ~= self._level.terrain or terrain:body():type() ~= "static", "it has no terrain")
     terrain:destroy()
   end
   for _, node in ipairs(nodes) do
@@ -195,18 +231,15 @@ end
 
 ---@param is_last? boolean Whether nothing more will be repeated, so that the bodies left over can go.
 function Physics:match_bodies(is_last)
-  local level, save, values, own, is_tile_body = self._level, self._job.save, self._values, {}, {}
+  local save, values = self._job.save, self._values
   for _, node in ipairs(save.tile_bodies) do
     local terrain = values:get(node.terrain)
     if terrain then
       self:set_body(terrain:body(), node)
-      terrain:body().data, is_tile_body[terrain:body()] = values:get(node.data), true
+      terrain:body().data = values:get(node.data)
     end
   end
-  for _, body in ipairs(level.world:bodies()) do
-    own[#own + 1] = not (level._roster.by_body[body] or is_tile_body[body]) and body or nil
-  end
-  local spare = self:_pair_later(save.bodies, own)
+  local spare = self:_pair_later(save.bodies, Physics.own_bodies(self._level))
   for index = 1, is_last and #spare or 0 do
     spare[index]:destroy()
   end
@@ -217,13 +250,55 @@ function Physics:match_bodies(is_last)
   end
 end
 
+---@param terrain tileweld.Terrain
+---@param x number
+---@param y number
+---@param reach number
+---@return boolean
+local function has_cell_near(terrain, x, y, reach)
+  return terrain:cells(x - reach, y - reach, x + reach, y + reach)[1] ~= nil
+end
+
+---What had been cut loose in the save has broken off by now, and a joint goes with the part that it is fixed to.
+---@param node any A joint's end.
+---@param x number The anchor there, in a frame that a terrain shares with the pieces that have just left it.
+---@param y number
+---@return any body_or_terrain
+function Physics:_joint_end(node, x, y)
+  local values = self._values
+  local given, part = values:get(node), values:is(node, "part") and node.of or node
+  if not (given and values:is(part, "terrain")) then
+    return given
+  end
+  local terrain, pieces = values:get(part), self._pieces[part.whole] or NONE
+  if terrain:body():type() == "static" then
+    return given -- A joint on rock that falls breaks.
+  end
+  for _, share in ipairs(NEAR) do
+    local reach = share * terrain:tile_size()
+    for index = part.whole.pieces + 1, #pieces do
+      local piece = pieces[index]
+      local piece_x, piece_y = piece:body():to_world(x, y)
+      local own_x, own_y = terrain:body():to_world(x, y)
+      if has_cell_near(terrain, own_x, own_y, reach) then
+        return given
+      elseif has_cell_near(piece, piece_x, piece_y, reach) then
+        return given == terrain and piece or piece:body()
+      end
+    end
+  end
+  return given
+end
+
 function Physics:match_joints()
   local nodes, values, world = self._job.save.joints, self._values, self._level.world
   for _, joint in ipairs(self:_pair_later(nodes, world:joints())) do
     joint:destroy()
   end
   for _, node in ipairs(nodes) do
-    local joint, body, other = self._live[node], values:get(node.body), values:get(node.other)
+    local joint, record = self._live[node], node.record
+    local body = self:_joint_end(node.body, record.x, record.y)
+    local other = self:_joint_end(node.other, record.other_x, record.other_y)
     local is_same = joint and not joint:is_destroyed() and joint.body == body and joint.other == other
     if not (is_same and pcall(joint.restore, joint, node.record)) then
       if joint then
@@ -259,7 +334,7 @@ end
 function Physics:finish()
   local terrain = self._level.terrain
   for _, body in ipairs(self._level.world:bodies()) do
-    if self.is_changed and body:type() == "dynamic" and body:enabled() then
+    if self.is_changed and not terrain:is_destroyed() and body:type() == "dynamic" and body:enabled() then
       body:wake()
       if is_buried(terrain, body) and select(2, pcall(terrain.push_out, terrain, body)) ~= true then
         self._say("a body is inside rock in the changed level, with no free place near it")
@@ -280,13 +355,15 @@ end
 ---@param values tileweld.Values
 ---@param say fun(format: string, ...: any)
 ---@return tileweld.SavedPhysics
-return function(level, job, values, say)
+function Physics.new(level, job, values, say)
   local self = setmetatable({ is_changed = false, _level = level, _job = job, _values = values, _say = say }, Physics)
   self._live, self._is_taken, self._is_loaded = {}, {}, {}
-  self._pieces, self._rooms, self._asleep = {}, level.terrain:rooms(), {}
+  self._pieces, self._rooms, self._asleep = {}, {}, {}
   local save, loaded = job.save, level._loaded
   self:_pair_loaded(save.terrains, save.loaded.terrains, loaded.terrains, loaded.terrain_keys)
   self:_pair_loaded(save.bodies, save.loaded.bodies, loaded.bodies, loaded.body_keys)
   self:_pair_loaded(save.joints, save.loaded.joints, loaded.joints, loaded.joint_keys)
   return self
 end
+
+return Physics

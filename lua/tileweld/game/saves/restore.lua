@@ -1,11 +1,11 @@
 -- Makes a freshly loaded level match a save. It raises if the save cannot be used; the level is then thrown away.
 local Entity = require("tileweld.game.entity")
+local Physics = require("tileweld.game.saves.physics")
 local Replay = require("tileweld.game.saves.replay")
 local Values = require("tileweld.game.saves.values")
 local check = require("tileweld.base.check")
 local each = require("tileweld.base.each")
 local fields = require("tileweld.game.fields")
-local physics = require("tileweld.game.saves.physics")
 
 local NONE = {}
 local MOST_ROUNDS = 32
@@ -277,7 +277,7 @@ function Restore:match(level)
     check.fail("the save is of another game: its world has another `meter`")
   end
   self._level, history.is_replaying = level, true
-  self._physics = physics(level, self._job, self.values, say)
+  self._physics = Physics.new(level, self._job, self.values, say)
   self._replay = Replay.new(level, self._job, self.values, say)
   local entities
   for round = 1, MOST_ROUNDS do
