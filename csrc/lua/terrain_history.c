@@ -95,7 +95,8 @@ static int core_grid_from_delta(lua_State *L) {
   if (status == TW_OK) status = tw_delta_each(delta, check_in_grid, *grid);
   if (status != TW_OK && status != TW_NO_MEMORY) return 0;
   twl_check_status(L, status == TW_OK ? tw_delta_apply(delta, &(*grid)->cells) : status, "restore");
-  twl_weigh_grid(L, lua_gettop(L));
+  /* A piece's page or two is little beside its tables, which the collector sees. */
+  if ((*grid)->cells.pages.count > 2) twl_weigh_grid(L, lua_gettop(L));
   return 1;
 }
 

@@ -169,11 +169,18 @@ local function within(value, most)
   return math.max(-most, math.min(value, most))
 end
 
+---@param self tileweld.Mount
+---@return number x Of the body's centre of mass, in the world.
+---@return number y
+local function centre_of(self)
+  return self:to_world(select(4, self.link:velocity()))
+end
+
 ---Makes every point of the body move as the flow does there, wherever its centre of mass is.
 ---@param flow tileweld.Flow
 function Mount:follow(flow)
-  local own, speed = self:flow(), limits.speed * self.link.meter
-  local vx, vy = flow.vx - flow.spin * (own.y - flow.y), flow.vy + flow.spin * (own.x - flow.x)
+  local speed, x, y = limits.speed * self.link.meter, centre_of(self)
+  local vx, vy = flow.vx - flow.spin * (y - flow.y), flow.vy + flow.spin * (x - flow.x)
   self.link:set_velocity(within(vx, speed), within(vy, speed), within(flow.spin, limits.spin))
 end
 
@@ -186,15 +193,19 @@ function Mount:motion()
   return { x, y, angle, flow.vx, flow.vy, flow.spin, flow.x, flow.y }
 end
 
----@param motion number[] Any finite numbers, as they come out of a save. Without the flow's point, that is the centre.
-function Mount:set_motion(motion)
+---@param motion number[] Any finite numbers, as they come out of a save.
+function Mount:restore_pose(motion)
   local x, y, angle = motion[1], motion[2], math.abs(motion[3]) < 1e6 and motion[3] or 0
   if not pcall(self.place, self, x, y, angle) then -- it had fallen out of the world, so it goes to the rim
     local most = (limits.extent - 2 * limits.moving_reach) * self.link.meter
     self.link:set_pose(within(x, most), within(y, most), angle)
   end
-  local own = self:flow()
-  self:follow({ vx = motion[4], vy = motion[5], spin = motion[6], x = motion[7] or own.x, y = motion[8] or own.y })
+end
+
+---@param motion number[] Without the flow's point, that is the centre of mass.
+function Mount:restore_flow(motion)
+  local x, y = centre_of(self)
+  self:follow({ vx = motion[4], vy = motion[5], spin = motion[6], x = motion[7] or x, y = motion[8] or y })
 end
 
 -- Keeping the engine up to date.

@@ -39,7 +39,7 @@ local scene = require("tileweld.scene")
 local Cells = require("tileweld.terrain.cells.sheets")
 
 local WEAK_KEYS = { __mode = "k" }
-local NO_SHIFT = { 0, 0 }
+local NONE, NO_SHIFT = {}, { 0, 0 }
 
 -- A contact with a room that is gone ends in the step after the update that removed it.
 local UPDATES_TO_REMEMBER = 3
@@ -411,7 +411,7 @@ function Cells:new_piece(parts, link)
     native:scatter(piece.named[part.layer].id, part.grid)
   end
   local first = scene.copy(self.placements[1]) -- it stands for the parent's source, and brings nothing
-  first.bases, first.sheets, first.objects, first.gone, first.ids = {}, {}, {}, {}, piece:range()
+  first.bases, first.sheets, first.objects, first.gone = NONE, NONE, NONE, {}
   piece.placements[1] = first
   return piece:set_moving(link) and piece or nil
 end

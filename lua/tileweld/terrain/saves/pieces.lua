@@ -136,7 +136,7 @@ local function template_of(restore, parent, rooms)
     end
     templates[key] = template
   end
-  templates[rooms] = templates[key]
+  templates[rooms[1] and rooms or key] = templates[key]
   return templates[key]
 end
 
@@ -192,7 +192,7 @@ local function restore_piece(restore, parent, saved)
   restore.budget:seeds(saved.loose)
   restore.rebuild:add(function()
     local piece = breaking.new_piece(restore.platforms[parent.index] or terrain, cells, function(mount)
-      mount:set_motion(saved.motion)
+      mount:restore_pose(saved.motion)
     end)
     terrains.resume(piece, saved)
     if restore.differs and not terrain._mount.moves then

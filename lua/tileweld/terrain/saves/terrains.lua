@@ -50,7 +50,10 @@ function terrains.resume(terrain, saved)
   terrain._family.loose = saved.loose
   if terrain._mount.moves then
     life.flush(terrain)
-    terrain._mount:set_motion(saved.motion)
+    if terrain._family.kind ~= "piece" then -- which is made in its place
+      terrain._mount:restore_pose(saved.motion)
+    end
+    terrain._mount:restore_flow(saved.motion)
   end
 end
 
