@@ -80,14 +80,14 @@ end
 ---@param parent tileweld.Terrain
 ---@param cells tileweld.Cells
 ---@param place fun(mount: tileweld.Mount) Sets its pose and its motion.
+---@param can_wait? boolean As for `life.create`.
 ---@return tileweld.Terrain piece
-function breaking.new_piece(parent, cells, place)
-  return (
-    life.create(cells.settings, parent._family:new_child("piece"), function(piece)
-      life.load(piece, cells, parent._alive and parent._settings.type == "dynamic" and parent or nil)
-      place(piece._mount)
-    end)
-  )
+function breaking.new_piece(parent, cells, place, can_wait)
+  local function build(piece)
+    life.load(piece, cells, parent._alive and parent._settings.type == "dynamic" and parent or nil)
+    place(piece._mount)
+  end
+  return (life.create(cells.settings, parent._family:new_child("piece"), build, can_wait))
 end
 
 ---Moves a group into a piece, which goes on moving as those cells did.

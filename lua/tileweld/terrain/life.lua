@@ -49,15 +49,20 @@ end
 ---@param settings tileweld.Settings
 ---@param family tileweld.Family
 ---@param build fun(terrain: tileweld.Terrain, link: tileweld.Link) Calls `life.load`, and places a tile body.
+---@param can_wait? boolean Whether a tile body's shapes may reach one of our worlds with its next step, as edits do.
 ---@return tileweld.Terrain
-function life.create(settings, family, build)
+function life.create(settings, family, build, can_wait)
   local terrain = setmetatable({ _settings = settings, _family = family, _alive = false }, Terrain)
   local link = family.kin.link_to(terrain)
   link.lock = link.lock or family.kin.lock
   terrain._mount = Mount.new(link, settings)
   local ok, message = pcall(function()
     build(terrain, link)
-    life.flush(terrain)
+    if can_wait and link.hit_body then
+      terrain._mount:weigh(terrain._mount:flow())
+    else
+      life.flush(terrain)
+    end
   end)
   if not ok then
     pcall(life.release, terrain)

@@ -222,9 +222,8 @@ local function undisturbed_flow(self)
 end
 
 ---Gives the body the mass of its cells, which go on moving as the flow says.
----@param self tileweld.Mount
 ---@param flow tileweld.Flow
-local function weigh(self, flow)
+function Mount:weigh(flow)
   local weight = self.cells:weigh(self.link.meter --[[@as number]])
   local first = 1
   while weight.rim[first] == 0 do
@@ -243,7 +242,7 @@ function Mount:weigh_early()
     local revision = core.revision(native)
     if not self.early or self.early.revision ~= revision then
       local before = undisturbed_flow(self)
-      weigh(self, before)
+      self:weigh(before)
       self.early = { revision = revision, before = before, after = self:flow() }
     end
   end
@@ -262,7 +261,7 @@ function Mount:apply(terrain)
   self.cells.native:set_frame(link:pose())
   local ok, message = pcall(link.apply, link)
   if terrain._alive and not link:is_busy() then -- also after a failure, which may have been halfway
-    weigh(self, flow)
+    self:weigh(flow)
     self.early, self.was_solid = nil, self.was_solid or self.is_solid
   end
   if not ok then

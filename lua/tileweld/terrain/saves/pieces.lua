@@ -191,9 +191,11 @@ local function restore_piece(restore, parent, saved)
   local terrain, cells = restore.terrain, cells_of(restore, template_of(restore, parent, saved.rooms), saved)
   restore.budget:seeds(saved.loose)
   restore.rebuild:add(function()
-    local piece = breaking.new_piece(restore.platforms[parent.index] or terrain, cells, function(mount)
+    local function place(mount)
       mount:restore_pose(saved.motion)
-    end)
+    end
+    -- Box2D takes quadratic time to remove shapes that no step has seen, as another restore would.
+    local piece = breaking.new_piece(restore.platforms[parent.index] or terrain, cells, place, true)
     terrains.resume(piece, saved)
     if restore.differs and not terrain._mount.moves then
       pcall(unbury, terrain, piece) -- it may be too large for push_out

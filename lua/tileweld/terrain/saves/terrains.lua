@@ -49,8 +49,8 @@ function terrains.resume(terrain, saved)
   terrain._journal:mark_searched()
   terrain._family.loose = saved.loose
   if terrain._mount.moves then
-    life.flush(terrain)
     if terrain._family.kind ~= "piece" then -- which is made in its place
+      life.flush(terrain)
       terrain._mount:restore_pose(saved.motion)
     end
     terrain._mount:restore_flow(saved.motion)
