@@ -29,6 +29,13 @@ extern "C" {
 #define TW_MAX_CELL_EDGES 4096   /* edges in one cell, after cutting them where they cross */
 #define TW_MAX_OVERHANG 64       /* cells that a tile's shape may reach beyond its own */
 #define TW_MAX_FREE_DISTANCE 128 /* cells that tw_terrain_nearest_free searches */
+#define TW_MAX_NAV_RADIUS 16     /* cells in the radius of a navigator's disc */
+#define TW_MAX_NAV_CELLS                                                                                     \
+  (1 << 24)             /* cells that one call on a navigator looks at, in whole 64 x 64 squares             \
+                         */
+#define TW_MIN_COST 0.1 /* a tile's cost for a navigator */
+#define TW_MAX_COST 10000
+#define TW_MAX_SIGHT 512 /* cells in the radius of tw_terrain_visible */
 
 /* ---- Status and memory ---- */
 
@@ -435,6 +442,70 @@ typedef struct tw_outlines {
 /* All the solid as closed, uncut chains in the world, in the row-major order of their first points. */
 tw_status tw_terrain_outlines(tw_terrain *terrain, tw_outlines *outlines);
 void tw_outlines_free(tw_outlines *outlines);
+
+/* ---- Paths and sight ----
+ *
+ * Answers are the same on every system, and do not depend on what was asked before. */
+
+typedef enum tw_outcome {
+  TW_BLOCKED, /* there is no room at one of the ends */
+  TW_UNREACHABLE,
+  TW_FOUND
+} tw_outcome;
+
+/* Points from a start to a goal, with one at each turn. */
+typedef struct tw_route {
+  tw_outcome outcome;
+  tw_point *points;
+  size_t count;
+  double length;
+  tw_allocator allocator;
+} tw_route;
+
+/* The shortest way over the cells of `selection->only`, or without that over the empty ones. Its points are
+ * columns and rows. A diagonal step never cuts a corner. */
+tw_status tw_grid_path(const tw_grid *grid, const tw_selection *selection, bool diagonal, tw_corner from,
+                       tw_corner to, tw_route *route);
+void tw_route_free(tw_route *route);
+
+/* Finds ways for a disc, at any angle. It sees each edit of its terrain at once, streamed in or not. One-way
+ * tops are walls to it. A call that looks at more than TW_MAX_NAV_CELLS is TW_TOO_LARGE. */
+typedef struct tw_navigator tw_navigator;
+
+/* What it costs to cross the cells of one tile, or one object. Where several overlap, the highest counts. */
+typedef struct tw_cost {
+  tw_owner_type type;
+  uint32_t id, tile; /* of the sheet or the object; the tile in that sheet */
+  double factor;     /* from TW_MIN_COST to TW_MAX_COST, or infinity to keep the disc off it */
+  tw_point cell[8];  /* the outline of the sheet's cells, from their origin */
+  size_t count;      /* of those points; with 0, a cell spans the sheet's two steps */
+} tw_cost;
+
+/* NULL is the default filter. The terrain must outlive every call but tw_navigator_free. */
+tw_status tw_navigator_new(tw_terrain *terrain, double radius, const tw_filter *filter,
+                           tw_navigator **navigator);
+void tw_navigator_free(tw_navigator *navigator);
+/* Replaces the costs with a copy of these. All else costs 1. */
+tw_status tw_navigator_set_costs(tw_navigator *navigator, const tw_cost *costs, size_t count);
+/* An end where the disc does not fit moves to the nearest place within a cell where it does. */
+tw_status tw_navigator_path(tw_navigator *navigator, tw_point from, tw_point to, tw_route *route);
+/* Whether there is such a path. */
+tw_status tw_navigator_reachable(tw_navigator *navigator, tw_point from, tw_point to, bool *reachable);
+
+/* The ways from everywhere to one goal. It stays as it was made, and may outlive navigator and terrain. */
+typedef struct tw_field tw_field;
+
+/* It reaches as far as the cost `within`; with infinity, all over the terrain's bounds. `field` receives NULL
+ * if there is no room at the goal. */
+tw_status tw_navigator_field(tw_navigator *navigator, tw_point goal, double within, tw_field **field);
+void tw_field_free(tw_field *field);
+/* False where it does not reach. Otherwise gives the cost of the way, and the direction in which that starts:
+ * of length 1, or zero on the goal. Never allocates. */
+bool tw_field_read(tw_field *field, tw_point point, double *cost, tw_point *direction);
+
+/* The polygon that rays from `eye` reach within `radius`, of positive area, as the points of a route. */
+tw_status tw_terrain_visible(tw_terrain *terrain, tw_point eye, double radius, const tw_filter *filter,
+                             tw_route *polygon);
 
 /* ---- One-way platforms ----
  *

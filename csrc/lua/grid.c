@@ -49,8 +49,7 @@ static int grid_tostring(lua_State *L) {
   return 1;
 }
 
-/* Any whole number is a coordinate. Those past the limit all stand for one that is outside every grid. */
-static int32_t check_coordinate(lua_State *L, int index, const char *name) {
+int32_t twl_check_grid_coordinate(lua_State *L, int index, const char *name) {
   const double exact = 9007199254740992.0;
   int64_t value;
   if (!twl_to_integer(L, index, -exact, exact, &value)) twl_refuse(L, index, name, "an integer");
@@ -59,8 +58,8 @@ static int32_t check_coordinate(lua_State *L, int index, const char *name) {
 
 static tw_cell check_cell_at(lua_State *L) {
   const tw_grid *grid = twl_check_grid(L, 1);
-  int32_t col = check_coordinate(L, 2, "col");
-  return tw_grid_get(grid, col, check_coordinate(L, 3, "row"));
+  int32_t col = twl_check_grid_coordinate(L, 2, "col");
+  return tw_grid_get(grid, col, twl_check_grid_coordinate(L, 3, "row"));
 }
 
 static int grid_get(lua_State *L) {
@@ -75,8 +74,8 @@ static int grid_flip(lua_State *L) {
 
 static int grid_set(lua_State *L) {
   tw_grid *grid = twl_check_grid(L, 1);
-  int32_t col = check_coordinate(L, 2, "col");
-  int32_t row = check_coordinate(L, 3, "row");
+  int32_t col = twl_check_grid_coordinate(L, 2, "col");
+  int32_t row = twl_check_grid_coordinate(L, 3, "row");
   tw_cell cell = twl_check_tile(L, 4, "tile");
   tw_status status = tw_grid_set(grid, col, row, cell | twl_check_flip(L, 5, "flip"));
   if (status == TW_OUT_OF_RANGE) {

@@ -18,8 +18,8 @@ static size_t check_list_length(lua_State *L, int index) {
 }
 
 /* Pushes the memory that the selection points to. */
-static tw_selection push_selection(lua_State *L) {
-  tw_selection selection = {.by_tile = twl_check_flag(L, BY_TILE, "by_tile")};
+static tw_selection push_only(lua_State *L, bool by_tile) {
+  tw_selection selection = {.by_tile = by_tile};
   if (lua_isnil(L, ONLY)) return selection;
   bool is_list = lua_istable(L, ONLY);
   selection.only_count = is_list ? check_list_length(L, ONLY) : 1;
@@ -33,6 +33,10 @@ static tw_selection push_selection(lua_State *L) {
   }
   selection.only = tiles;
   return selection;
+}
+
+static tw_selection push_selection(lua_State *L) {
+  return push_only(L, twl_check_flag(L, BY_TILE, "by_tile"));
 }
 
 /* ---- Records ---- */
@@ -243,13 +247,30 @@ static int grid_chains(lua_State *L) {
   return 1;
 }
 
+/* ---- Paths ---- */
+
+static int grid_path(lua_State *L) {
+  static const char *const keys[] = {"only", "diagonal", NULL};
+  static const char *const names[] = {"col1", "row1", "col2", "row2"};
+  int32_t ends[4];
+  twl_check_grid(L, GRID);
+  for (int i = 0; i < 4; i++) ends[i] = twl_check_grid_coordinate(L, GRID + 1 + i, names[i]);
+  for (int i = 0; i < 4; i++) lua_remove(L, GRID + 1);
+  twl_unpack_options(L, OPTIONS, "grid:path", keys);
+  bool diagonal = lua_isnil(L, ONLY + 1) || twl_check_flag(L, ONLY + 1, "diagonal");
+  tw_selection selection = push_only(L, false);
+  tw_route *route = &twl_push_results(L)->route;
+  tw_corner from = {ends[0], ends[1]}, to = {ends[2], ends[3]};
+  twl_check_status(L, tw_grid_path(twl_check_grid(L, GRID), &selection, diagonal, from, to, route),
+                   "grid:path");
+  return twl_push_route(L, route, true);
+}
+
 void twl_open_grid_geometry(lua_State *L) {
   static const luaL_Reg group_methods[] = {{"cells", group_cells}, {NULL, NULL}};
-  static const luaL_Reg methods[] = {{"find", grid_find},
-                                     {"groups", grid_groups},
-                                     {"rectangles", grid_rectangles},
-                                     {"chains", grid_chains},
-                                     {NULL, NULL}};
+  static const luaL_Reg methods[] = {
+      {"find", grid_find},     {"groups", grid_groups}, {"rectangles", grid_rectangles},
+      {"chains", grid_chains}, {"path", grid_path},     {NULL, NULL}};
   twl_set_functions(L, methods);
   luaL_newmetatable(L, GROUP);
   lua_newtable(L);

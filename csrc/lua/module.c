@@ -2,6 +2,7 @@
 #include "contacts.h"
 #include "files.h"
 #include "grid.h"
+#include "nav.h"
 #include "results.h"
 #include "senses.h"
 #include "space.h"
@@ -49,6 +50,7 @@ int luaopen_tileweld_core(lua_State *L) {
 
   twl_open_contacts(L);
   twl_open_space(L);
+  twl_open_nav(L);
   twl_open_senses(L);
   return 1;
 }

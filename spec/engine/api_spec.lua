@@ -23,6 +23,8 @@ local function add_geometry(objects)
       return "##"
     end,
   }))
+  objects.navigator = tileweld.terrain(false, grid):navigator()
+  objects.field, objects.path = objects.navigator:field(5, 5, { within = 1 }), grid:path(1, 0, 1, 0)
   objects.piece = Recorder.new(grid):pieces()[1]
   objects.rule = Recorder.new(grid, { tiles = { P = { one_way = true } } }).rule
 end

@@ -22,6 +22,16 @@ static inline int tw_lowest_bit(uint64_t word) {
 #endif
 }
 
+static inline int tw_highest_bit(uint64_t word) {
+#if defined(__GNUC__)
+  return 63 - __builtin_clzll(word);
+#else
+  int index = 0;
+  while (word >>= 1) index++;
+  return index;
+#endif
+}
+
 /* Bits `from` to `to` - 1, for 0 <= from < to <= 64. */
 static inline uint64_t tw_bit_span(int from, int to) {
   return (UINT64_MAX >> (64 - (to - from))) << from;

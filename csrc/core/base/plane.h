@@ -22,6 +22,10 @@ static inline double tw_outer(tw_point a, tw_point b) {
   return a.x * b.y - a.y * b.x;
 }
 
+static inline double tw_distance(tw_point a, tw_point b) {
+  return sqrt(tw_inner(tw_minus(a, b), tw_minus(a, b)));
+}
+
 /* The unit normal on the open side of an edge that runs along `edge`. */
 static inline tw_point tw_outward(tw_point edge) {
   double length = sqrt(tw_inner(edge, edge));
@@ -77,5 +81,10 @@ static inline tw_box tw_box_out_of(tw_pose pose, tw_box box) {
 
 /* The cosine between a notched wall and its ghost: see trace/pieces.c. */
 #define TW_NOTCH_LEAN (1.0 / 64)
+
+static inline tw_box tw_box_into(tw_pose pose, tw_box box) {
+  tw_point origin = tw_move_into(pose, (tw_point){0, 0});
+  return tw_box_out_of((tw_pose){origin.x, origin.y, pose.cos, -pose.sin}, box);
+}
 
 #endif

@@ -1,7 +1,5 @@
 #include "mask.h"
 
-#include "../base/pack.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,33 +7,19 @@ enum { BYTE_VALUES = 256 };
 
 /* ---- Choosing tiles ---- */
 
-/* Which bytes of a page stand for chosen tiles. */
-typedef struct byte_choice {
-  uint8_t chosen[BYTE_VALUES];
-  int count;
-  uint8_t last;
-} byte_choice;
-
-typedef struct chooser {
-  uint32_t *only; /* sorted; NULL for every tile but 0 */
-  size_t only_count;
-  byte_choice plain; /* for pages without a palette */
-  tw_pack *pack;
-} chooser;
-
 static int compare_tiles(const void *a, const void *b) {
   uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
   return (left > right) - (left < right);
 }
 
-static bool is_chosen(const chooser *choice, tw_cell cell) {
+static bool is_chosen(const tw_chooser *choice, tw_cell cell) {
   uint32_t tile = cell & TW_MAX_TILE;
   if (!choice->only) return tile != 0;
   return bsearch(&tile, choice->only, choice->only_count, sizeof tile, compare_tiles) != NULL;
 }
 
-static byte_choice choose_bytes(const chooser *choice, const tw_cell *palette, uint32_t kinds) {
-  byte_choice bytes = {0};
+static tw_byte_choice choose_bytes(const tw_chooser *choice, const tw_cell *palette, uint32_t kinds) {
+  tw_byte_choice bytes = {0};
   for (uint32_t byte = 0; byte < kinds; byte++) {
     if (!is_chosen(choice, palette ? palette[byte] : byte)) continue;
     bytes.chosen[byte] = 1;
@@ -45,9 +29,9 @@ static byte_choice choose_bytes(const chooser *choice, const tw_cell *palette, u
   return bytes;
 }
 
-static tw_status init_chooser(chooser *choice, const tw_allocator *allocator, const tw_selection *selection) {
+tw_status tw_chooser_init(tw_chooser *choice, const tw_allocator *allocator, const tw_selection *selection) {
   size_t packer_count;
-  *choice = (chooser){.pack = tw_packers(&packer_count)->pack};
+  *choice = (tw_chooser){.pack = tw_packers(&packer_count)->pack};
   if (!selection->only) return selection->only_count == 0 ? TW_OK : TW_BAD_ARGUMENT;
   for (size_t i = 0; i < selection->only_count; i++)
     if (selection->only[i] > TW_MAX_TILE) return TW_BAD_TILE;
@@ -66,8 +50,8 @@ static void invert(uint64_t *words, size_t stride) {
   for (size_t row = 0; row < TW_PAGE; row++) words[row * stride] = ~words[row * stride];
 }
 
-static void pack_chosen_bytes(const chooser *choice, const tw_page *page, uint64_t *words, size_t stride) {
-  byte_choice bytes = page->palette ? choose_bytes(choice, page->palette, page->kinds) : choice->plain;
+static void pack_chosen_bytes(const tw_chooser *choice, const tw_page *page, uint64_t *words, size_t stride) {
+  tw_byte_choice bytes = page->palette ? choose_bytes(choice, page->palette, page->kinds) : choice->plain;
   if (bytes.count == 1) {
     choice->pack(page->bytes, TW_PAGE, bytes.last, words, stride);
     invert(words, stride);
@@ -78,7 +62,7 @@ static void pack_chosen_bytes(const chooser *choice, const tw_page *page, uint64
   }
 }
 
-static void pack_page(const chooser *choice, const tw_page *page, uint64_t *words, size_t stride) {
+static void pack_page(const tw_chooser *choice, const tw_page *page, uint64_t *words, size_t stride) {
   if (!page) {
     if (is_chosen(choice, 0)) invert(words, stride);
   } else if (page->wide) {
@@ -93,20 +77,24 @@ static void pack_page(const chooser *choice, const tw_page *page, uint64_t *word
 }
 
 static void clip(tw_rect part, uint64_t *words, size_t stride) {
+  if (part.width == TW_PAGE && part.height == TW_PAGE) return;
   uint64_t inside = tw_bit_span(part.col, part.col + part.width);
   for (int row = 0; row < TW_PAGE; row++)
     words[(size_t)row * stride] &= row >= part.row && row < part.row + part.height ? inside : 0;
 }
 
-static void pack_pages(tw_mask *mask, const tw_grid *grid, const chooser *choice) {
+void tw_pack_page(const tw_chooser *choice, const tw_grid *grid, int32_t p, int32_t q, uint64_t *words,
+                  size_t stride) {
+  pack_page(choice, tw_cells_page(&grid->cells, p, q), words, stride);
+  if (is_chosen(choice, 0)) clip(tw_grid_in_page(grid, p, q), words, stride);
+}
+
+static void pack_pages(tw_mask *mask, const tw_grid *grid, const tw_chooser *choice) {
   tw_rect pages = tw_grid_pages(grid);
-  bool takes_empty = is_chosen(choice, 0);
   for (int32_t q = pages.row; q < pages.row + pages.height; q++) {
     uint64_t *words = tw_solid_row(mask, q * TW_PAGE - mask->row);
-    for (int32_t p = pages.col; p < pages.col + pages.width; p++, words++) {
-      pack_page(choice, tw_cells_page(&grid->cells, p, q), words, (size_t)mask->stride);
-      if (takes_empty) clip(tw_grid_in_page(grid, p, q), words, (size_t)mask->stride);
-    }
+    for (int32_t p = pages.col; p < pages.col + pages.width; p++)
+      tw_pack_page(choice, grid, p, q, words++, (size_t)mask->stride);
   }
 }
 
@@ -162,8 +150,8 @@ tw_status tw_mask_init(tw_mask *mask, const tw_grid *grid, const tw_selection *s
   mask->solid_block = tw_alloc_zeroed(mask->allocator, size, sizeof(uint64_t));
   if (!mask->solid_block) return TW_NO_MEMORY;
   mask->solid = mask->solid_block + (mask->row - pages.row * TW_PAGE + 1) * mask->stride + 1;
-  chooser choice;
-  TW_TRY(init_chooser(&choice, mask->allocator, selection));
+  tw_chooser choice;
+  TW_TRY(tw_chooser_init(&choice, mask->allocator, selection));
   pack_pages(mask, grid, &choice);
   tw_free(mask->allocator, choice.only);
   return selection->by_tile ? keep_tiles_apart(mask, grid) : TW_OK;

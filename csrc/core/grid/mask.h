@@ -8,7 +8,28 @@
 #ifndef TW_MASK_H
 #define TW_MASK_H
 
+#include "../base/pack.h"
 #include "grid.h"
+
+/* Which bytes of a page stand for chosen tiles. */
+typedef struct tw_byte_choice {
+  uint8_t chosen[UINT8_MAX + 1];
+  int count;
+  uint8_t last;
+} tw_byte_choice;
+
+typedef struct tw_chooser {
+  uint32_t *only; /* sorted; NULL for every tile but 0 */
+  size_t only_count;
+  tw_byte_choice plain; /* for pages without a palette */
+  tw_pack *pack;
+} tw_chooser;
+
+/* The caller frees its `only`. */
+tw_status tw_chooser_init(tw_chooser *choice, const tw_allocator *allocator, const tw_selection *selection);
+/* Sets the bits of the chosen cells of page (p, q), in 64 words that lie `stride` apart and start as 0. */
+void tw_pack_page(const tw_chooser *choice, const tw_grid *grid, int32_t p, int32_t q, uint64_t *words,
+                  size_t stride);
 
 typedef struct tw_mask {
   const tw_allocator *allocator;

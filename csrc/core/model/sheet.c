@@ -161,7 +161,7 @@ static tw_far unshifted_origin(const tw_sheet *sheet, int64_t col, int64_t row) 
                   sheet->origin.y + col * sheet->col_step.y + row * sheet->row_step.y};
 }
 
-static tw_far cell_origin(const tw_sheet *sheet, int64_t col, int64_t row) {
+tw_far tw_cell_origin(const tw_sheet *sheet, int64_t col, int64_t row) {
   tw_far at = unshifted_origin(sheet, col, row);
   int64_t index = sheet->def.stagger == TW_STAGGER_ROWS ? row : col;
   if ((index % 2 != 0) != (sheet->def.parity != 0)) return at;
@@ -234,7 +234,7 @@ static tw_status each_sheet_stamp(const tw_sheet *sheet, tw_span cells, tw_stamp
         if (!stamp.figure) continue;
         stamp.owner.col = first + i;
         stamp.owner.row = row;
-        stamp.at = cell_origin(sheet, first + i, row);
+        stamp.at = tw_cell_origin(sheet, first + i, row);
         if (tw_spans_overlap(tw_span_move(stamp.figure->box, stamp.at), units))
           TW_TRY(visit(context, &stamp));
       }

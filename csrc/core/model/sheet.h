@@ -70,6 +70,7 @@ tw_status tw_define_unused(tw_terrain *terrain, uint32_t sheet, uint32_t tile, c
                            double *welded);
 /* NULL for a cell without shapes. */
 tw_figure *tw_sheet_figure(const tw_sheet *sheet, tw_cell cell);
+tw_far tw_cell_origin(const tw_sheet *sheet, int64_t col, int64_t row);
 /* The lattice cells that these cells of the sheet can reach. */
 tw_span tw_sheet_cover(const tw_sheet *sheet, tw_span cells);
 /* The lattice cells that they lie on, whatever shapes they have. */

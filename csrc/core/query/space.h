@@ -64,4 +64,28 @@ void tw_space_set_still(tw_space *space, uint64_t id, bool still);
 /* Adds the edits of still terrains to the changes, and gives the revision. */
 uint64_t tw_space_revise(tw_space *space);
 
+/* The still bodies of a space, if there is one, and some others. Of those, every shape counts. */
+typedef struct tw_obstacles {
+  tw_space *space;
+  const uint64_t *avoided;
+  size_t count;
+} tw_obstacles;
+
+/* A terrain, or else a convex shape or a stretch of a chain, in its body's frame. */
+typedef struct tw_obstacle {
+  tw_pose pose;
+  uint64_t version; /* of the body: new in its space after each change */
+  tw_terrain *terrain;
+  tw_convex part;
+  bool chain;
+} tw_obstacle;
+
+typedef void tw_obstacle_visitor(void *context, const tw_obstacle *obstacle);
+
+/* A number that changes whenever an obstacle does. */
+uint64_t tw_obstacle_state(const tw_obstacles *obstacles);
+/* Visits those near a box, some perhaps twice. The filter is for the shapes of still bodies. */
+void tw_each_obstacle(const tw_obstacles *obstacles, tw_box box, const tw_filter *filter,
+                      tw_obstacle_visitor *visit, void *context);
+
 #endif

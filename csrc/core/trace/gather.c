@@ -199,3 +199,11 @@ tw_status tw_gather_planes(tw_terrain *terrain) {
   if (sheet) TW_TRY(gather_sheet(terrain, sheet, cells, &done));
   return done ? TW_OK : gather_stamps(terrain, cells);
 }
+
+tw_status tw_gather_square(tw_terrain *terrain, tw_far corner, int span) {
+  tw_window *window = terrain->window;
+  window->corner = corner;
+  window->span = span;
+  window->size = 0; /* so that the next block sizes it again */
+  return tw_gather_planes(terrain);
+}

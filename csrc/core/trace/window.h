@@ -83,6 +83,9 @@ typedef enum tw_tracing {
 tw_status tw_trace_block(tw_terrain *terrain, int64_t col, int64_t row, int size, tw_tracing tracing);
 void tw_window_free(const tw_allocator *allocator, tw_window *window);
 
+/* Only reads a square of lattice cells into the window's planes. */
+tw_status tw_gather_square(tw_terrain *terrain, tw_far corner, int span);
+
 /* The steps of that, in order. All but the first work on one outline. */
 tw_status tw_gather_planes(tw_terrain *terrain);
 tw_status tw_find_edges(tw_terrain *terrain, uint32_t outline, tw_tracing tracing);

@@ -91,6 +91,16 @@ function Grid:rectangles(options) end
 ---@return tileweld.Chain[]
 function Grid:chains(options) end
 
+---The shortest way over the cells of `only`, by default the empty ones. Its points are columns and rows.
+---@param col1 integer
+---@param row1 integer
+---@param col2 integer
+---@param row2 integer
+---@param options? { only?: tileweld.TileKey|tileweld.TileKey[], diagonal?: boolean } Diagonal by default.
+---@return tileweld.Path? path
+---@return "blocked"|"unreachable"|nil why
+function Grid:path(col1, row1, col2, row2, options) end
+
 ---@class tileweld.core
 ---@field version string
 local core = {}

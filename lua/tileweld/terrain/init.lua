@@ -17,6 +17,8 @@ require("tileweld.terrain.queries")
 require("tileweld.terrain.reload")
 require("tileweld.terrain.rooms")
 require("tileweld.terrain.saves")
+Terrain.navigator = require("tileweld.terrain.navigator")
+Terrain.visible = require("tileweld.terrain.visible")
 
 local NONE = {}
 

@@ -8,5 +8,7 @@ return {
     tw_terrain_pending tw_terrain_remove tw_terrain_reset_journal tw_terrain_same_region tw_terrain_solids_in
     tw_terrain_stamp tw_terrain_stream tw_terrain_to_grid tw_trace_chains
     tw_default_filter tw_default_material tw_default_sheet_def tw_default_terrain_def tw_terrain_raycast
-    tw_one_way_drop_through tw_one_way_forget tw_one_way_free tw_one_way_holds tw_one_way_new tw_one_way_track]],
+    tw_one_way_drop_through tw_one_way_forget tw_one_way_free tw_one_way_holds tw_one_way_new tw_one_way_track
+    tw_field_free tw_field_read tw_grid_path tw_navigator_field tw_navigator_free tw_navigator_new tw_navigator_path
+    tw_navigator_reachable tw_navigator_set_costs tw_route_free tw_terrain_visible]],
 }

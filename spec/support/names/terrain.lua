@@ -1,6 +1,6 @@
 return {
   terrain = [[body detach dig rooms streamed fill_circle pieces platforms raycast
-    chains reload remove_object restore save
+    navigator visible chains reload remove_object restore save
     add_room bounds cell_at cells contains destroy drop_through fill flip from_map get grid
     is_destroyed locate on position push_out remove_room report set stamp stream tile_size update]],
   report = "chunks pieces polygons rebuilds segments warnings",

@@ -1,0 +1,299 @@
+/* A field: the cost from every node to one goal, on a copy of the ground that later edits leave alone.
+ *
+ * The flood keeps its nodes in a ring of buckets, each as wide as the cheapest step between cells. So no open
+ * cell can improve another in its own bucket, and nothing is sorted. A node that does improve is queued
+ * again.
+ */
+#include "navigator.h"
+
+enum { BUCKETS = 64 };
+
+struct tw_field {
+  tw_ground ground;  /* first, so that its atlas leads to the field */
+  tw_ground *source; /* while it is being made */
+  tw_foothold goal;
+  double within;
+};
+
+typedef struct flood {
+  tw_ground *ground;
+  double scale; /* from a cost to a bucket */
+  size_t waiting;
+  TW_ARRAY(tw_step) buckets[BUCKETS]; /* with the whole cost of each node */
+} flood;
+
+static tw_status copy_area(tw_atlas *atlas, tw_sector *sector) {
+  tw_atlas *source = &((tw_field *)atlas)->source->atlas;
+  const tw_area *original = (tw_area *)tw_find_sector(source, sector->col, sector->row);
+  TW_TRY(source->status);
+  double *costs = tw_alloc(&atlas->allocator, original->node_count, sizeof *costs);
+  if (!costs) return TW_NO_MEMORY;
+  for (uint32_t i = 0; i < original->node_count; i++) costs[i] = INFINITY;
+  tw_area *area = (tw_area *)sector;
+  *area = *original;
+  area->sector = (tw_sector){.col = original->sector.col, .row = original->sector.row};
+  area->labels = NULL;
+  area->costs = costs;
+  for (int i = 0; i < TW_AREA_CHUNKS; i++)
+    if (area->chunks[i].detail) area->chunks[i].detail->refs++;
+  /* A field does not jump, so its gates are all the cells that are not plain. */
+  for (int row = 0; row < TW_SECTOR; row++) area->gates[0][row] |= ~original->sector.even[0][row];
+  return TW_OK;
+}
+
+static TW_ALWAYS_INLINE void reach(flood *f, double *known, tw_step step) {
+  if (step.cost >= *known) return;
+  *known = step.cost;
+  if (TW_PUSH(&f->ground->atlas.allocator, f->buckets[(uint64_t)(int64_t)(step.cost * f->scale) % BUCKETS],
+              step))
+    f->waiting++;
+  else
+    f->ground->atlas.status = TW_NO_MEMORY;
+}
+
+static TW_ALWAYS_INLINE void reach_beside(flood *f, tw_step from, double *own, int dx, int dy,
+                                          double stride) {
+  tw_vec node = {from.node.x + dx * TW_FINE, from.node.y + dy * TW_FINE};
+  reach(f, own + dy * TW_SECTOR + dx, (tw_step){from.area, node, from.cost + TW_FINE * stride});
+}
+
+/* From a cell whose neighbours are all in its area, and even or solid: most of most levels. */
+static void spread_evenly(flood *f, tw_step from, int col, int row) {
+  const uint64_t *open = from.area->open + row;
+  uint64_t above = open[-1] >> (col - 1), level = open[0] >> (col - 1), below = open[1] >> (col - 1);
+  double *own = from.area->costs + row * TW_SECTOR + col;
+  tw_strides strides = f->ground->strides;
+  if (level & 1) reach_beside(f, from, own, -1, 0, strides.across);
+  if (level & 4) reach_beside(f, from, own, 1, 0, strides.across);
+  if (above & 2) {
+    reach_beside(f, from, own, 0, -1, strides.down);
+    if (above & level & 1) reach_beside(f, from, own, -1, -1, strides.slant);
+    if (above & level & 4) reach_beside(f, from, own, 1, -1, strides.slant);
+  }
+  if (below & 2) {
+    reach_beside(f, from, own, 0, 1, strides.down);
+    if (below & level & 1) reach_beside(f, from, own, -1, 1, strides.slant);
+    if (below & level & 4) reach_beside(f, from, own, 1, 1, strides.slant);
+  }
+}
+
+/* Whether it is in an even cell with only even and solid ones around it. */
+static bool is_plain(tw_step at) {
+  return !tw_has_cell(at.area->gates[0], tw_cell_of(at.node).x, tw_cell_of(at.node).y);
+}
+
+static double *cost_of(const tw_area *area, tw_vec node) {
+  return &area->costs[tw_node_number(area, node)];
+}
+
+static void spread(flood *f, tw_step from) {
+  int col = tw_cell_of(from.node).x & TW_IN_SECTOR, row = tw_cell_of(from.node).y & TW_IN_SECTOR;
+  bool is_inner = col > 0 && col < TW_IN_SECTOR && row > 0 && row < TW_IN_SECTOR;
+  if (is_inner && is_plain(from)) {
+    if (from.cost == from.area->costs[row * TW_SECTOR + col]) spread_evenly(f, from, col, row);
+    return;
+  }
+  if (from.cost != *cost_of(from.area, from.node)) return;
+  tw_step steps[TW_MOST_STEPS];
+  for (int i = tw_steps_from(f->ground, from.area, from.node, true, steps); i-- > 0;) {
+    steps[i].cost += from.cost;
+    reach(f, cost_of(steps[i].area, steps[i].node), steps[i]);
+  }
+}
+
+/* The nodes close to the goal go straight to it. The queue has room for all of those. */
+static void start_flood(flood *f, const tw_foothold *goal) {
+  enum { CLOSE = 6 }; /* in nodes */
+  tw_step queue[(2 * CLOSE + 1) * (2 * CLOSE + 1)] = {
+      {tw_area_of(f->ground, tw_cell_of(goal->node)), goal->node, 0}};
+  if (f->ground->atlas.status != TW_OK) return;
+  queue[0].cost = tw_travel(f->ground, tw_node_position(f->ground, goal->node), goal->place);
+  if (queue[0].cost == INFINITY) queue[0].cost = 0; /* by rounding alone */
+  reach(f, cost_of(queue[0].area, goal->node), queue[0]);
+  for (int at = 0, count = 1; at < count && f->ground->atlas.status == TW_OK; at++) {
+    tw_step steps[TW_MOST_STEPS];
+    for (int i = tw_steps_from(f->ground, queue[at].area, queue[at].node, true, steps); i-- > 0;) {
+      tw_step step = steps[i];
+      tw_vec way = tw_sub(step.node, goal->node);
+      if (tw_max(tw_abs(way.x), tw_abs(way.y)) > CLOSE || *cost_of(step.area, step.node) < INFINITY) continue;
+      step.cost = tw_travel(f->ground, tw_node_position(f->ground, step.node), goal->place);
+      reach(f, cost_of(step.area, step.node), step);
+      if (step.cost < INFINITY) queue[count++] = step;
+    }
+  }
+}
+
+static void run_flood(tw_field *field, double least_cost) {
+  tw_ground *ground = &field->ground;
+  tw_atlas *atlas = &ground->atlas;
+  flood f = {.ground = ground, .scale = 1 / (least_cost * tw_lesser(1, ground->height))};
+  start_flood(&f, &field->goal);
+  /* A straight line is up to a twelfth shorter than its steps, so a place within reach may have a node
+   * beyond. */
+  double limit = field->within + 2 * tw_greater(1, ground->height);
+  for (int64_t turn = 0; f.waiting > 0 && (double)turn <= limit * f.scale && atlas->status == TW_OK; turn++) {
+    size_t at = (size_t)(turn % BUCKETS), later = 0;
+    for (size_t i = 0; i < f.buckets[at].count; i++) {
+      tw_step step = f.buckets[at].items[i];
+      if ((int64_t)(step.cost * f.scale) > turn)
+        f.buckets[at].items[later++] = step;
+      else
+        spread(&f, step);
+    }
+    f.waiting -= f.buckets[at].count - later;
+    f.buckets[at].count = later;
+  }
+  for (int i = 0; i < BUCKETS; i++) tw_free(&atlas->allocator, f.buckets[i].items);
+}
+
+/* The areas around all that the terrain holds, and around the goal. */
+static tw_span whole_terrain(const tw_navigator *navigator, tw_vec goal) {
+  const tw_terrain *terrain = navigator->terrain;
+  tw_span cells = tw_span_at(goal.x, goal.y);
+  for (size_t i = 0; i < terrain->sheets.count; i++)
+    cells = tw_span_join(cells, terrain->sheets.items[i]->cover);
+  for (size_t i = 0; i < terrain->objects.entries.count; i++)
+    cells = tw_span_join(cells, *terrain->objects.entries.items[i]->box);
+  cells = tw_span_grow(cells, tw_survey_margin(&navigator->ground) + 1);
+  return tw_span_meet(tw_span_blocks(cells, TW_SECTOR), navigator->ground.atlas.bounds);
+}
+
+tw_status tw_navigator_field(tw_navigator *navigator, tw_point goal, double within, tw_field **field) {
+  tw_ground *source = &navigator->ground;
+  TW_TRY(tw_check_place(goal));
+  if (!(within >= 0)) return TW_BAD_ARGUMENT;
+  tw_navigator_look(navigator);
+  tw_foothold foothold;
+  bool fits = tw_find_foothold(source, goal, &foothold);
+  TW_TRY(source->atlas.status);
+  if (!fits) {
+    *field = NULL;
+    return TW_OK;
+  }
+  tw_field *made = tw_alloc(&source->atlas.allocator, 1, sizeof *made);
+  if (!made) return TW_NO_MEMORY;
+  *made = (tw_field){*source, source, foothold, within / source->size.x};
+  tw_atlas *atlas = &made->ground.atlas;
+  *atlas = (tw_atlas){.allocator = source->atlas.allocator,
+                      .sector_size = sizeof(tw_area),
+                      .most = TW_MAX_NAV_CELLS / TW_SECTOR / TW_SECTOR,
+                      .bounds = within < INFINITY ? source->atlas.bounds
+                                                  : whole_terrain(navigator, tw_cell_of(foothold.node)),
+                      .epoch = 1,
+                      .fill = copy_area};
+  atlas->status = tw_atlas_open(atlas);
+  if (atlas->status == TW_OK) run_flood(made, navigator->least_cost);
+  atlas->fill = NULL;
+  tw_status status = atlas->status;
+  if (status == TW_OK) *field = made;
+  if (status != TW_OK) tw_field_free(made);
+  return status;
+}
+
+void tw_field_free(tw_field *field) {
+  if (!field) return;
+  tw_allocator allocator = field->ground.atlas.allocator;
+  tw_ground_close(&field->ground);
+  tw_free(&allocator, field);
+}
+
+size_t tw_field_weight(const tw_field *field) {
+  return tw_ground_weight(&field->ground);
+}
+
+/* ---- Reading it ---- */
+
+/* The next node on the way, or the same if it goes straight to the goal. Of several that are as good, it is
+ * the one nearest to the goal. */
+static tw_step downhill(tw_field *field, tw_step from) {
+  tw_step steps[TW_MOST_STEPS], best = from;
+  double least = INFINITY;
+  for (int i = tw_steps_from(&field->ground, from.area, from.node, true, steps); i-- > 0;) {
+    double cost = *cost_of(steps[i].area, steps[i].node);
+    if (cost >= from.cost || cost + steps[i].cost > from.cost) continue;
+    tw_point way = tw_minus(tw_node_position(&field->ground, steps[i].node), field->goal.place);
+    double score = steps[i].cost + sqrt(tw_inner(way, way));
+    if (score < least) least = score, best = (tw_step){steps[i].area, steps[i].node, cost};
+  }
+  return best;
+}
+
+/* Off plain ground, the best of the nodes that lie close and straight ahead. A disc that heads for one keeps
+ * it among those, so it never turns back. */
+static tw_step best_close_node(tw_ground *ground, const tw_foothold *here) {
+  enum { CLOSE = 2, ACROSS = 2 * CLOSE + 1 };
+  tw_step best = {here->area, here->node, *cost_of(here->area, here->node)};
+  tw_vec middle = {(int32_t)floor(here->place.x * TW_FINE + 0.5),
+                   (int32_t)floor(here->place.y / ground->height * TW_FINE + 0.5)};
+  if (best.cost == INFINITY || is_plain(best)) return best;
+  double least = best.cost + tw_travel(ground, here->place, tw_node_position(ground, best.node));
+  for (int i = 0; i < ACROSS * ACROSS; i++) {
+    tw_vec node = {middle.x - CLOSE + i % ACROSS, middle.y - CLOSE + i / ACROSS}, cell = tw_cell_of(node);
+    tw_area *area = tw_area_of(ground, cell);
+    if (tw_has_cell(area->open, cell.x, cell.y))
+      node = tw_centre_of(cell.x, cell.y);
+    else if (!tw_rough_at(area, cell))
+      continue;
+    double cost = *cost_of(area, node);
+    if (cost >= least) continue;
+    double total = cost + tw_travel(ground, here->place, tw_node_position(ground, node));
+    if (total < least + (cost < best.cost ? TW_GIVE : -TW_GIVE))
+      least = total, best = (tw_step){area, node, cost};
+  }
+  return best;
+}
+
+/* Some places on the way from a node, with the cost that is left at each. */
+enum { AHEAD = 8 };
+typedef struct preview {
+  tw_point places[AHEAD + 1];
+  double rest[AHEAD + 1];
+  int last;
+} preview;
+
+/* It ends where the ground stops being plain: past that, a straight line may find a gap that the nodes miss,
+ * and a disc that took it would be called back. */
+static void look_ahead(tw_field *field, tw_step step, preview *way) {
+  *way = (preview){{tw_node_position(&field->ground, step.node)}, {step.cost}, 0};
+  for (bool goes_on = true; goes_on && way->last < AHEAD;) {
+    tw_vec node = step.node;
+    goes_on = is_plain(step);
+    step = downhill(field, step);
+    bool arrives = tw_same(step.node, node);
+    way->places[++way->last] = arrives ? field->goal.place : tw_node_position(&field->ground, step.node);
+    way->rest[way->last] = arrives ? 0 : step.cost;
+    goes_on = goes_on && !arrives;
+  }
+}
+
+/* The furthest place that lies straight ahead at no greater cost. Close to the first step it is that step's
+ * end in any case: a gap may be clear only from the step itself, which no moving disc is ever exactly on. */
+static tw_point choose_target(tw_ground *ground, tw_point place, const preview *way, double *cost) {
+  *cost = tw_travel(ground, place, way->places[0]) + way->rest[0];
+  for (int i = way->last; i > 0; i /= 2) {
+    double total = tw_travel(ground, place, way->places[i]) + way->rest[i];
+    if (total > *cost + TW_GIVE) continue;
+    *cost = total;
+    return way->places[i];
+  }
+  tw_point off = tw_off_segment(way->places[0], way->places[1], place);
+  return way->places[sqrt(tw_inner(off, off)) < tw_lesser(1, ground->height) / TW_FINE / 2];
+}
+
+bool tw_field_read(tw_field *field, tw_point point, double *cost, tw_point *direction) {
+  tw_ground *ground = &field->ground;
+  tw_foothold here;
+  if (!tw_find_foothold(ground, point, &here)) return false;
+  tw_step first = best_close_node(ground, &here);
+  if (first.cost == INFINITY) return false;
+  preview ahead;
+  look_ahead(field, first, &ahead);
+  double total;
+  tw_point way = tw_minus(choose_target(ground, here.place, &ahead, &total), tw_to_ground(ground, point));
+  if (total > field->within + TW_GIVE || total == INFINITY) return false;
+  double length = sqrt(tw_inner(way, way));
+  *cost = total * ground->size.x;
+  if (ground->size.y < 0) way.y = -way.y;
+  *direction = length > 0 ? (tw_point){way.x / length, way.y / length} : (tw_point){0, 0};
+  return true;
+}

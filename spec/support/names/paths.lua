@@ -1,0 +1,5 @@
+return {
+  navigator = "field path reachable revision",
+  field = "direction distance",
+  path = "length points",
+}
