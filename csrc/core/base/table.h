@@ -16,9 +16,11 @@ typedef struct tw_table {
 } tw_table;
 
 /* A loop over the slots that are in use, in no order. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `slot` */
 #define TW_EACH_SLOT(slot, table)                                                                            \
   for (tw_slot *slot = (table).slots, *end_ = slot ? slot + (table).capacity : NULL; slot != end_; slot++)   \
     if (slot->value)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Keys of positions sort in row-major order. */
 static inline uint64_t tw_key(int32_t col, int32_t row) {
