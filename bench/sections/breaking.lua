@@ -15,6 +15,7 @@ local function job(make, work)
       self.world = box2d.world()
       self.terrain, self.input = make(self.world)
       self.world:step(STEP)
+      collectgarbage() -- or the run would pay for the garbage of its own preparation
     end,
     run = function(self)
       work(self.terrain, self.input)

@@ -173,7 +173,8 @@ end
 ---@return number x Of the body's centre of mass, in the world.
 ---@return number y
 local function centre_of(self)
-  return self:to_world(select(4, self.link:velocity()))
+  local _, _, _, x, y = self.link:velocity()
+  return self:to_world(x, y)
 end
 
 ---Makes every point of the body move as the flow does there, wherever its centre of mass is.
