@@ -17,9 +17,9 @@ local function floors(pattern)
   return new_game({ levels = { { map = grid_of(pattern), terrain = { tiles = SLOPES } } } })
 end
 
-local function each_place(place)
-  for index = 0, FLOORS * EACH - 1 do
-    place(2.5 + index % EACH * 20, math.floor(index / EACH) * 3 + 1.53)
+local function each_place(place, count)
+  for index = 0, (count or FLOORS * EACH) - 1 do
+    place(2.5 + math.floor(index / FLOORS) * 20, index % FLOORS * 3 + 1.53)
   end
 end
 
@@ -58,7 +58,7 @@ local function sliders()
 end
 
 ---Walkers at full speed, each with an `update` that turns it at a wall.
-local function walkers(pattern)
+local function walkers(pattern, count)
   local function turn(entity)
     local legs = entity.controller
     if legs.wall == legs.facing then
@@ -70,7 +70,27 @@ local function walkers(pattern)
     each_place(function(x, y)
       local walker = game.level:spawn("walker", { x = x, y = y, width = 0.7, height = 0.9, update = turn })
       walker:control().input = { right = true }
-    end)
+    end, count)
+    return game, function()
+      game:update(STEP)
+    end
+  end
+end
+
+---Goblins that are seen from above, among pillars. They follow a player who walks, or else walk straight on.
+local function crowd(count, follows)
+  return function()
+    local rows = (("."):rep(120) .. "\n"):rep(5) .. (".....#"):rep(20) .. "\n"
+    local game = new_game({ levels = { { map = tileweld.Grid.from_text(rows:rep(20)) } } })
+    local player = game.level:spawn("player", { x = 0.5, y = 0.5, radius = 0.3 })
+    player:control({ top_down = true }).input = { down = true }
+    for index = 0, count - 1 do
+      local goblin =
+        game.level:spawn("goblin", { x = 20 + index % 50 * 2, y = 2.5 + math.floor(index / 50) * 6, radius = 0.3 })
+      local legs = goblin:control({ top_down = true, run_speed = 3 })
+      legs.input = { left = true }
+      assert(not follows or legs:go_to(player))
+    end
     return game, function()
       game:update(STEP)
     end
@@ -148,6 +168,11 @@ return function(row)
     local work, garbage = "A frame with 200 walkers: " .. ground.name, garbage_of(jobs[index + 1])
     row(work, "A step of 200 sliding boxes", times[index + 1] / FRAMES, times[1] / FRAMES, ground.at_most, garbage)
   end
+  local hills = GROUNDS[3].pattern
+  times = measure.least({ frames_of(walkers(hills, 400)), frames_of(walkers(hills, 40)) })
+  row("A frame with 400 walkers on hills", "With 40", times[1] / FRAMES, times[2] / FRAMES, 12)
+  times = measure.least({ frames_of(crowd(200, true)), frames_of(crowd(200, false)) })
+  row("A frame with 200 top-down followers", "200 that walk straight", times[1] / FRAMES, times[2] / FRAMES, 3)
   times = measure.least({ frames_of(idle(1000, true)), frames_of(idle(1000, false)), frames_of(idle(0, true)) })
   row(
     "A frame with 1,000 idle coins",

@@ -1,3 +1,3 @@
 return {
-  controller = "climbing enabled facing grounded sliding tune wall",
+  controller = "climbing enabled facing go_to grounded route sliding stop tune wall",
 }

@@ -1,5 +1,7 @@
 -- Keeps an entity out of solid things. An engine only pushes softly, and terrain is hollow, so a box that is squeezed
 -- or buried would otherwise sink through the floor.
+local clear = require("tileweld.game.controller.state").clear
+
 local crush = {}
 
 local DEPTH = 3 -- Skins. The engines mend shallower overlaps by themselves.
@@ -61,7 +63,7 @@ end
 ---@return boolean
 local function is_under_slab(self)
   local probe = self._probe
-  local head = probe:look(0, BOUNCE * probe.meter, 0) and probe.senses.head
+  local head = self._pull > 0 and probe:look(0, BOUNCE * probe.meter, 0) and probe.senses.head
   if not (head and head.terrain and head.body:mass() > 0) or probe:is_light(head) then
     return false
   end
@@ -86,7 +88,7 @@ function crush.step(self)
       return false
     end
   end
-  self:_reset()
+  clear(self)
   self._state.crushed, self._state.x, self._state.y = true, x, y
   crush.hold(self)
   if not was_crushed then

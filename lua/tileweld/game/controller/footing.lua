@@ -43,6 +43,8 @@ local function support_at(controller, hit)
   }
 end
 
+footing.support_at = support_at
+
 ---@param supports any[]
 ---@param hit tileweld.Hit
 ---@return any?

@@ -1,10 +1,15 @@
--- A controller as the game and the level see it: its settings, its input, and its record. platformer.lua moves it.
+-- A controller as the game and the level see it: its settings, its input, and its record. platformer.lua or
+-- top_down/ moves it.
 local Probe = require("tileweld.game.controller.probe")
 local check = require("tileweld.base.check")
 local crush = require("tileweld.game.controller.crush")
+local each = require("tileweld.base.each")
+local fields = require("tileweld.game.fields")
 local merge_tuning = require("tileweld.game.controller.tuning")
 local platformer = require("tileweld.game.controller.platformer")
 local state = require("tileweld.game.controller.state")
+local top_down = require("tileweld.game.controller.top_down")
+local trip = require("tileweld.game.controller.trip")
 
 ---@class tileweld.Controller
 ---@field input? tileweld.Input Read in place of the level's input when set, as for an enemy or a second player.
@@ -21,7 +26,9 @@ local state = require("tileweld.game.controller.state")
 ---@field _shown table The fields that the game may only read.
 ---@field _state tileweld.ControllerState
 ---@field _held { x: number, y: number, down: boolean, jump: boolean? } The input of this step; x and y are signed.
+---@field _trip tileweld.Trip|false
 ---@field _probe tileweld.Probe This and the rest are caches.
+---@field _way tileweld.Way|false
 ---@field _pull number Gravity's size, times the tuning's scale.
 ---@field _supports any[] All that is under the feet, with `stand`.
 ---@field _coast_left number Seconds for which the body may be left alone.
@@ -45,50 +52,133 @@ local function set_field(self, key, value)
   rawset(self, key, value)
 end
 
+---@param self any
+---@param name string
+local function check_controller(self, name)
+  if type(self) ~= "table" or not rawget(self, "_shown") then
+    check.refuse(name, "a controller (call it with a colon)", self)
+  end
+end
+
+---@param self any
+---@param name string
+local function check_live(self, name)
+  check_controller(self, name)
+  if self._entity.body:is_destroyed() then
+    check.fail("%s: this %s has been removed", name, check.show(self._entity.kind))
+  end
+end
+
+---The controller owns these of its body.
+---@param self tileweld.Controller
+local function take_body(self)
+  local body = self._entity.body
+  self._state.handed_over, self._state.seen_vx = false, false
+  for _, shape in ipairs(body:shapes()) do
+    shape:set_friction(0)
+  end
+  if self._tuning.top_down then
+    body:set_gravity_scale(0)
+  end
+end
+
+---@param self tileweld.Controller
+---@param tuning table
+local function set_tuning(self, tuning)
+  self._tuning, self._coast_left, self._way = tuning, 0, false
+  if not tuning.top_down then
+    platformer.tune(self)
+  end
+end
+
 ---@param level tileweld.GameLevel
 ---@param entity tileweld.Entity
 ---@param changes? tileweld.Tuning
+---@param restoring? boolean Whether it was made before, so that the body and the world are as the game has made them.
 ---@return tileweld.Controller
-function Controller._new(level, entity, changes)
-  local gx, gy = level.world:gravity()
-  if gx ~= 0 or gy == 0 then
-    check.fail("control: expected gravity along the y axis, got %.14g, %.14g", gx, gy)
+function Controller._new(level, entity, changes, restoring)
+  local tuning, gx, gy = merge_tuning(nil, changes, level.world:meter()), level.world:gravity()
+  if (gx ~= 0 or gy == 0) and not (tuning.top_down or restoring) then
+    check.fail("control: expected gravity along the y axis, got %.14g, %.14g; or give top_down = true", gx, gy)
   end
+  local methods = { tune = Controller.tune, go_to = Controller.go_to, stop = Controller.stop, route = Controller.route }
   local self = { enabled = true, facing = 1, _level = level, _entity = entity, _held = { x = 0, y = 0, down = false } }
-  self._probe, self._shown = Probe.new(level.world, entity), setmetatable({ tune = Controller.tune }, INHERITS)
-  self._tuning, self._pull, self._weightless = false, 0, false
-  Controller._reset(self)
-  setmetatable(self, { __index = self._shown, __newindex = set_field }):tune(changes)
-  entity.shape:set_friction(0)
-  return self
+  self._probe, self._shown = Probe.new(level.world, entity), setmetatable(methods, INHERITS)
+  self._probe.down = (level._definition.terrain or {}).y_up and -1 or 1
+  self._pull, self._weightless, self._trip = 0, false, false
+  state.clear(self)
+  set_tuning(self, tuning)
+  if not restoring then
+    entity.shape:set_friction(0)
+    if tuning.top_down then
+      entity.body:set_gravity_scale(0)
+    end
+  end
+  return setmetatable(self, { __index = self._shown, __newindex = set_field })
 end
 
 ---Changes the given settings and keeps the others.
 ---@param changes? tileweld.Tuning
 function Controller:tune(changes)
-  if type(self) ~= "table" or not rawget(self, "_shown") then
-    check.refuse("tune", "a controller (call it with a colon)", self)
-  end
-  self._tuning, self._coast_left = merge_tuning(self._tuning, changes, self._probe.meter), 0
-  platformer.tune(self)
+  check_controller(self, "tune")
+  set_tuning(self, merge_tuning(self._tuning, changes, self._probe.meter))
 end
 
-Controller._reset = state.clear
+---Walks to a place, or follows an entity, by pressing `self.input`.
+---@param x number|tileweld.Entity
+---@param y? number
+---@return true? accepted If not, it goes on as before.
+---@return string? why "blocked", "unreachable" or "too far".
+function Controller:go_to(x, y)
+  check_live(self, "go_to")
+  local accepted, why = trip.start(self, x, y)
+  return accepted, why
+end
+
+---Ends what `go_to` began, and lets go of the inputs.
+function Controller:stop()
+  check_controller(self, "stop")
+  trip.stop(self)
+end
+
+---The way that `go_to` would take.
+---@param x number
+---@param y number
+---@return tileweld.PlannedRoute?
+---@return string? why
+function Controller:route(x, y)
+  check_live(self, "route")
+  trip.check_place(self, "route", x, y)
+  local route, why = self:_new_way(self._tuning.avoid):route(x, y)
+  return route, why
+end
+
+---@param avoid any[]
+---@return tileweld.Way
+function Controller:_new_way(avoid)
+  local name = self._tuning.top_down and "tileweld.game.controller.top_down.way" or "tileweld.game.route"
+  return require(name).new(self, avoid) -- Loaded only by a game that asks for a way.
+end
+
+---After a teleport.
+function Controller:_reset()
+  state.clear(self)
+  self._way = false
+end
 
 ---@return table record Plain data, and the entities, places and bodies that it stands on.
 function Controller:_record()
   return {
     tuning = self._tuning,
     state = state.copy(self._state),
-    enabled = self.enabled and true or false,
-    facing = self.facing,
+    fields = fields.of(self, {}), -- `enabled`, `facing`, `input`, and the game's own.
     grounded = self.grounded,
     wall = self.wall,
     sliding = self.sliding,
     climbing = self.climbing,
     ground = self.ground,
     supports = self._supports,
-    input = self.input,
+    trip = trip.record(self),
     jump_held = self._held.jump,
   }
 end
@@ -99,8 +189,15 @@ function Controller:_restore(record)
   local remembered = state.copy(check.type(record.state, "a controller's state", "table"))
   self:tune(record.tuning)
   self:_reset()
-  self._state, self._held.jump, self.facing = remembered, record.jump_held, check.number(record.facing, "facing")
-  self.enabled, self.input = record.enabled, record.input and check.type(record.input, "input", "table")
+  self._state, self._held.jump = remembered, record.jump_held
+  for name in each(fields.of(self, {})) do
+    self[name] = nil
+  end
+  for name, value in each(fields.of(check.type(record.fields, "a controller's fields", "table"), {})) do
+    self[name] = value
+  end
+  check.number(self.facing, "facing")
+  check.type(self.input or {}, "input", "table")
   self._shown.wall = check.integer(record.wall, "wall", -1, 1)
   for _, name in ipairs({ "grounded", "sliding", "climbing" }) do
     self._shown[name] = check.type(record[name], name, "boolean")
@@ -109,12 +206,21 @@ function Controller:_restore(record)
   for index, support in ipairs(check.type(record.supports, "supports", "table")) do
     self._supports[index] = check.type(support, "a support", "table")
   end
+  trip.restore(self, record.trip)
 end
 
 ---@param value any
 ---@return number
 local function strength(value)
-  return value ~= true and type(value) == "number" and math.max(0, math.min(value, 1)) or 1
+  return type(value) == "number" and math.max(0, math.min(value, 1)) or 1
+end
+
+---@param held number
+---@param axis any
+---@param name string
+---@return number
+local function add_axis(held, axis, name)
+  return math.max(-1, math.min(held + check.number(axis or 0, "input " .. name), 1))
 end
 
 ---@param self tileweld.Controller
@@ -127,17 +233,35 @@ local function read_input(self, dt)
   if held.jump == nil and not own then
     held.jump = self._level._previous_input.jump ~= nil -- Held since before this entity was made.
   end
-  self._state.buffer = jump and not held.jump and self._tuning.jump_buffer + dt / 2 or self._state.buffer - dt
-  held.x = (right and strength(right) or 0) - (left and strength(left) or 0)
+  local buffer = jump and not held.jump and self._tuning.jump_buffer
+  self._state.buffer = buffer and buffer + dt / 2 or self._state.buffer - dt
+  held.x = (right == true and 1 or right and strength(right) or 0)
+    - (left == true and 1 or left and strength(left) or 0)
   held.y, held.down, held.jump = up and down - strength(up) or down, down > 0.5, jump
+  if input.move_x or input.move_y then
+    held.x, held.y = add_axis(held.x, input.move_x, "move_x"), add_axis(held.y, input.move_y, "move_y")
+    held.down = held.down or held.y > 0.5
+  end
 end
 
 ---Before each step of the physics.
 ---@param dt number
 function Controller:_step(dt)
-  if not (self._tuning.crush and crush.step(self)) then
-    read_input(self, dt)
-    platformer.step(self, dt)
+  local tuning = self._tuning
+  if tuning.crush and crush.step(self) then
+    return
+  elseif not self.enabled then
+    self._state.handed_over = true
+  elseif self._state.handed_over then
+    take_body(self)
+  end
+  local event = self._trip and trip.step(self, dt)
+  read_input(self, dt)
+  if not (tuning.top_down and top_down or platformer).step(self, dt) then
+    state.clear(self)
+  end
+  if event and not self._entity.removed then
+    self._level:emit(event, self._entity)
   end
 end
 
@@ -146,7 +270,9 @@ function Controller:_observe()
   if self._state.crushed then
     crush.hold(self)
   end
-  platformer.observe(self)
+  if not self._tuning.top_down then
+    platformer.observe(self)
+  end
 end
 
 return Controller

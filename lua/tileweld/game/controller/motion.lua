@@ -15,6 +15,19 @@ function motion.approach(value, target, most)
   return target > value + most and value + most or target < value - most and value - most or target
 end
 
+---@param x number
+---@param y number
+---@param to_x number
+---@param to_y number
+---@param most number
+---@return number x
+---@return number y
+function motion.approach_vector(x, y, to_x, to_y, most)
+  local length = math.sqrt((to_x - x) ^ 2 + (to_y - y) ^ 2)
+  local share = length > most and most / length or 1
+  return x + (to_x - x) * share, y + (to_y - y) * share
+end
+
 ---The part of `acceleration` that the ground allows.
 ---@param tuning table
 ---@param ground tileweld.Hit

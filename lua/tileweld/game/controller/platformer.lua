@@ -1,5 +1,6 @@
 -- The platformer's step. It sets the velocity of a frictionless dynamic box, so the box still pushes, is pushed and
 -- reports contacts like any other body. In this file y points the way that gravity does.
+local corners = require("tileweld.game.controller.corners")
 local footing = require("tileweld.game.controller.footing")
 local ladder = require("tileweld.game.controller.ladder")
 local motion = require("tileweld.game.controller.motion")
@@ -165,6 +166,9 @@ local function move(self, ground, vx, vy, dt)
   end
   steer(self, ground, dt)
   local jump_vy, was_on_ground = state.buffer > 0 and jump(self, ground), state.on_ground
+  if tuning.corner_slip and corners.nudge(self, jump_vy or vy, dt) then
+    self._shown.grounded = false
+  end
   state.on_ground = self.grounded and ground ~= nil
   if ground and state.on_ground and tuning.step_height then
     ground = step_up(self, ground, dt)
@@ -180,14 +184,6 @@ local function move(self, ground, vx, vy, dt)
     drive(self, vx, state.set_vy, state.terminal)
   end
   return jump_vy and true or false
-end
-
----@param self tileweld.Controller
-local function take_back(self)
-  self._state.handed_over, self._state.seen_vx = false, false
-  for _, shape in ipairs(self._entity.body:shapes()) do
-    shape:set_friction(0)
-  end
 end
 
 ---Looks around, far enough for this step's travel if the pace stays as it is, and takes in the ground and the walls.
@@ -244,6 +240,7 @@ end
 
 ---@param self tileweld.Controller Its input has been read.
 ---@param dt number
+---@return boolean moved False if the body is disabled or not dynamic.
 function platformer.step(self, dt)
   local state, shown, tuning, steering, enabled = self._state, self._shown, self._tuning, self._held.x, self.enabled
   local vx, vy = self._entity.body:velocity()
@@ -251,7 +248,7 @@ function platformer.step(self, dt)
     self.facing = steering > 0 and 1 or -1
   end
   if enabled and self._coast_left > 0 and coast(self, vx, vy, dt) then
-    return
+    return true
   end
   read_gravity(self)
   vy = vy * self._probe.down
@@ -262,19 +259,15 @@ function platformer.step(self, dt)
   if state.seen_vy and vy < state.seen_vy then
     state.rising, state.coyote = false, 0 -- Thrown by the game: neither cut short nor topped up by a jump.
   end
-  if enabled and state.handed_over then
-    take_back(self)
-  end
   local ground = sense(self, vx, vy, dt)
   if ground == false then
-    self:_reset()
-    return
+    return false
   end
   local landed, new_supports = could_land and shown.grounded, footing.step(self, ground)
   local jumped = enabled and move(self, ground, vx, vy, dt)
   if not enabled then -- Nothing that was going on carries over to when the body is given back.
     shown.climbing, state.on_ground, state.rising, state.terminal, state.set_vy = false, false, false, false, false
-    state.speed, state.carry_x, state.carry_y, state.handed_over = state.speed + state.carry_x, 0, 0, true
+    state.speed, state.carry_x, state.carry_y = state.speed + state.carry_x, 0, 0
   elseif not shown.grounded then
     shown.ground = nil
   end
@@ -292,25 +285,36 @@ function platformer.step(self, dt)
   if jumped then
     self._level:emit("jump", self._entity)
   end
+  return true
 end
 
----How fast the fastest heavy thing that moves just over the box's head goes sideways.
+---Without friction a box shoots out from under a slab like a pip, so it is not left faster than what is over it.
 ---@param self tileweld.Controller
----@param room number How far over it.
----@return number? speed
-local function speed_overhead(self, room)
-  local probe, state, fastest = self._probe, self._state, nil
-  local height = 2 * probe.half_height
-  for _, hit in ipairs(probe:strip(state.x, state.y, 2 * probe.half_width, -height - room, -height / 2)) do
+---@param vx number
+---@param vy number
+---@return number vx
+---@return number vy
+local function without_kick(self, vx, vy)
+  local probe, state, side, fastest = self._probe, self._state, vx < 0 and -1 or 1, nil
+  local pace, kick, height = (state.speed + state.carry_x) * side, KICK_SPEED * probe.meter, 2 * probe.half_height
+  local gain = vx * side - (pace > 0 and pace or 0)
+  if gain <= kick then
+    return vx, vy
+  end
+  local top = -height - gain * self._level.game.step
+  for _, hit in ipairs(probe:strip(state.x, state.y, 2 * probe.half_width, top, -height / 2)) do
     if not hit.sensor and hit.body:type() ~= "static" and not probe:is_light(hit) then
       fastest = math.max(fastest or 0, abs((probe:velocity_of(hit, hit.x, hit.y))))
     end
   end
-  return fastest
+  if fastest and abs(vx) > fastest + kick then
+    vx, vy = side * math.max(fastest, pace), 0
+    self._entity.body:set_velocity(vx, vy)
+  end
+  return vx, vy
 end
 
----Notes what the engine made of the step. Without friction a box shoots out from under a slab like a pip, so it is
----not left faster than the slab itself.
+---Notes what the engine made of the step.
 ---@param self tileweld.Controller
 function platformer.observe(self)
   local body, state = self._entity.body, self._state
@@ -322,15 +326,10 @@ function platformer.observe(self)
     body:set_gravity_scale(self._tuning.gravity_scale)
   end
   local vx, vy = body:velocity()
-  local probe, side = self._probe, vx < 0 and -1 or 1
-  local pace = (state.speed + state.carry_x) * side
-  local gain = vx * side - (pace > 0 and pace or 0)
-  local most = gain > KICK_SPEED * probe.meter and state.set_vy and speed_overhead(self, gain * self._level.game.step)
-  if most and abs(vx) > most + KICK_SPEED * probe.meter then
-    vx, vy = side * math.max(most, pace), 0
-    body:set_velocity(vx, vy)
+  if vx ~= state.seen_vx and state.set_vy then
+    vx, vy = without_kick(self, vx, vy)
   end
-  state.seen_vx, state.seen_vy = vx, vy * probe.down
+  state.seen_vx, state.seen_vy = vx, vy * self._probe.down
 end
 
 return platformer

@@ -16,6 +16,7 @@
 ---@field package _shape tileweld.Shape
 ---@field package _options table
 ---@field package _into table
+---@field package _point table
 ---@field across number How far the senses have last looked.
 ---@field upright number
 ---@field dx number
@@ -43,8 +44,9 @@ function Probe.new(world, entity)
     down = 1,
     _world = world,
     _shape = entity.shape,
-    _options = { ignore = entity.body },
+    _options = { ignore = entity.body, category = entity.shape:category(), mask = entity.shape:mask() },
     _into = {},
+    _point = { radius = INSET * meter / 10 },
   }, Probe)
 end
 
@@ -123,17 +125,44 @@ function Probe:obstacle(side, reach)
   return nil
 end
 
----Options that make a query meet what the shape meets.
----@param sensors boolean
----@param into? table
----@return tileweld.RayOptions
-function Probe:_filter(sensors, into)
+---The shape's, or those that it last had.
+---@return integer category
+---@return integer mask
+function Probe:filter()
   local options, shape = self._options, self._shape
   if not shape:is_destroyed() then
     options.category, options.mask = shape:category(), shape:mask()
   end
-  options.sensors, options.into = sensors, into
-  return options
+  return options.category, options.mask
+end
+
+---Options that make a query meet what the shape meets.
+---@param sensors boolean
+---@param into? table
+---@return tileweld.RayOptions
+function Probe:_query(sensors, into)
+  self:filter()
+  self._options.sensors, self._options.into = sensors, into
+  return self._options
+end
+
+---The next call uses the hit's table again.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@return tileweld.Hit?
+function Probe:ray(x1, y1, x2, y2)
+  return self._world:raycast(x1, y1, x2, y2, self:_query(false, self._into))
+end
+
+---What is at a point, sensors included.
+---@param x number
+---@param y number
+---@return tileweld.Hit[]
+function Probe:at(x, y)
+  self._point.x, self._point.y = x, y
+  return self._world:overlap(self._point, self:_query(true))
 end
 
 ---The first thing under a point that would hold the entity, however steep it is. The next call uses the table again.
@@ -143,10 +172,10 @@ end
 ---@param to number
 ---@return tileweld.Sensed?
 function Probe:below(x, y, from, to)
-  local down, options = self.down, self:_filter(false, self._into)
+  local down = self.down
   local feet = y + self.half_height * down
   while to - from > self.inset do
-    local hit = self._world:raycast(x, feet + from * down, x, feet + to * down, options) --[[@as tileweld.Sensed?]]
+    local hit = self:ray(x, feet + from * down, x, feet + to * down) --[[@as tileweld.Sensed?]]
     if not hit then
       break
     end
@@ -159,6 +188,36 @@ function Probe:below(x, y, from, to)
   return nil
 end
 
+---The entity's own shape at x, y, made smaller all round.
+---@param x number
+---@param y number
+---@param shrink number
+---@return table area
+function Probe:_outline(x, y, shrink)
+  shrink = math.min(shrink, self.half_width / 2, self.half_height / 2)
+  local width, height = 2 * (self.half_width - shrink), 2 * (self.half_height - shrink)
+  return {
+    x = x,
+    y = y,
+    width = width,
+    height = height,
+    radius = self.radius > 0 and math.min(width, height) / 2 or nil,
+  }
+end
+
+---What the entity would come within `margin` of anywhere in the box from x, y to x + dx, y + dy, sensors included.
+---@param x number
+---@param y number
+---@param dx number
+---@param dy number
+---@param margin number
+---@return tileweld.Hit[]
+function Probe:touched(x, y, dx, dy, margin)
+  local area = self:_outline(x + dx / 2, y + dy / 2, -margin)
+  area.width, area.height = area.width + math.abs(dx), area.height + math.abs(dy)
+  return self._world:overlap(area, self:_query(true))
+end
+
 ---What the entity cannot push aside, and would be more than `depth` inside at x, y.
 ---@param x number
 ---@param y number
@@ -166,15 +225,9 @@ end
 ---@param taller? number Stretches it upwards, as if it rose by this much.
 ---@return tileweld.Hit[]
 function Probe:blockers(x, y, depth, taller)
-  local shrink, found = math.min(depth, self.half_width / 2, self.half_height / 2), {}
-  local area = {
-    x = x,
-    y = y - (taller or 0) / 2 * self.down,
-    width = 2 * (self.half_width - shrink),
-    height = 2 * (self.half_height - shrink) + (taller or 0),
-    radius = self.radius > 0 and self.radius - shrink or nil,
-  }
-  for _, hit in ipairs(self._world:overlap(area, self:_filter(false))) do
+  local area, found = self:_outline(x, y - (taller or 0) / 2 * self.down, depth), {}
+  area.height = area.height + (taller or 0)
+  for _, hit in ipairs(self._world:overlap(area, self:_query(false))) do
     found[#found + 1] = not hit.one_way and (hit.terrain or hit.body:mass() == 0) and hit or nil
   end
   return found
@@ -189,7 +242,7 @@ end
 ---@return tileweld.Hit[]
 function Probe:strip(x, y, width, from, to)
   local area = { x = x, y = y + (self.half_height + (from + to) / 2) * self.down, width = width, height = to - from }
-  return self._world:overlap(area, self:_filter(true))
+  return self._world:overlap(area, self:_query(true))
 end
 
 ---The velocity of what was hit, at a point. Its y points as gravity does.

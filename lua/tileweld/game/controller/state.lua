@@ -12,6 +12,7 @@ local AT_REST = {
   speed = 0, -- Along x, over the ground.
   carry_x = 0, -- The velocity of the ground, which a jump keeps.
   carry_y = 0,
+  grip = 1, -- Seen from above: the part of its acceleration that the floor allows.
   on_ground = false, -- Whether the last step kept to ground that the senses had found.
   on_slope = false,
   rising = false, -- In a jump that letting go would cut short.
@@ -31,13 +32,13 @@ local AT_REST = {
 }
 local MAY_BE_NUMBERS = { set_vy = true, seen_vx = true, seen_vy = true }
 
----A checked copy.
+---A checked copy. What an older save lacks is as it is at rest.
 ---@param given any
 ---@return tileweld.ControllerState
 function state.copy(given)
   local copy = {}
   for name, default in each(AT_REST) do
-    local value = given[name]
+    local value = given[name] == nil and default or given[name] or false
     local is_number = type(default) == "number" or (value and MAY_BE_NUMBERS[name])
     copy[name] = is_number and check.number(value, name) or check.type(value, name, "boolean")
   end
