@@ -1,0 +1,6 @@
+-- luacheck: globals love
+---@diagnostic disable: duplicate-set-field
+
+function love.conf(config)
+  config.window.title, config.window.width, config.window.height = "The dungeon", 1012, 556
+end
