@@ -81,36 +81,45 @@ local function read_everything(play, frame)
     terrain:bounds()
     terrain:chains()
   end
-  play.terrain:save()
+  play.game:save()
 end
 
-local function motion_of_pieces(terrain)
-  local numbers = {}
-  for _, piece in ipairs(terrain:pieces()) do
-    local body = piece:body()
-    local x, y = body:position()
-    local vx, vy = body:velocity_at(x, y)
-    for _, number in ipairs({ x, y, math.sin(body:angle()), vx, vy, body:angular_velocity(), body:mass() }) do
-      numbers[#numbers + 1] = number
+---What a save must bring back: a list of names, each with its numbers.
+local function saved_state(level)
+  local state = { { "time", level.time } }
+  local function add_body(name, body)
+    local x, y = body:center_of_mass()
+    local vx, vy = body:velocity()
+    state[#state + 1] = { name, x, y, math.sin(body:angle()), vx, vy, body:angular_velocity(), body:mass() }
+  end
+  for _, entity in ipairs(level:entities()) do
+    if not entity.id:find("^c@%d+,1$") then -- a marker that a reload has brought spawns with the next restore
+      add_body(entity.kind .. " " .. entity.id, entity.body)
     end
   end
-  return numbers
-end
-
-local function check_near(numbers, others)
-  assert.equal(#numbers, #others)
-  for i, number in ipairs(numbers) do
-    check(math.abs(number - others[i]) < 1e-3, "number %d was saved as %g, and came back as %g", i, number, others[i])
+  for i, piece in ipairs(level.terrain:pieces()) do
+    add_body("piece " .. i, piece:body())
   end
+  for i, joint in ipairs(level.world:joints()) do
+    state[#state + 1] = { joint:type() .. " joint " .. i, joint:break_force() or 0, joint:angle(), joint:anchors() }
+  end
+  return state
 end
 
 local function check_saves(play)
   local game = play:new_game()
-  assert(game.level.terrain:restore(play.terrain:save()))
+  assert(game:restore(play.game:save()))
   game.level.world:step(0) -- so that what the last edit has cut loose is a piece in both
   play.world:step(0)
   check_cells(cells_of(play.terrain, true), cells_of(game.level.terrain, true), "after a restore")
-  check_near(motion_of_pieces(play.terrain), motion_of_pieces(game.level.terrain))
+  local saved, restored = saved_state(play.level), saved_state(game.level)
+  for i = 1, math.max(#saved, #restored) do
+    local was, is = saved[i] or { "nothing" }, restored[i] or { "nothing" }
+    check(was[1] == is[1], "%s came back as %s", was[1], is[1])
+    for j = 2, #was do
+      check(math.abs(was[j] - is[j]) < 1e-3, "number %d of %s was %g, and came back as %g", j - 1, was[1], was[j], is[j])
+    end
+  end
   game:destroy()
 end
 

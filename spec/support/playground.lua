@@ -118,7 +118,7 @@ end
 
 function Playground.new(seed)
   local chaos = Chaos.new(seed)
-  local self = setmetatable({ chaos = chaos, rows = cave(chaos), cells = {}, log = {} }, Playground)
+  local self = setmetatable({ chaos = chaos, rows = cave(chaos), cells = {} }, Playground)
   self.step, self.steps_vary = chaos:pick({ 1 / 30, 1 / 60, 1 / 60, 1 / 120 }), chaos:chance(0.4)
   self:take(self:new_game())
   Playground.each_cell(grid_of(self.rows), function(col, row, tile)
@@ -188,18 +188,32 @@ function actions.build(self)
   end
 end
 
-function actions.cut(self)
-  local piece, col, row = self:any_piece()
-  if not piece then
-    return false
-  end
-  self:set(piece, col, row, 0)
-  if not piece:grid():to_text():find("[#/-]") then -- water alone goes with the piece
-    Playground.each_cell(piece:grid(), function(water_col, water_row)
-      self:set(piece, water_col, water_row, 0)
-    end)
+---A piece that is left with water alone goes, and the water with it.
+function Playground:drain_pieces()
+  for _, piece in ipairs(self.terrain:pieces()) do
+    if not piece:grid():to_text():find("[#/-]") then
+      Playground.each_cell(piece:grid(), function(col, row)
+        self:set(piece, col, row, 0)
+      end)
+    end
   end
   return true
+end
+
+function actions.cut(self)
+  local piece, col, row = self:any_piece()
+  if piece then
+    self:set(piece, col, row, 0)
+  end
+  return piece and self:drain_pieces()
+end
+
+function actions.blast(self)
+  local col, row = self:any_cell(true)
+  for _, place in ipairs(self.terrain:dig(col, row, self.chaos:real(0.5, 1.6), { except = { "B" } })) do
+    self:book(place.col, place.row, place.tile, -1)
+  end
+  return self:drain_pieces()
 end
 
 ---Builds a beam in the air, and lets it go.
@@ -223,7 +237,7 @@ function actions.room(self)
     Playground.each_cell(inside, function(col, row, tile)
       self:book(col, row, tile, -1)
     end)
-    self.terrain:remove_room(self.room)
+    self.level:remove_room(self.room)
     self.room = nil
   elseif self:is_free(ROOM_COL, FIRST_ROW, ROOM_WIDTH, height) then
     local grid = grid_of(scatter(self.chaos, ROOM_WIDTH, height))
@@ -249,6 +263,13 @@ end
 function actions.restore(self)
   local restored = assert(self.terrain:restore(self.terrain:save()))
   self.room = self.room and restored.rooms[#restored.rooms]
+  return true
+end
+
+function actions.checkpoint(self)
+  assert(self.game:restore(self.game:save()))
+  self:take(self.game)
+  self.room = self.room and self.terrain:rooms()[1]
   return true
 end
 
@@ -304,8 +325,8 @@ end
 
 -- stylua: ignore
 Playground.ACTIONS = {
-  "dig", "dig", "dig", "dig", "build", "cut", "cut", "detach", "room", "reload", "restore", "stream", "push", "rope",
-  "rope", "hinge", "untie",
+  "dig", "dig", "dig", "blast", "build", "cut", "cut", "detach", "room", "reload", "restore", "checkpoint", "stream",
+  "push", "rope", "rope", "hinge", "untie",
 }
 
 ---Does something, in about one frame in three, and gives its name.
