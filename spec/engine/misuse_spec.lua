@@ -224,11 +224,14 @@ describe("random calls on " .. engine.name, function()
     local objects = { world = world, body = body, shape = body:circle({ radius = 1 }), grid = grid }
     objects.joint = world:joint({ type = "weld", body = world:body({ type = "dynamic" }) })
     objects.terrain = scene.terrain(world, "#")
+    objects.senses = objects.shape:senses()
+    local missing = {}
     for kind, object in pairs(objects) do
       for name in pairs(debug.getmetatable(object).__index) do
-        assert.is_true(name:sub(1, 1) == "_" or listed[kind .. name], kind .. ":" .. name)
+        missing[#missing + 1] = not (name:sub(1, 1) == "_" or listed[kind .. name]) and kind .. ":" .. name or nil
       end
     end
+    assert.same({}, missing)
     world:destroy()
   end)
 end)

@@ -117,7 +117,14 @@ local function check_saves(play)
     local was, is = saved[i] or { "nothing" }, restored[i] or { "nothing" }
     check(was[1] == is[1], "%s came back as %s", was[1], is[1])
     for j = 2, #was do
-      check(math.abs(was[j] - is[j]) < 1e-3, "number %d of %s was %g, and came back as %g", j - 1, was[1], was[j], is[j])
+      check(
+        math.abs(was[j] - is[j]) < 1e-3,
+        "number %d of %s was %g, and came back as %g",
+        j - 1,
+        was[1],
+        was[j],
+        is[j]
+      )
     end
   end
   game:destroy()

@@ -96,7 +96,7 @@ return function(chaos, any, handler, wildness)
   end
   local function filter()
     local ignore = maybe(any("body")) or maybe({ any("body"), any("body") })
-    return maybe({ mask = bits(), category = bits(), sensors = flag(), ignore = ignore })
+    return maybe({ mask = bits(), category = bits(), sensors = flag(), still = flag(), ignore = ignore })
   end
   local function boxes()
     return maybe({ of(place, place, place, place)() })
@@ -190,9 +190,19 @@ return function(chaos, any, handler, wildness)
     end
     return options
   end
-  local function joint_record()
-    local joint = any("joint")
-    return joint and not joint:is_destroyed() and joint:record() or {}
+  local function record_of(kind)
+    return function()
+      local object = any(kind)
+      local ok, record = pcall(object and object.record or error, object)
+      return ok and record or {}
+    end
+  end
+  local joint_record = record_of("joint")
+  local function tiles()
+    return maybe({ tile(), tile() })
+  end
+  local function restore_options()
+    return maybe({ changed = flag(), check = flag(), max_cells = maybe(chaos:integer(1, 1e5)) })
   end
   local function dt()
     return chaos:chance(wildness) and chaos:magnitude(1e-7, 1) or 1 / 60
@@ -258,6 +268,10 @@ return function(chaos, any, handler, wildness)
     { "body", "angular_damping", none }, { "body", "inertia", none }, { "body", "center_of_mass", none },
     { "body", "shapes", none }, { "body", "joints", none }, { "body", "contacts", none }, { "body", "love_body", none },
 
+    { "body", "record", none }, { "body", "restore", of(record_of("body")), weight = 2 },
+    { "world", "body", of(record_of("body")), makes = "body" }, { "shape", "in_category", of(one_of(1, 6, { 1, 2 })) },
+    { "world", "terrains", none }, { "world", "changes", function() return { maybe(chaos:integer(0, 40)) } end },
+
     { "world", "set_gravity", function() return world_options().gravity end, weight = 0.3 },
     { "world", "joint", of(joint_options), weight = 10, makes = "joint" }, { "world", "joints", none },
     { "joint", "set_motor", of(push, strength) }, { "joint", "set_limits", of(offset, size) },
@@ -286,7 +300,11 @@ return function(chaos, any, handler, wildness)
     { "terrain", "stamp", function() return { cell(), cell(), any("grid"), { transparent = flag() } } end },
     { "terrain", "grid", none, makes = "grid" },
     { "terrain", "add_room", of(cell, cell, a("grid")), makes = "room" },
-    { "terrain", "save", none }, { "terrain", "restore", of(saved), weight = 2 },
+    { "terrain", "save", none }, { "terrain", "restore", of(saved, restore_options), weight = 2 },
+    { "terrain", "rooms", none }, { "terrain", "streamed", none },
+    { "terrain", "dig", of(place, place, one_of(0.3, 0.6, 1), function()
+      return maybe({ only = tiles(), except = tiles() })
+    end), weight = 2 },
     { "terrain", "reload", of(a("grid")) }, { "terrain", "chains", none },
     { "terrain", "remove_object", of(a("room")), raises = true }, -- these terrains are grids, which have no objects
     { "terrain", "remove_room", of(a("room")), weight = 2 },
