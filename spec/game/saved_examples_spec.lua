@@ -5,7 +5,7 @@ local program = require("spec.game.support.program")
 local stage = require("spec.game.support.stage")
 
 local SEEDS, SAVES = tonumber(os.getenv("TILEWELD_SEEDS")) or 1, 4
-local INPUTS = { "left", "right", "right", "up", "down", "jump", "dig", "dash" }
+local INPUTS = { "left", "right", "right", "up", "down", "jump", "dig", "dash", "flare" }
 
 local function generator(seed)
   seed = seed * 7919
@@ -36,14 +36,15 @@ local function random_input(random)
   return { [INPUTS[random(#INPUTS)]] = true, [INPUTS[random(#INPUTS)]] = true }
 end
 
-local function check(new_game, seed)
+---@param is_crowd boolean A jostling crowd is dear, and soon takes another course than it would have.
+local function check(new_game, seed, is_crowd)
   local random, game, twin = generator(seed), new_game(), new_game()
   local function both(fn)
     local state = random(2 ^ 30)
     fn(game, generator(state))
     fn(twin, generator(state))
   end
-  for number = 1, SAVES do
+  for number = 1, is_crowd and 2 or SAVES do
     both(function(played, draw)
       if not played.level then
         played:load(1)
@@ -58,11 +59,13 @@ local function check(new_game, seed)
     assert.is_nil(picture.difference(picture.of(game), picture.of(copy), 0.001), place .. "restored")
     assert.same({}, copy.warnings, place)
     for _, played in ipairs({ game, twin, copy }) do
-      stage.run(played, 0.75)
+      stage.run(played, is_crowd and 2 * stage.STEP or 0.75)
     end
     local now = picture.of(game)
     assert.is_nil(picture.difference(now, picture.of(twin), 0), place .. "saving changed the run")
-    assert.is_nil(picture.difference(now, picture.of(copy), 0.25), place .. "went on")
+    if not is_crowd then
+      assert.is_nil(picture.difference(now, picture.of(copy), 0.25), place .. "went on")
+    end
     copy:destroy()
   end
   game:destroy()
@@ -76,6 +79,9 @@ describe("a save at a random frame restores", function()
     games["the platformer's " .. name] = function()
       return require("examples.platformer.adventure")({ folder = "examples/platformer/", seed = 1, start = index })
     end
+  end
+  games["the dungeon"] = function()
+    return require("tileweld.game").new({ levels = { dofile("examples/dungeon/dungeon.lua") } })
   end
   games["the tutorial's castle"] = function()
     local castle = program.compile(stage.read(folder.path .. "/castle.lua"))()
@@ -98,7 +104,7 @@ describe("a save at a random frame restores", function()
   for name, new_game in pairs(games) do
     it(name, function()
       for seed = 1, SEEDS do
-        check(new_game, seed)
+        check(new_game, seed, name == "the dungeon")
       end
     end)
   end

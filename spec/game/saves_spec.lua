@@ -76,6 +76,28 @@ describe("a restored game", function()
     assert.near(1.5, select(2, goes_on(game, new_game, 1.5).level.lift:position()), 0.02)
   end)
 
+  it("has its hunters on their way, with the game's fields on their controllers", function()
+    local function new_game()
+      local function script(level)
+        local prey = level:spawn("prey", { type = "static", x = 1.5, y = 3.5, radius = 0.2, sensor = true })
+        level.hunter = level:spawn("hunter", { x = 1.5, y = 1.5, radius = 0.3 })
+        level.hunter:control({ top_down = true, run_speed = 4 }).cry = print
+        count(level, "arrive")
+        level:wait(0.1)
+        assert(level.hunter.controller:go_to(prey))
+      end
+      local map = stage.grid("######\n#....#\n####.#\n#....#\n######")
+      return stage.game({ { map = map, world = { gravity = { 0, 0 } }, script = script } })
+    end
+    local game = new_game()
+    for _ = 1, 7 do
+      run(game, 0.5)
+      game = copy_of(game, new_game)
+    end
+    assert.same({ 1, print, {} }, { game.level.arrive, game.level.hunter.controller.cry, game.warnings })
+    assert.near(3.5, select(2, game.level.hunter:position()), 0.3)
+  end)
+
   it("does not begin a touch again, and does not miss one, on whichever step it is saved", function()
     local new_game = maker(".P.~~.o.i#\n##########", function(level)
       count(level, "touch")

@@ -88,20 +88,22 @@ local function keys_of_objects(owner, reserved)
   return keys
 end
 
+local PUBLIC = {} -- Reserves only the private names.
 local LONGEST_PATH = 200 -- Which ends a walk down a long linked list.
 
 ---The tables, functions and other objects in some fields and in the plain tables under them. The same code finds
 ---each at the same path on every run.
 ---@param owner table
 ---@param reserved? table<string, true>
----@param controller? tileweld.Controller Its input is listed too.
+---@param controller? tileweld.Controller Its fields are listed too.
 ---@return table<string, any>? values By path, such as "bag.3.use".
 function fields.within(owner, reserved, controller)
-  local keys, input = keys_of_objects(owner, reserved), controller and controller.input
-  if not (keys or input) then
+  local keys, controller_keys = keys_of_objects(owner, reserved), controller and keys_of_objects(controller, PUBLIC)
+  if not (keys or controller_keys) then
     return nil
   end
-  local values, seen, queue = { ["controller.input"] = input }, {}, { { owner, "", keys } } ---@type table, table, any[]
+  local values, seen = {}, {}
+  local queue = { { owner, "", keys }, { controller, "controller.", controller_keys } } ---@type any[]
   for _, entry in ipairs(queue) do
     local parent, prefix, list = entry[1], entry[2], entry[3]
     for index = 1, list and #list or 0 do
