@@ -55,7 +55,7 @@ end
 local take = function(self, more, index, gap, nx, ny, id, ...)
   local hit = gap and self._hits[index]
   if id then
-    hit = queries.hit(self._world, hit, id, nil, nil, nil, nx, ny, ...)
+    hit = queries.hit(self._world, hit, id, nil, nil, nil, nx, ny, ...) --[[@as tileweld.Sensed?]]
   end
   if hit then
     local normal = hit.normal

@@ -83,7 +83,7 @@ function crush.step(self)
     return false
   elseif not was_crushed then
     local free_x, free_y = free_place(self, x, y)
-    if free_x then
+    if free_x and free_y then
       body:set_position(free_x, free_y)
       return false
     end

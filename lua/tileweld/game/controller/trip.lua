@@ -123,7 +123,8 @@ end
 ---@param dt number
 ---@return "arrive"|"stuck"|nil event One that has not been sent yet.
 function trip.step(self, dt)
-  local current, body = self._trip, self._entity.body --[[@as tileweld.Trip]]
+  local current = self._trip --[[@as tileweld.Trip]]
+  local body = self._entity.body
   if self.input ~= current.input then
     trip.stop(self)
     return nil

@@ -43,9 +43,8 @@ end
 ---@param avoid any[]
 ---@return tileweld.Chart
 function Chart.of(level, radius, category, mask, avoid)
-  local key, charts = ("%.9g %d %d"):format(radius, category, mask), rawget(level, "_charts") or { kept = {} }
-  rawset(level, "_charts", charts)
-  charts[key] = charts[key] or setmetatable({}, { __mode = "k" })
+  local key, charts = ("%.9g %d %d"):format(radius, category, mask), level._charts or { kept = {} }
+  level._charts, charts[key] = charts, charts[key] or setmetatable({}, { __mode = "k" })
   for chart in each(charts[key]) do
     if is_same_list(chart._avoid, avoid) then
       return chart
@@ -66,7 +65,7 @@ function Chart.of(level, radius, category, mask, avoid)
 end
 
 ---Whether a hit is on something to avoid.
----@param hit tileweld.Hit
+---@param hit tileweld.Hit|tileweld.Entity
 ---@return boolean
 function Chart:avoids(hit)
   local value = hit.terrain and hit or self._level._roster.by_body[hit.body] or hit.body
@@ -147,7 +146,7 @@ function Chart:lead(target, to_x, to_y, x, y)
       local is_fresh = lead
         and (to_x - lead.x) ^ 2 + (to_y - lead.y) ^ 2 <= (LAG * within) ^ 2
         and (lead.version == version or (index > 1 and time - lead.time < LAG_TIME * cells))
-      local distance = is_fresh and lead.field and lead.field:distance(x, y)
+      local distance = is_fresh and lead.field and lead.field:distance(x, y) or nil ---@type number?
       local is_current = is_fresh and lead.time == time
       -- A wide field that ends close by has led to where the target was, and that is not where it is.
       if distance and (index == 1 or is_current or distance > within / GROWTH / 2) then
