@@ -156,9 +156,12 @@ end
 function Terrain:streamed()
   Terrain._check(self)
   local boxes = self._mount.streaming and self._mount.streaming.boxes
-  local copy = boxes and {}
-  for i = 1, boxes and #boxes or 0 do
-    copy[i] = scene.copy(boxes[i])
+  if not boxes then
+    return nil
+  end
+  local copy = {}
+  for i, box in ipairs(boxes) do
+    copy[i] = scene.copy(box)
   end
   return copy
 end
