@@ -104,6 +104,19 @@ describe("a level", function()
     assert.same({ 0, {} }, { level.time, level.input })
   end)
 
+  it("and its game ask for a colon in every call", function()
+    local game = stage.game({ {} })
+    local names = {
+      [game] = "destroy load next reload restart restore save update",
+      [game.level] = "add_room after emit entities every on pressed remove_room spawn start wait",
+    }
+    for owner, list in pairs(names) do
+      for name in list:gmatch("%S+") do
+        assert.matches("call it with a colon", select(2, pcall(owner[name], 5)))
+      end
+    end
+  end)
+
   it("passes on signed axes and the game's own values as input", function()
     local game, aim = stage.game({ {} }), { 3, 4 }
     game:update(stage.STEP, { x = -0.5, mouse_x = 640, tool = "pick", aim = aim, fire = 0 })

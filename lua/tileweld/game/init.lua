@@ -216,7 +216,7 @@ end
 
 ---Loads the running level afresh.
 function Game:restart()
-  self:load(Game._current(self, "restart"))
+  Game.load(self, Game._current(self, "restart"))
 end
 
 ---Reads the running level's map again, and keeps its entities, scripts and edits. No marker spawns.
