@@ -65,10 +65,8 @@ function Wang:find_outside(set, first)
       end
     end
   end
-  local sheet, solid, is_solid =
-    self.plane, --[[@as table]]
-    {},
-    {}
+  local sheet = self.plane --[[@as table]]
+  local solid, is_solid = {}, {}
   for _, tile in ipairs(parts.tiles_in(self.part)) do
     is_solid[tile] = not sheet.tiles or (sheet.tiles[tile] or sheet.default).solid ~= false
     solid[#solid + 1] = is_solid[tile] and tile or nil
