@@ -247,3 +247,46 @@ describe("the view", function()
     assert.equal("0.3", seen(level("", "1", nil, objects, { markers = { "coin" } }), 0, 0, 3, 1))
   end)
 end)
+
+describe("the debug draw", function()
+  local function level_of(text)
+    return tileweld
+      .terrain(false, tileweld.Grid.from_text(text), { tile_size = 32, origin = { -32, -32 } })
+      :navigator({ radius = 8 })
+  end
+
+  local function drawn(subject)
+    return window.capture(160, 96, function()
+      backend.draw(subject)
+    end)
+  end
+
+  ---How many pixels of a box are not black.
+  local function lit(pixels, left, top, width, height)
+    local count = 0
+    for index = 0, width * height - 1 do
+      count = count + (window.color(pixels, left + index % width, top + math.floor(index / width)) ~= BLACK and 1 or 0)
+    end
+    return count
+  end
+
+  it("shows a path going round a wall", function()
+    local pixels = drawn(assert(level_of("#####\n#.#.#\n#...#\n#####"):path(16, 16, 80, 16)))
+    assert.same(
+      { 0, 1, "ffffff" },
+      { lit(pixels, 48, 0, 1, 32), lit(pixels, 48, 32, 1, 32), window.color(pixels, 80, 16) }
+    )
+  end)
+
+  it("shows a field's arrows where it reaches, with their heads towards the goal", function()
+    local pixels = drawn(level_of("####\n#..#\n####"):field(56, 8))
+    assert.same({ 0, 0 }, { lit(pixels, 96, 0, 64, 96), lit(pixels, 0, 64, 160, 32) })
+    assert.is_true(lit(pixels, 24, 0, 8, 16) > lit(pixels, 16, 0, 8, 16) + 2)
+  end)
+
+  it("refuses a path that is not pairs of numbers", function()
+    assert.error_matches(function()
+      backend.draw({ points = { 1, 2, 3 } })
+    end, "a path's point: expected a finite number")
+  end)
+end)
