@@ -2,6 +2,6 @@
 ---@diagnostic disable: duplicate-set-field
 function love.conf(config)
   config.window.title = "tileweld: the cave"
-  config.window.width, config.window.height = 960, 540
+  config.window.width, config.window.height = 960, 564 -- the cave, and a line of help under it
   config.modules.audio, config.modules.sound = false, false
 end

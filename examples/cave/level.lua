@@ -32,13 +32,12 @@ local function is_rock(col, row)
   return row < 4 + rough or row > 39 + rough or math.abs(col - 39.5) > 36 + math.sin(row * 0.45)
 end
 
-level.grid, level.bedrock = Grid.new(level.COLS, level.ROWS), Grid.new(level.COLS, level.ROWS)
+level.grid = Grid.new(level.COLS, level.ROWS)
 for row = 0, level.ROWS - 1 do
   for col = 0, level.COLS - 1 do
     local is_rim = col == 0 or row == 0 or col == level.COLS - 1 or row == level.ROWS - 1
     local is_crystal = math.sin(col * 12.9 + row * 78.2) * 437.5 % 1 < 0.035
     level.grid:set(col, row, is_rim and "=" or not is_rock(col, row) and "." or is_crystal and "*" or "#")
-    level.bedrock:set(col, row, is_rim and "=" or ".")
   end
 end
 

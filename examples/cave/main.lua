@@ -15,7 +15,7 @@ local BURSTS = {
 
 local graphics = love.graphics
 local sandbox = Sandbox.new(backend)
-local view = backend.view(level.grid, { terrain = sandbox.terrain, sheet = art.sheet, tiles = art.tiles })
+local view = backend.view(level.grid, art(sandbox.terrain))
 local sparks, lag, notice, show_physics = {}, 0, { life = 0 }, false
 
 function sandbox.on_burst(kind, x, y)
@@ -74,7 +74,7 @@ local function draw_cannon()
   local x, y, dx, dy = level.cannon.x, level.cannon.y, Sandbox.aim(love.mouse.getPosition())
   graphics.setColor(0.62, 0.66, 0.76)
   graphics.setLineWidth(7)
-  graphics.line(x, y + 80, x, y) -- down to the bedrock
+  graphics.line(x, y + 72, x, y) -- down to the bedrock
   graphics.line(x, y, x + dx * 22, y + dy * 22)
   graphics.circle("fill", x, y, 10)
 end
@@ -106,7 +106,7 @@ function love.draw()
     backend.draw(sandbox.world)
   end
   graphics.setColor(1, 1, 1)
-  graphics.printf(HELP, 0, 522, 960, "center")
+  graphics.printf(HELP, 0, 545, 960, "center")
   if notice.life > 0 then
     graphics.printf(notice.text, 0, 60, 480, "center", 0, 2)
   end

@@ -6,6 +6,7 @@ local tileweld = require("tileweld")
 local TILE, GRAVITY = level.TILE, 420
 local SHATTER_SPEED, SMALLEST_TO_SHATTER = 150, 14 -- in pixels a second, and in cells
 local BLAST, BORE, BORE_LENGTH = 3.4 * TILE, 0.9 * TILE, 12 * TILE
+local NOT_BEDROCK = { except = { "=" } }
 
 ---@class cave.Sandbox
 ---@field world tileweld.World
@@ -42,18 +43,6 @@ function Sandbox:ship()
   end
 end
 
----Takes a circle out of the rock and of each piece. Whatever that cuts loose falls by itself.
----@private
-function Sandbox:carve(x, y, radius)
-  for _, piece in ipairs(self.terrain:pieces()) do
-    local x1, y1, x2, y2 = piece:bounds()
-    if x > x1 - radius and x < x2 + radius and y > y1 - radius and y < y2 + radius then
-      piece:fill_circle(x, y, radius, 0)
-    end
-  end
-  self.terrain:fill_circle(x, y, radius, 0)
-end
-
 ---Throws the pieces near a point away from it.
 ---@private
 function Sandbox:blow(x, y)
@@ -68,20 +57,19 @@ function Sandbox:blow(x, y)
   end
 end
 
----A bomb blasts a crater, and a shell bores on in its direction.
+---A bomb blasts a crater, and a shell bores on in its direction. Whatever that cuts loose falls by itself.
 ---@private
 ---@param shot { kind: string, vx: number, vy: number }
 function Sandbox:explode(shot, x, y)
   if shot.kind == "bomb" then
     self:blow(x, y)
-    self:carve(x, y, BLAST)
+    self.terrain:dig(x, y, BLAST, NOT_BEDROCK)
   else
     local speed = math.sqrt(shot.vx ^ 2 + shot.vy ^ 2)
     for depth = 0, BORE_LENGTH, TILE / 2 do
-      self:carve(x + shot.vx / speed * depth, y + shot.vy / speed * depth, BORE)
+      self.terrain:dig(x + shot.vx / speed * depth, y + shot.vy / speed * depth, BORE, NOT_BEDROCK)
     end
   end
-  self.terrain:stamp(0, 0, level.bedrock, { transparent = true }) -- It does not break.
   self.on_burst(shot.kind, x, y)
 end
 
@@ -157,7 +145,7 @@ function Sandbox:handle_impacts()
       self:explode(shot, x, y)
     end
   end
-  for _, piece in ipairs(self.impacts[1] and self.terrain:pieces() or {}) do
+  for _, piece in ipairs(self.terrain:pieces()) do
     if hard[piece:body()] and is_big_rock(piece) then
       self:crack(piece)
     end

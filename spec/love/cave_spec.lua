@@ -31,5 +31,12 @@ describe("the cave's window", function()
     assert.same({ before[2], before[2] }, rock_and_air())
     love.keypressed("r")
     assert.same(before, rock_and_air())
+    local function is_rubble(pixels, x, y)
+      return pixels:getPixel(x, y) > 0.6 -- which is redder than any ground
+    end
+    assert.is_false(is_rubble(window.capture(960, 540, love.draw), 210, 186))
+    love.mousepressed(210, 80, 1)
+    love.update(0.05)
+    assert.is_true(is_rubble(window.capture(960, 540, love.draw), 210, 186))
   end)
 end)
