@@ -20,6 +20,7 @@ Chart.__index = Chart
 
 local UNUSED_TIME = 10
 local NARROWEST = 8 -- Cells.
+local FURTHEST = 1024 -- Cells in a straight line. Across open ground, a navigator can search about twice as far.
 local GROWTH, WIDTHS = 4, 8
 local LAG = 1 / 16 -- The part of a field's width by which its target may have moved.
 local LAG_TIME = 1 / 128 -- Seconds, for each cell of its width, for which a wider field may miss an edit.
@@ -129,6 +130,13 @@ function Chart:_fields_of(target)
   return self._fields[target]
 end
 
+---@param dx number From a body to its goal.
+---@param dy number
+---@return boolean
+function Chart:is_too_far(dx, dy)
+  return dx * dx + dy * dy > (FURTHEST * self._cell) ^ 2
+end
+
 ---The way from x, y to an entity that is at to_x, to_y.
 ---@param target tileweld.Entity
 ---@param to_x number
@@ -139,6 +147,9 @@ end
 ---@return table? lead Its `field` gives the direction.
 function Chart:lead(target, to_x, to_y, x, y)
   local version, fields, time, cell = self:version(), self:_fields_of(target), self._level.time, self._cell
+  if self:is_too_far(to_x - x, to_y - y) then
+    return nil
+  end
   local cells = NARROWEST
   for index = 1, WIDTHS do
     local lead, within = fields[index], cells * cell

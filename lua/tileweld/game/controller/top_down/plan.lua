@@ -35,6 +35,9 @@ end
 ---@return tileweld.TopDownPlan?
 ---@return string? why
 function plan.new(chart, x, y, to)
+  if chart:is_too_far(to.x - x, to.y - y) then
+    return nil, "too far"
+  end
   local radius, is_place = chart.radius, to.half_width + to.half_height == 0
   local wide, tall = to.half_width + radius, to.half_height + radius
   local ends = is_place and { { to.x, to.y } }

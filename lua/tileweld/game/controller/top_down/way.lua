@@ -68,7 +68,10 @@ end
 function Way:aim(goal, arrived)
   local chart, extent, x, y = self:find_chart(), extent_of(goal), self.controller._entity.body:position()
   local moves, plan, why = goal.entity and goal.entity.body:type() ~= "static", nil, nil
-  if not (moves and chart:navigator():reachable(x, y, extent.x, extent.y)) then
+  if
+    chart:is_too_far(extent.x - x, extent.y - y)
+    or not (moves and chart:navigator():reachable(x, y, extent.x, extent.y))
+  then
     plan, why = plans.new(chart, x, y, extent)
   end
   if why then
@@ -205,15 +208,13 @@ end
 ---@return string? why
 function Way:route(x, y)
   local tuning, from_x, from_y = self.controller._tuning, self.controller._entity.body:position()
-  local path, why = self:find_chart():navigator():path(from_x, from_y, x, y)
-  if not path then
+  local plan, why = plans.new(self:find_chart(), from_x, from_y, extent_of({ x = x, y = y }))
+  if not plan then
     return nil, why
   end
-  local fastest = min(tuning.run_speed, sqrt(path.length * tuning.acceleration))
-  return {
-    points = path.points,
-    seconds = path.length > 0 and path.length / fastest + fastest / max(tuning.acceleration, 1e-9) or 0,
-  }
+  local fastest = min(tuning.run_speed, sqrt(plan.left * tuning.acceleration))
+  local seconds = plan.left > 0 and plan.left / fastest + fastest / max(tuning.acceleration, 1e-9) or 0
+  return { points = plan.points, seconds = seconds }
 end
 
 ---@return table[] places
