@@ -33,7 +33,7 @@ function chromiumFlags(profile) {
 }
 
 function firefoxFlags(profile) {
-  const settings = { "network.dns.disabled": true, "network.proxy.type": 0, "dom.max_script_run_time": 0 };
+  const settings = { "network.dns.disabled": true, "network.proxy.type": 0, "dom.max_script_run_time": 0, "webgl.force-enabled": true };
   const lines = Object.entries(settings).map(([name, value]) => `user_pref("${name}", ${value});\n`);
   fs.writeFileSync(path.join(profile, "user.js"), lines.join(""));
   return ["--headless", "--no-remote", "--profile", profile];

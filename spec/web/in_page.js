@@ -2,6 +2,7 @@
 {
   const startLove = Love;
   const lines = [];
+  alert = (text) => lines.push(text);
 
   async function report() {
     await fetch("/report", { method: "POST", body: lines.join("\n") });
