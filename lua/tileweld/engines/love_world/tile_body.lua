@@ -3,6 +3,7 @@
 local Pieces = require("tileweld.engines.love.pieces")
 local check = require("tileweld.base.check")
 local limits = require("tileweld.base.limits")
+local measure = require("tileweld.world.measure")
 local versions = require("tileweld.engines.love.versions")
 
 ---@class tileweld.love.Link
@@ -103,11 +104,10 @@ function Link:weigh(weight)
       x, y = (mass * x + own * own_x) / (mass + own), (mass * y + own * own_y) / (mass + own)
       mass, moment = mass + own, moment + own_moment
     end
-    local weighs, offset = mass > 1e-100, x * x + y * y
+    local offset, bounded, weighs = x * x + y * y, measure.bounded(mass)
     -- Box2D takes the centre's share off the moment in single precision, and asserts that something is left.
     local spread = weighs and math.max(moment / mass, offset * (1 + 1e-6) + 2e-6 * self.meter ^ 2) or 0
-    mass = weighs and math.min(math.max(mass, limits.min_mass), limits.max_mass) or 1
-    body:setMassData(x, y, mass, mass * spread)
+    body:setMassData(x, y, bounded, bounded * spread)
     body:setAwake(true)
   end
   self.mass = body:getMass()
