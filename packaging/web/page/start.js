@@ -116,6 +116,7 @@ canvas.addEventListener("webglcontextlost", () => stop("The game has lost its gr
 canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 // Inside a host's frame, the game gets the keys only once it has the focus.
 addEventListener("pointerdown", () => focus());
-addEventListener("keydown", (event) => /^(Arrow|Space)/.test(event.code) && event.preventDefault());
+// These keys are the game's: the browser would scroll, or load the page anew. It keeps F11 and F12.
+addEventListener("keydown", (event) => !stopped && /^(Arrow.*|F\d|F10)$/.test(event.code) && event.preventDefault());
 focus();
 start().catch(cannotStart);
