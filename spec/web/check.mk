@@ -3,7 +3,7 @@ CHROMIUM ?= chromium
 # Not BROWSER, which is often set to the user's own.
 SPEC_BROWSER = $(CHROMIUM)
 # The other files in spec/love start programs, or use LuaJIT.
-WEB_LOVE_SPECS = cave conveyor draw fixture_hook idle_world migration misuse scenarios tile_bodies view_files
+WEB_LOVE_SPECS = cave conveyor draw fixture_hook idle_world migration misuse scenarios tile_bodies view_edges view_files
 WEB_SPECS = $(call specs_in,engine game core map web) $(WEB_LOVE_SPECS:%=spec/love/%_spec.lua)
 
 check-web: web-builds

@@ -69,13 +69,13 @@ async function printed(start) {
 
 const shownMessage = () => until("a message", () => tab.value("globalThis.progress?.hidden && message.textContent"));
 
-async function press(key) {
-  const fields = { key, code: `Key${key.toUpperCase()}`, windowsVirtualKeyCode: key.toUpperCase().charCodeAt(0) };
+async function press(key, others) {
+  const fields = { key, code: `Key${key.toUpperCase()}`, windowsVirtualKeyCode: key.toUpperCase().charCodeAt(0), ...others };
   for (const type of ["keyDown", "keyUp"]) await tab.send("Input.dispatchKeyEvent", { type, ...fields });
 }
 
-function onDesktop(saved) {
-  const code = `io.write(dofile("spec/web/game/saves.lua").continue(${saved ? `"${saved}"` : ""}))`;
+function onDesktop(saved, call = "continue") {
+  const code = `io.write(dofile("spec/web/game/saves.lua").${call}(${saved ? `"${saved}"` : ""}))`;
   return execFileSync(process.env.LUA, ["-e", code], { encoding: "utf8" });
 }
 
@@ -83,7 +83,8 @@ const ODD_NAME = `Игра "<img>" & $1 {{title}}`;
 
 function carryingGame() {
   const folder = game(ODD_NAME, "spec/web/game", {
-    "desktop.txt": onDesktop(),
+    "terrain.txt": onDesktop(),
+    "game.txt": onDesktop(undefined, "play_on"),
     "conf.lua": "\ufefffunction love.conf(config) config.window.width, config.window.height = 2560, 800 end",
     ".git/config": "",
     "lib/tw/native/windows-x86_64.dll": "",
@@ -105,6 +106,7 @@ checks.set("a game that carries the folder gets keys and the mouse, and its save
   const fromBrowser = await printed("continued ");
   assert.equal(fromBrowser, onDesktop(onDesktop()));
   assert.notEqual(onDesktop(fromBrowser), fromBrowser);
+  assert.match(onDesktop(await printed("played "), "play_on"), /^Lua 5.\d,Web,Lua 5.\d: #\.{3}#{9}, 1.50 s, player at 5 \w+$/);
   assert.equal(await tab.value("message.textContent"), `Loading ${ODD_NAME}…`);
   await until("the game to show", () => tab.value("panel.hidden"));
 
@@ -113,8 +115,13 @@ checks.set("a game that carries the folder gets keys and the mouse, and its save
     await tab.send("Input.dispatchMouseEvent", { type, x: 100, y: 250, button: "right", clickCount: 1 });
   }
   assert.equal(await printed("mouse "), "200 100 2");
+  await tab.value("taken = []; for (type of ['keydown', 'keypress']) addEventListener(type, (e) => taken.push(e.defaultPrevented))");
+  await press(" ", { code: "Space", text: " " });
+  await press("F5", { code: "F5", windowsVirtualKeyCode: 116 });
   await press("k");
-  assert.equal(await printed("key "), "k");
+  await printed("key k");
+  assert.deepEqual(tab.lines.filter((line) => /^(key|text)/.test(line)), ["key space", "text [ ]", "key f5", "key k"]);
+  assert.deepEqual(await tab.value("taken.slice(1, 3)"), [true, true], "space and F5 are kept from the browser");
 
   // The first tab stays open, so the save cannot have been stored on leaving.
   const first = tab;
