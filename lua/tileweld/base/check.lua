@@ -127,12 +127,15 @@ function check.options(name, keys)
   return function(options, label)
     local copy, unknown = {}, nil
     if options ~= nil then
-      check.type(options, label or name, "table")
-      for key in each(options) do
-        if not known[key] and (not unknown or check.show(key) < unknown) then
+      for key, value in each(check.type(options, label or name, "table")) do
+        if known[key] then
+          copy[key] = value
+        elseif not unknown or check.show(key) < unknown then
           unknown = check.show(key)
         end
       end
+    end
+    if options and getmetatable(options) ~= nil then -- it may inherit some
       for _, key in ipairs(keys) do
         copy[key] = options[key]
       end

@@ -56,14 +56,12 @@ local bodies = { Body = Body }
 
 bodies.TYPES = { "static", "kinematic", "dynamic" }
 
+local WITH_DEFAULTS = { __index = properties.defaults }
+
 ---@param kind tileweld.BodyType
 ---@return tileweld.BodyRecord record With the defaults.
 function bodies.new_record(kind)
-  local record = { type = kind, enabled = true, fixed_rotation = false }
-  for _, property in ipairs(properties.list) do
-    record[property.name] = property.default --[[@as any]]
-  end
-  return record
+  return setmetatable({ type = kind, enabled = true, fixed_rotation = false }, WITH_DEFAULTS)
 end
 
 ---A body that is not in the engine until it is installed.
@@ -215,7 +213,7 @@ function Body:set_position(x, y)
   local driver, meter = editable(self)
   x, y = numbers.coordinate(x, "x", meter, limits.extent), numbers.coordinate(y, "y", meter, limits.extent)
   local _, _, angle = driver:pose(self._id)
-  move(self, x, y, numbers.angle(angle))
+  move(self, x, y, math.fmod(angle, 2 * math.pi))
 end
 
 ---@param angle number

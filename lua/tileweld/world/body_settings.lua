@@ -51,6 +51,7 @@ function Body:set_mass(kilograms)
   bodies.editable(self)
   self._record.mass = kilograms ~= nil and check.number(kilograms, "mass", limits.min_mass, limits.max_mass) or nil
   mass.invalidate(self)
+  self:wake()
 end
 
 ---About the centre of mass, in kilograms times the game's units squared.
@@ -81,6 +82,7 @@ function Body:set_fixed_rotation(fixed)
   bodies.editable(self)
   self._record.fixed_rotation = check.type(fixed, "fixed_rotation", "boolean")
   mass.invalidate(self)
+  self:wake()
   install.velocity(self, motion.of(self))
 end
 

@@ -38,11 +38,29 @@ end
 ---@param points number[]
 ---@return number
 local function reach_of(points)
-  local reach = 0
+  local furthest = 0
   for i = 1, #points, 2 do
-    reach = math.max(reach, length(points[i], points[i + 1]))
+    local squared = points[i] * points[i] + points[i + 1] * points[i + 1]
+    if squared > furthest then
+      furthest = squared
+    end
   end
-  return reach
+  return math.sqrt(furthest)
+end
+
+---It has a place for its material from the start, since growing a table costs more than filling it.
+---@param kind string
+---@param points number[]
+---@param radius number
+---@param reach number
+---@param box? table
+---@return table
+local function new_form(kind, points, radius, reach, box)
+  -- stylua: ignore
+  return {
+    kind = kind, points = points, radius = radius, reach = reach, box = box, friction = 0, restitution = 0,
+    category = 0, mask = 0, sensor = false, one_way = false, y_up = false, surface_speed = 0,
+  }
 end
 
 ---Single precision is coarser far from the body's origin.
@@ -108,7 +126,7 @@ function forms.circle(options, meter)
   local centre = { numbers.offset(options.x, "x", meter), numbers.offset(options.y, "y", meter) }
   local reach = reach_of(centre) + radius
   check_resolvable("circle", radius, reach)
-  return { kind = "circle", points = centre, radius = radius, reach = reach }
+  return new_form("circle", centre, radius, reach)
 end
 
 ---@param options table
@@ -129,7 +147,7 @@ function forms.box(options, meter)
     { x - ax - bx, y - ay - by, x + ax - bx, y + ay - by, x + ax + bx, y + ay + by, x - ax + bx, y - ay + by }
   local reach = reach_of(points)
   check_resolvable("box", math.min(box.width, box.height), reach)
-  return { kind = "polygon", points = points, radius = 0, reach = reach, box = box }
+  return new_form("polygon", points, 0, reach, box)
 end
 
 ---It fills the box of the same options, with its shorter sides rounded.
@@ -144,12 +162,7 @@ function forms.capsule(options, meter)
   local dx, dy = math.cos(angle) * half, math.sin(angle) * half
   local is_circle = 2 * half < 2 * least_edge(form.reach)
   local points = is_circle and { box.x, box.y } or { box.x - dx, box.y - dy, box.x + dx, box.y + dy }
-  return {
-    kind = is_circle and "circle" or "capsule",
-    points = points,
-    radius = radius,
-    reach = reach_of(points) + radius,
-  }
+  return new_form(is_circle and "circle" or "capsule", points, radius, reach_of(points) + radius)
 end
 
 ---@param options table
@@ -163,7 +176,7 @@ function forms.polygon(options, meter)
   if fault then
     check.fail(POLYGON_FAULTS[fault], least_edge(reach) * meter)
   end
-  return { kind = "polygon", points = corners, radius = 0, reach = reach }
+  return new_form("polygon", corners, 0, reach)
 end
 
 ---A loop becomes an open chain that ends where it began, since Box2D 3 has no loop of three points. An open
@@ -183,7 +196,7 @@ function forms.chain(options, meter)
   if not loop then
     points[n + 3], points[n + 4] = 2 * given[n - 1] - given[n - 3], 2 * given[n] - given[n - 2]
   end
-  return { kind = "chain", points = points, radius = 0, reach = reach }
+  return new_form("chain", points, 0, reach)
 end
 
 return forms

@@ -15,7 +15,7 @@ function handles.class(class, name)
   class.__index = class
   class.__name = "tileweld." .. name
   return function(value, label)
-    if not rawequal(getmetatable(value), class) or not rawget(value, "_world") then
+    if getmetatable(value) ~= class or not rawget(value, "_world") then
       check.refuse(label or "self", "a " .. name:lower() .. (label and "" or " (call its methods with a colon)"), value)
     end
   end

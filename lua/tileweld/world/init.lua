@@ -1,7 +1,6 @@
 -- A physics world over any driver. meta/driver.lua says what a driver does.
 local Events = require("tileweld.world.events")
 local Joints = require("tileweld.world.joints")
-local Link = require("tileweld.world.link")
 local Lock = require("tileweld.base.lock")
 local Runaways = require("tileweld.world.runaways")
 local bullets = require("tileweld.world.bullets")
@@ -38,7 +37,7 @@ require("tileweld.world.senses")
 ---@field _moving table<integer, tileweld.Body> Those that are not static in the engine.
 ---@field _parts table<integer, any> Shapes and links.
 ---@field _links { destroyed: integer, [integer]: tileweld.WorldLink } Oldest first.
----@field _unweighed tileweld.Body[] Those whose mass the engine is told before the next step.
+---@field _unweighed integer[] The ids of those whose mass the engine is told before the next step.
 ---@field _flights table<tileweld.Body, tileweld.Flight> For each bullet.
 ---@field _glides tileweld.Glide[]
 ---@field _put_to_sleep tileweld.Body[] By their records, since the last step.
@@ -183,20 +182,19 @@ function World:on(event, handler)
 end
 
 ---@param self tileweld.World
----@param visit fun(link: tileweld.WorldLink)
-local function each_working_link(self, visit)
+local function update_terrains(self)
   local links = self._links
   for i = 1, #links do
-    local link = links[i]
-    if not link.resting and handles.is_live(link) and not link.terrain:is_destroyed() then
-      visit(link)
+    if not links[i].resting and not links[i].terrain:is_destroyed() then
+      links[i].terrain:update()
     end
   end
-end
-
----@param link tileweld.WorldLink
-local function update(link)
-  link.terrain:update()
+  links = self._links
+  for i = 1, #links do
+    if not links[i].resting then
+      links[i]:flush() -- what the change handlers did
+    end
+  end
 end
 
 ---The part of a step in which none of the game's code runs.
@@ -205,8 +203,11 @@ end
 local function simulate(self, dt)
   local events = self._events
   mass.before_step(self)
-  glide.before_step(self, dt)
-  self._joints:before_step(dt)
+  local gliding = self._glides[1]
+  if gliding then
+    glide.before_step(self, dt)
+  end
+  local jointed = self._joints:before_step(dt)
   local restored = self._put_to_sleep[1]
   if restored then
     records.before_step(self)
@@ -214,8 +215,12 @@ local function simulate(self, dt)
   local flying = bullets.before_step(self)
   events.touches:start()
   self._driver:step(dt, events.touches, events.natives)
-  self._joints:after_step(dt)
-  glide.after_step(self)
+  if jointed then
+    self._joints:after_step(dt)
+  end
+  if gliding then
+    glide.after_step(self)
+  end
   if restored then
     records.after_step(self)
   end
@@ -224,7 +229,9 @@ local function simulate(self, dt)
     bullets.after_step(self, dt)
   end
   events:collect()
-  self._joints:report_breaks()
+  if jointed then
+    self._joints:report_breaks()
+  end
   if self._runaways:after_step(dt) then
     self._current = false
   end
@@ -235,8 +242,7 @@ end
 local function advance(self, dt)
   self._lock:destroy_postponed()
   self._events:deliver()
-  each_working_link(self, update)
-  each_working_link(self, Link.flush) -- what the change handlers did
+  update_terrains(self)
   if dt >= limits.min_step and self._live then
     self._lock:hold(simulate, self, dt)
     self._events:deliver()

@@ -42,7 +42,8 @@ end
 ---@param y number
 ---@param reach number
 function install.check_placement(world, x, y, reach)
-  if math.max(math.abs(x), math.abs(y)) + reach > limits.extent then
+  local most = limits.extent - reach
+  if x > most or x < -most or y > most or y < -most then
     check.fail("position: the body would reach more than %.14g from the origin", limits.extent * world._meter)
   end
 end
@@ -59,7 +60,7 @@ function install.pose(body, x, y, angle)
     install.wake_around(body)
   end
   driver:set_pose(body._id, x, y, angle)
-  body._world._runaways:note(body)
+  body._world._runaways:note(body, x, y, angle)
   body._world._joints:renew(body)
   if body._type ~= "dynamic" then
     install.wake_around(body)
@@ -152,14 +153,15 @@ local function build(body, motion)
   if is_new then
     local def = { type = kind, x = motion.x, y = motion.y, angle = motion.angle, restrained = body._restrained }
     driver:add_body(id, def)
-    world._runaways:note(body)
+    world._runaways:note(body, motion.x, motion.y, motion.angle)
   elseif not body._link then -- whose cells stay in the engine, and whose type never changes
     strip(body, kind)
     body._reach = 0
   end
   body._live, body._type, record.velocity = true, kind, nil
   world._moving[id] = kind ~= "static" and body or nil
-  for _, property in ipairs(properties.list) do
+  for i = 1, #properties.list do
+    local property = properties.list[i]
     if not is_new or record[property.name] ~= property.default then
       driver:set_property(id, property.name, record[property.name])
     end
@@ -167,8 +169,12 @@ local function build(body, motion)
   for _, shape in ipairs(body._shapes) do
     install.shape(shape)
   end
-  mass.install(body)
-  if record.type ~= "static" then
+  if is_new then -- more shapes may follow
+    mass.invalidate(body)
+  else
+    mass.install(body)
+  end
+  if record.type ~= "static" and not (is_new and motion.vx == 0 and motion.vy == 0 and motion.spin == 0) then
     install.velocity(body, motion.vx, motion.vy, motion.spin)
   end
   if kind ~= "static" and not is_new then

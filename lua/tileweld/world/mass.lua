@@ -73,23 +73,23 @@ end
 function mass.invalidate(body)
   body._stale = true
   if body._type == "dynamic" and not body._unweighed then
-    table.insert(body._world._unweighed, body)
-    body._unweighed = true
+    local waiting = body._world._unweighed
+    waiting[#waiting + 1], body._unweighed = body._id, true
   end
 end
 
 ---@param world tileweld.World
 function mass.before_step(world)
-  local driver = world._driver
-  for _, body in ipairs(world._unweighed) do
-    if body._unweighed and body._live then
+  local driver, waiting = world._driver, world._unweighed
+  for i = 1, #waiting do
+    local body = world._moving[waiting[i]]
+    if body and body._unweighed then
       local vx, vy, spin = driver:velocity(body._id)
       mass.install(body)
-      driver:wake(body._id)
       driver:set_velocity(body._id, numbers.bounded_motion(vx, vy, spin))
     end
   end
-  if world._unweighed[1] then
+  if waiting[1] then
     world._unweighed = {}
   end
 end

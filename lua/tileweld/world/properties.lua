@@ -27,7 +27,11 @@ local list = {
   { name = "angular_damping", default = 0, low = 0, high = limits.damping },
 }
 
-local properties = { list = list }
+local properties = { list = list, defaults = {} }
+
+for _, property in ipairs(list) do
+  properties.defaults[property.name] = property.default
+end
 
 ---@param property tileweld.Property
 ---@param value any

@@ -69,7 +69,8 @@ local function read_settings(options)
   record.enabled = check.flag(options.enabled, "enabled", true)
   record.fixed_rotation = check.flag(options.fixed_rotation, "fixed_rotation")
   record.mass = options.mass ~= nil and check.number(options.mass, "mass", limits.min_mass, limits.max_mass) or nil
-  for _, property in ipairs(properties.list) do
+  for i = 1, #properties.list do
+    local property = properties.list[i]
     if options[property.name] ~= nil then
       record[property.name] = properties.check(property, options[property.name])
     end

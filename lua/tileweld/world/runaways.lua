@@ -32,9 +32,12 @@ end
 
 ---Call it whenever a body is put somewhere.
 ---@param body tileweld.Body
-function Runaways:note(body)
+---@param x number Of its frame in the engine.
+---@param y number
+---@param angle number
+function Runaways:note(body, x, y, angle)
   local seen = self.seen[body] or { 0, 0, 0 }
-  self.seen[body], seen[1], seen[2], seen[3] = seen, self.world._driver:pose(body._id)
+  self.seen[body], seen[1], seen[2], seen[3] = seen, x, y, angle
 end
 
 ---@param body tileweld.Body
@@ -79,7 +82,7 @@ function Runaways:place(body, pose)
   local goes_on = body._type == "kinematic" and pose == self.seen[body] and (vx + vy + spin) * 0 == 0
   self.world._joints:renew(body)
   driver:put_back(id, pose[1], pose[2], pose[3] % (2 * math.pi))
-  self:note(body)
+  self:note(body, driver:pose(id))
   if goes_on then -- a lift is not to blame for what hangs from it
     driver:set_velocity(id, vx, vy, spin)
   end
@@ -111,16 +114,22 @@ function Runaways:put_back(ground)
 end
 
 ---@param dt number
+---@return number metres The most that a body can go in a step.
+local function step_travel(dt)
+  return math.max(limits.speed * dt, STEP_TRAVEL)
+end
+
+---@param dt number
 ---@return boolean is_due Whether this step ends with a look at everything.
 function Runaways:is_due(dt)
-  return self.travel + math.max(limits.speed * dt, STEP_TRAVEL) >= MOST_TRAVEL
+  return self.travel + step_travel(dt) >= MOST_TRAVEL
 end
 
 ---@param dt number
 ---@return boolean moved Whether it has moved a body.
 function Runaways:after_step(dt)
-  if not self:is_due(dt) then
-    self.travel = self.travel + math.max(limits.speed * dt, STEP_TRAVEL)
+  self.travel = self.travel + step_travel(dt)
+  if self.travel < MOST_TRAVEL then
     return false
   end
   self.travel = 0

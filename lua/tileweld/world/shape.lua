@@ -8,7 +8,6 @@ local install = require("tileweld.world.install")
 local limits = require("tileweld.base.limits")
 local mass = require("tileweld.world.mass")
 local measure = require("tileweld.world.measure")
-local numbers = require("tileweld.world.numbers")
 local space = require("tileweld.world.space")
 
 ---@class tileweld.ShapeOptions
@@ -51,7 +50,7 @@ local space = require("tileweld.world.space")
 ---@field _body tileweld.Body
 ---@field _id integer
 ---@field _live boolean
----@field _record table Its `type`, and the options that would make it as it is now.
+---@field _record table Its `type`, its geometry as it was given, and its material as it is now.
 ---@field _installed boolean Whether the engine has it.
 ---@field _slot integer In its body's list.
 ---@field _form tileweld.Form
@@ -74,36 +73,46 @@ local check_shape = handles.class(Shape, "Shape")
 
 local shapes = { Shape = Shape, TYPES = { "box", "capsule", "circle", "polygon", "chain" } }
 
----What a shape is made of. Each of these checks a value, or gives the default for nil.
----@type table<string, fun(value: any, world: tileweld.World, record: table): any>
+---@param most number
+---@return fun(value: any, key: string): number
+local function up_to(most)
+  return function(value, key)
+    return (check.number(value, key, 0, most))
+  end
+end
+
+---@param value any
+---@param key string
+---@param world tileweld.World
+local function check_bits(value, key, world)
+  return (categories.bits(world._categories, value, key))
+end
+
+---What a shape is made of. Each of these checks a value, and gives what to keep.
+---@type table<string, fun(value: any, key: string, world: tileweld.World, record: table): any>
 local MATERIAL = {
-  friction = function(value)
-    return (numbers.optional(value, "friction", 0.6, 0, limits.friction))
-  end,
-  restitution = function(value)
-    return (numbers.optional(value, "restitution", 0, 0, limits.restitution))
-  end,
-  density = function(value, _, record)
-    return (numbers.optional(value, "density", record.sensor and 0 or 1, 0, limits.density))
-  end,
-  category = function(value, world)
-    return categories.bits(world._categories, value, "category") or 1
-  end,
-  mask = function(value, world)
-    return categories.bits(world._categories, value, "mask") or 0xFFFF
-  end,
-  one_way = function(value, _, record)
+  density = up_to(limits.density),
+  friction = up_to(limits.friction),
+  restitution = up_to(limits.restitution),
+  category = check_bits,
+  mask = check_bits,
+  one_way = function(value, key, _, record)
     if value == true and record.sensor then
       check.fail("one_way: a sensor stops nothing, so it cannot be one-way")
     end
-    return (check.flag(value, "one_way"))
+    return (check.flag(value, key))
   end,
-  surface_speed = function(value, world)
-    local most = limits.speed * world._meter
-    return (numbers.optional(value, "surface_speed", 0, -most, most))
+  surface_speed = function(value, key, world)
+    return (check.number(value, key, -limits.speed * world._meter, limits.speed * world._meter))
   end,
 }
 local MATERIAL_KEYS = { "density", "friction", "restitution", "category", "mask", "one_way", "surface_speed" }
+
+-- A record holds only what the game has given, and has one of these as its metatable.
+local DEFAULTS =
+  { density = 1, friction = 0.6, restitution = 0, category = 1, mask = 0xFFFF, one_way = false, surface_speed = 0 }
+local SOLID = { __index = DEFAULTS }
+local SENSOR = { __index = setmetatable({ density = 0 }, SOLID) }
 
 ---@param name string
 ---@param keys string[]
@@ -131,8 +140,7 @@ local OPTIONS = {
 local function dress(form, record, meter)
   form.friction, form.restitution, form.category, form.mask =
     record.friction, record.restitution, record.category, record.mask
-  form.sensor, form.one_way, form.y_up = record.sensor, record.one_way, record.y_up
-  form.surface_speed = record.surface_speed / meter
+  form.one_way, form.surface_speed = record.one_way, record.surface_speed / meter
 end
 
 ---@param items table
@@ -156,13 +164,15 @@ end
 local function read(world, origin, name, given)
   local record = OPTIONS[name](given)
   local form, data = forms[name](record, world._meter), record.data
-  record.type, record.sensor, record.data = name, check.flag(record.sensor, "sensor"), nil
-  record.y_up, record.points =
-    check.flag(record.y_up, "y_up", world._gravity[2] < 0), record.points and copy_of(record.points)
-  for _, key in ipairs(MATERIAL_KEYS) do
-    record[key] = MATERIAL[key](record[key], world, record)
+  form.sensor, form.y_up = check.flag(record.sensor, "sensor"), check.flag(record.y_up, "y_up", world._gravity[2] < 0)
+  record.type, record.data, record.points = name, nil, record.points and copy_of(record.points)
+  for i = 1, #MATERIAL_KEYS do
+    local key = MATERIAL_KEYS[i]
+    if record[key] ~= nil then
+      record[key] = MATERIAL[key](record[key], key, world, record)
+    end
   end
-  dress(form, record, world._meter)
+  dress(form, setmetatable(record, form.sensor and SENSOR or SOLID), world._meter)
   if origin then
     measure.shift(form, origin[1], origin[2])
   end
@@ -213,17 +223,16 @@ end
 ---@param shape tileweld.Shape
 ---@return table
 function shapes.options_of(shape)
-  local options = copy_of(shape._record)
-  -- The default depends on the gravity of the world that takes the options.
-  local needs_top = options.y_up or options.one_way or options.surface_speed ~= 0 or shape._world._gravity[2] < 0
+  local options, form, defaults = copy_of(shape._record), shape._form, getmetatable(shape._record).__index
   for _, key in ipairs(MATERIAL_KEYS) do
-    if options[key] == MATERIAL[key](nil, shape._world, shape._record) then
+    if options[key] == defaults[key] then
       options[key] = nil
     end
   end
-  options.sensor, options.points = options.sensor or nil, options.points and copy_of(options.points)
-  if not needs_top then
-    options.y_up = nil
+  options.sensor, options.points, options.y_up = form.sensor or nil, options.points and copy_of(options.points), nil
+  -- The default depends on the gravity of the world that takes the options.
+  if form.y_up or form.one_way or form.surface_speed ~= 0 or shape._world._gravity[2] < 0 then
+    options.y_up = form.y_up
   end
   return options
 end
@@ -305,11 +314,12 @@ local function change(shape, key, value)
   live(shape)
   shape._record[key] = value
   if key == "density" then
-    return mass.invalidate(shape._body)
+    mass.invalidate(shape._body)
+  else
+    dress(shape._form, shape._record, shape._world._meter)
+    install.remove_shape(shape)
+    install.shape(shape)
   end
-  dress(shape._form, shape._record, shape._world._meter)
-  install.remove_shape(shape)
-  install.shape(shape)
   disturb(shape)
 end
 
@@ -323,7 +333,7 @@ for _, key in ipairs(MATERIAL_KEYS) do
     if given == nil then
       check.refuse(key, "a value", given)
     end
-    local value = MATERIAL[key](given, self._world, self._record)
+    local value = MATERIAL[key](given, key, self._world, self._record)
     if value ~= self._record[key] then
       self._world._lock:hold(change, self, key, value)
     end
@@ -338,7 +348,7 @@ function Shape:in_category(category)
   if category == nil then
     check.refuse("category", "a name, a list of names or bits", category)
   end
-  local own, bits = self._record.category, MATERIAL.category(category, self._world, self._record)
+  local own, bits = self._record.category, check_bits(category, "category", self._world)
   return categories.union(own, bits) < own + bits
 end
 

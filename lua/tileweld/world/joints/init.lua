@@ -231,7 +231,7 @@ function Joints:install(joint)
   end
   joint._solver:install(self.ground)
   for _, body in ipairs(joint._ends) do
-    world._runaways:note(body) -- from now on it is looked at after every step
+    world._runaways:note(body, world._driver:pose(body._id)) -- from now on it is looked at after every step
   end
   self.stretch = math.max(self.stretch, geometry.gap(joint))
 end
@@ -255,7 +255,11 @@ function Joints:apply(joint, dt)
 end
 
 ---@param dt number
+---@return boolean any Whether the step has any joints to look after.
 function Joints:before_step(dt)
+  if not (self.watching or next(self.all)) then
+    return false
+  end
   self:check_terrains()
   self.stretch = 0
   while next(self.changed) do -- installing a joint can rebuild a body, which takes its others out again
@@ -276,6 +280,7 @@ function Joints:before_step(dt)
       joint._solver:steer(dt)
     end
   end
+  return true
 end
 
 ---@param dt number
