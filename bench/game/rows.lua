@@ -19,7 +19,7 @@ end
 
 local function each_place(place, count)
   for index = 0, (count or FLOORS * EACH) - 1 do
-    place(2.5 + math.floor(index / FLOORS) * 20, index % FLOORS * 3 + 1.53)
+    place(2.5 + index % EACH * 20, math.floor(index / EACH) * 3 + 1.53)
   end
 end
 
@@ -168,9 +168,8 @@ return function(row)
     local work, garbage = "A frame with 200 walkers: " .. ground.name, garbage_of(jobs[index + 1])
     row(work, "A step of 200 sliding boxes", times[index + 1] / FRAMES, times[1] / FRAMES, ground.at_most, garbage)
   end
-  local hills = GROUNDS[3].pattern
-  times = measure.least({ frames_of(walkers(hills, 400)), frames_of(walkers(hills, 40)) })
-  row("A frame with 400 walkers on hills", "With 40", times[1] / FRAMES, times[2] / FRAMES, 12)
+  times = measure.least({ jobs[4], frames_of(walkers(GROUNDS[3].pattern, 20)) })
+  row("A frame with 200 walkers on hills", "With 20", times[1] / FRAMES, times[2] / FRAMES, 12)
   times = measure.least({ frames_of(crowd(200, true)), frames_of(crowd(200, false)) })
   row("A frame with 200 top-down followers", "200 that walk straight", times[1] / FRAMES, times[2] / FRAMES, 3)
   times = measure.least({ frames_of(idle(1000, true)), frames_of(idle(1000, false)), frames_of(idle(0, true)) })

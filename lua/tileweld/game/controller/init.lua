@@ -33,6 +33,7 @@ local trip = require("tileweld.game.controller.trip")
 ---@field _supports any[] All that is under the feet, with `stand`.
 ---@field _coast_left number Seconds for which the body may be left alone.
 ---@field _weightless boolean Whether the body has been left without gravity for this step.
+---@field _is_watched boolean Whether what the engine makes of this step matters.
 ---@field _put_down number|false How far the body may be lowered after this step.
 ---@field [string] any
 local Controller = {}
@@ -105,7 +106,7 @@ function Controller._new(level, entity, changes, restoring)
   local self = { enabled = true, facing = 1, _level = level, _entity = entity, _held = { x = 0, y = 0, down = false } }
   self._probe, self._shown = Probe.new(level.world, entity), setmetatable(methods, INHERITS)
   self._probe.down = (level._definition.terrain or {}).y_up and -1 or 1
-  self._pull, self._weightless, self._trip = 0, false, false
+  self._pull, self._weightless, self._is_watched, self._trip = 0, false, true, false
   state.clear(self)
   set_tuning(self, tuning)
   if not restoring then
@@ -248,6 +249,7 @@ end
 ---@param dt number
 function Controller:_step(dt)
   local tuning = self._tuning
+  self._is_watched = true
   if tuning.crush and crush.step(self) then
     return
   elseif not self.enabled then
@@ -270,7 +272,7 @@ function Controller:_observe()
   if self._state.crushed then
     crush.hold(self)
   end
-  if not self._tuning.top_down then
+  if self._is_watched and not self._tuning.top_down then
     platformer.observe(self)
   end
 end

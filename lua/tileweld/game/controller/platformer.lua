@@ -14,6 +14,7 @@ local DROP_TIME = 0.15
 local COAST_TIME = 0.25 -- Shorter than it takes a body to fall asleep.
 local LEAVING_SPEED = 0.5 -- Metres a second away from the ground.
 local KICK_SPEED = 0.5 -- Gained sideways in one step.
+local HEAD_ROOM = 0.5 -- Metres: what a slab falls in a step, at 30 m/s.
 local SAME_SPEED = 1e-4
 
 ---@param self tileweld.Controller
@@ -228,13 +229,14 @@ local function coast(self, vx, vy, dt)
   if not (is_undisturbed and state.buffer <= 0 and held.y == 0 and speed == held.x * self._tuning.run_speed) then
     return false
   end
-  local x, y, changed = probe.senses:update(probe.across, probe.upright + probe.skin, probe.dx)
+  local x, y, changed = probe.senses:update(probe.across, HEAD_ROOM * probe.meter, probe.dx)
   if not (x and y) or (changed and not probe:is_plain_floor()) then
     return false
   elseif changed then
     footing.step(self, probe.senses.ground)
   end
   state.x, state.y, self._coast_left = x, y, speed == 0 and self._coast_left - dt or COAST_TIME
+  self._is_watched = probe.senses.head ~= nil -- Only a slab could make the step worth observing.
   return true
 end
 
