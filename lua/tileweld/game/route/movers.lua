@@ -1,0 +1,62 @@
+-- What moves near a body, which the graph knows nothing of: decks, hazards, and whatever is in the way.
+local Decks = require("tileweld.game.route.decks")
+local goals = require("tileweld.game.route.goals")
+
+local movers = {}
+
+local NEAR = 12 -- Metres.
+local RECEDING = 0.5 -- Of a deck's top speed: how fast it might draw away during a jump.
+
+---The bodies within `range` that the body avoids, and with `solids` those that it would run into.
+---@param probe tileweld.route.Probe
+---@param entity tileweld.Entity The body's own.
+---@param state tileweld.route.State
+---@param range number
+---@param solids? boolean
+---@return tileweld.route.Mover[]
+function movers.bodies(probe, entity, state, range, solids)
+  local level, list, x, y = probe.level, {}, state.x, state.y * probe.down
+  if not (solids or probe.avoid[1]) then
+    return list
+  end
+  local filter = { category = probe.category, mask = probe.mask, ignore = entity.body }
+  for _, shape in ipairs(level.world:query(x - range, y - range, x + range, y + range, filter)) do
+    local other = shape.body:type() ~= "static" and level._roster.by_body[shape.body]
+    local is_hazard = other and not other.removed and probe:avoids(other)
+    if is_hazard or (solids and other and shape.body:type() == "dynamic" and not shape:is_sensor()) then
+      local mover, vx, vy = goals.box_of(probe, other), shape.body:velocity()
+      mover.vx, mover.vy, mover.is_hazard = vx, vy * probe.down, is_hazard
+      list[#list + 1] = mover
+    end
+  end
+  return list
+end
+
+---Ways in which what is near may move during a flight: as it does now, and less kindly.
+---@param probe tileweld.route.Probe
+---@param decks tileweld.route.Decks
+---@param entity tileweld.Entity
+---@param state tileweld.route.State
+---@param solids? boolean
+---@return tileweld.route.Mover[][] futures
+function movers.futures(probe, decks, entity, state, solids)
+  local range, unkind = NEAR * probe.meter, {}
+  local now = movers.bodies(probe, entity, state, range, solids)
+  for _, deck in ipairs(decks.list) do
+    local is_near = state.x > deck.x1 - deck.half_width - range and state.x < deck.x2 + deck.half_width + range
+    now[#now + 1] = is_near and not deck.body:is_destroyed() and Decks.mover(deck, probe.down) or nil
+  end
+  for index, mover in ipairs(now) do
+    local away = (mover.x1 + mover.x2) / 2 > state.x and 1 or -1
+    unkind[index] = setmetatable(
+      { vx = mover.deck and away * mover.deck.fastest * RECEDING or 0, vy = 0 },
+      { __index = mover }
+    )
+    if mover.deck and state.x > mover.x1 - probe.half_width and state.x < mover.x2 + probe.half_width then
+      unkind[index] = mover
+    end
+  end
+  return { now, now[1] and unkind or nil }
+end
+
+return movers
