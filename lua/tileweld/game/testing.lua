@@ -6,6 +6,7 @@ end
 
 local check = require("tileweld.base.check")
 local play = require("tileweld.game.play")
+local solve = require("tileweld.game.solve")
 local sweep = require("tileweld.game.sweep")
 
 local testing = {}
@@ -74,6 +75,19 @@ function testing.sweep(game, options)
     )
   end
   return nil, table.concat(lines, "\n"), snags
+end
+
+---Finds inputs that win the level that `new_game` starts in, and returns them once they have won a fresh game.
+---@param new_game fun(): tileweld.Game
+---@param options? tileweld.SolveOptions
+---@return tileweld.Route? route
+---@return string? message
+function testing.solve(new_game, options)
+  local route, message = solve(new_game, options)
+  if not route then
+    return nil, message
+  end
+  return route
 end
 
 return testing

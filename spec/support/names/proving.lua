@@ -1,0 +1,3 @@
+return {
+  ["tileweld.game.testing"] = "play solve sweep",
+}
