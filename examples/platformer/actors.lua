@@ -63,6 +63,18 @@ function actors.beetle(level, marker)
   end
 end
 
+---Sleeps until it hears digging. Then it hunts the player, with the player's own moves and through the fresh tunnels.
+---@param level tileweld.GameLevel
+---@param marker tileweld.Marker
+function actors.weasel(level, marker)
+  local weasel = stand(level, "weasel", marker, 12, 10)
+  local legs = weasel:control({ run_speed = 5 * TILE, jump_height = 3.4 * TILE, avoid = { "spikes" } })
+  legs.input = {}
+  level:on("dug", function()
+    weasel.is_hunting = weasel.is_hunting or (not weasel.removed and legs:go_to(level.player))
+  end)
+end
+
 ---A platform that swings to the right by its `travel` property, and back.
 ---@param level tileweld.GameLevel
 ---@param marker tileweld.Marker

@@ -19,8 +19,15 @@ local LEGEND = {
   ["="] = { properties = { kind = "gate" } },
 }
 local TEXT_TERRAIN = { tile_size = 16, tiles = LEGEND }
-local TEXT_MARKERS =
-  { P = actors.player, o = actors.gem, b = actors.beetle, S = actors.switch, E = actors.exit, ["?"] = actors.sign }
+local TEXT_MARKERS = {
+  P = actors.player,
+  o = actors.gem,
+  b = actors.beetle,
+  w = actors.weasel,
+  S = actors.switch,
+  E = actors.exit,
+  ["?"] = actors.sign,
+}
 
 local TEXT_CLASSES = {}
 for character, tile in pairs(LEGEND) do
@@ -53,7 +60,15 @@ local function peak(map)
     name = "Frost Peak",
     map = map,
     world = WORLD,
-    spawn = actors,
+    spawn = {
+      player = actors.player,
+      gem = actors.gem,
+      beetle = actors.beetle,
+      lift = actors.lift,
+      sign = actors.sign,
+      switch = actors.switch,
+      exit = actors.exit,
+    },
     script = function(level)
       local classes = {}
       for _, placed in ipairs(level.map:tiles()) do

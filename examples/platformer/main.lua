@@ -48,7 +48,7 @@ function love.update(dt)
     return
   end
   if not scene or scene.level ~= game.level then
-    local path = game.level.map.path -- The mine is made of rooms, and has no file.
+    local path = not game.level.rooms and game.level.map.path -- The mine is made of rooms, and has no file.
     scene, was_saved = Scene.new(game.level), path and watch(path)
   end
   if was_saved and was_saved(dt) then

@@ -25,15 +25,17 @@ local function add_dangers(level)
   if level.can_crush then
     level:on("crush", "player", hurt)
   end
-  level:on("touch", "player", "beetle", function(player, beetle, normal)
+  local function meet(player, enemy, normal)
     if normal[2] < -0.5 then
-      level:emit("stomped", beetle.body:position())
-      beetle:remove()
+      level:emit("stomped", enemy.body:position())
+      enemy:remove()
       player.body:set_velocity(player.body:velocity(), -BOUNCE_SPEED)
     else
       hurt()
     end
-  end)
+  end
+  level:on("touch", "player", "beetle", meet)
+  level:on("touch", "player", "weasel", meet)
 end
 
 ---@param level tileweld.GameLevel

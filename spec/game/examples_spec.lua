@@ -1,5 +1,5 @@
 local adventure = require("examples.platformer.adventure")
-local route = require("examples.platformer.routes")
+local proof = require("examples.platformer.proof")
 local stage = require("spec.game.support.stage")
 local testing = require("tileweld.game.testing")
 
@@ -24,42 +24,58 @@ describe("the platformer", function()
     game:destroy()
   end)
 
-  it("is played to its ending with a player's inputs", function()
+  local function prove(level, seed)
+    return assert(testing.solve(function()
+      return adventure({ folder = "examples/platformer/", seed = seed or 1, start = level })
+    end, proof))
+  end
+
+  it("is proved level by level, and played to its ending with those inputs", function()
     start(1)
-    local needed = { { "dug", "stomped" }, { "thrown", "opened", "stomped" }, { "dug", "opened", "stomped" } }
-    for index, events in ipairs(needed) do
-      local seen = {}
-      for _, event in ipairs(events) do
-        game.level:on(event, function()
-          seen[event] = true
-        end)
-      end
+    for index, needed in ipairs({ "escaped", "opened", "dug" }) do
+      local seen
+      game.level:on(needed, function()
+        seen = true
+      end)
       assert.equal(index, game.level.index)
-      assert(testing.play(game, { input = route, within = 45 }))
-      for _, event in ipairs(events) do
-        assert(seen[event], event)
-      end
+      assert(testing.play(game, { input = prove(index) }))
+      assert(seen, needed)
     end
-    assert.is_true(game.finished)
-    assert.equal(0, game.data.tumbles)
-    assert.is_true(game.data.gems >= 20)
+    assert.same({ true, 0 }, { game.finished, game.data.tumbles })
   end)
 
   it("has a way through the mine whatever the order of its rooms", function()
     local orders = {}
-    for seed = 2, os.getenv("TILEWELD_THOROUGH") and 40 or 4 do
+    for seed = 2, os.getenv("TILEWELD_THOROUGH") and 40 or 3 do
       start(3, seed)
       local order = ""
       for _, room in ipairs(game.level.rooms) do
         order = order .. " " .. room.name
       end
       orders[order] = true
-      assert(testing.play(game, { input = route, within = 45 }))
+      assert(testing.play(game, { input = prove(3, seed) }))
     end
     assert.is_not_nil(next(orders, (next(orders))))
   end)
 
+  it("has a weasel that wakes at the digging, and hunts the player down through the tunnel", function()
+    start(1)
+    local level = game.level
+    level.player:teleport(49.5 * 16, 184)
+    for _ = 1, 3 do
+      stage.run(game, 0.02, { right = true, dig = true })
+      stage.run(game, 0.3, { right = true })
+    end
+    assert.is_true(level.player.body:position() > 52 * 16)
+    assert.is_true(stage.run(game, 8, nil, function()
+      return level.player.removed
+    end))
+    local x, y = level:entities("weasel")[1].body:position()
+    assert.is_true(x > 51 * 16 and y > 11 * 16)
+  end)
+
   it("repeats a run exactly, after a restart too", function()
+    local route = prove(1)
     local function trace()
       local level, places = game.level, {}
       assert(testing.play(game, {

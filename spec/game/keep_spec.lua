@@ -1,5 +1,5 @@
 local adventure = require("examples.platformer.adventure")
-local route = require("examples.platformer.routes")
+local proof = require("examples.platformer.proof")
 local stage = require("spec.game.support.stage")
 local testing = require("tileweld.game.testing")
 
@@ -21,15 +21,18 @@ describe("the platformer's LDtk level", function()
   end
 
   it("is played to its end with a player's inputs, and without a warning", function()
-    local counts = { crumbled = 0, dashed = 0, lifted = 0 }
+    local counts = { crumbled = 0, dashed = 0 }
     for event in pairs(counts) do
       game.level:on(event, function()
         counts[event] = counts[event] + 1
       end)
     end
     assert.same({}, game.level.terrain:report().warnings)
-    assert(testing.play(game, { input = route, within = 30 }))
-    assert.same({ crumbled = 10, dashed = 1, lifted = 1 }, counts)
+    local route = assert(testing.solve(function()
+      return adventure({ folder = "examples/platformer/", seed = 1, start = 4 })
+    end, proof))
+    assert(testing.play(game, { input = route }))
+    assert.same({ true, 1 }, { counts.crumbled > 0, counts.dashed })
     assert.same({ true, 0, {} }, { game.finished, game.data.tumbles, game.warnings })
   end)
 

@@ -37,6 +37,11 @@ function cast.beetle(beetle, x, y, scene)
   paint.stand(scene.time * 7 % 2 < 1 and sprites.beetle or sprites.scuttle, x, y, beetle.controller.facing)
 end
 
+function cast.weasel(weasel, x, y, scene)
+  local awake = scene.time * 10 % 2 < 1 and sprites.weasel or sprites.bound
+  paint.stand(weasel.is_hunting and awake or sprites.asleep, x, y, weasel.controller.facing)
+end
+
 function cast.gem(_, x, y, scene)
   paint.stand(sprites.gem, x, y - 3 + math.sin(scene.time * 3 + x / 20) * 1.5)
 end

@@ -143,7 +143,7 @@ function Scene:draw_level()
   end
   paint.use(0xffffff)
   self.ground.view:draw()
-  for _, kind in ipairs({ "exit", "switch", "lift", "gem", "sign", "beetle", "player" }) do
+  for _, kind in ipairs({ "exit", "switch", "lift", "gem", "sign", "beetle", "weasel", "player" }) do
     for _, entity in ipairs(self.level:entities(kind)) do
       self:draw_entity(entity)
     end

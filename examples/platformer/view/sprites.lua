@@ -35,6 +35,17 @@ local BEETLE = [[
   .kkkkkkkkkkkkkk.
 ]]
 
+local WEASEL = [[
+  ...........kk.k.
+  kk........kYYkYk
+  kYk.kkkkkkYYYYYk
+  .kYkYYYYYYYYwkYk
+  ..kYYYYYYYYYYttk
+  ..kYYYYYYYttttpk
+  ..kOttttttttkkk.
+  ...kkkkkkkkk....
+]]
+
 local SWITCH = [[
   ....kkkkkk....
   ...kssssSSk...
@@ -50,6 +61,9 @@ local PLANS = {
   pick = "..kkk... .kssSk.. ..kkSSk. kkkkkSk. oooooSk. kkkkkSk. ..kkSSk. .kssSk.. ..kkk...",
   beetle = BEETLE .. "..k...k...k..... .k...k...k......",
   scuttle = BEETLE .. "..k...k...k..... ...k...k...k....",
+  weasel = WEASEL .. "...kOk...kOk.... ...kkk...kkk....",
+  bound = WEASEL .. ".kOkk.....kkOk.. .kk.........kk..",
+  asleep = "....kkkkkk.kk... ..kkYYYYYYkYYk.. .kYYYYYYYYYYYYk. kYYOOOOYYYYkkYk. kYYYYYYOtttttpk. .kkkkkkkkkkkkk..",
   gem = "..kkkkk.. .kwcccCk. kwccccCBk kCCCCCBBk .kcCCBBk. ..kcCBk.. ...kCk... ....k....",
   switch_off = ".kk........... krwk.......... krrk.......... .kkok......... ...kok........ ....kok....... " .. SWITCH,
   switch_on = "...........kk. ..........kgwk ..........kggk .........kokk. ........kok... .......kok.... " .. SWITCH,

@@ -53,7 +53,11 @@ end
 
 local function play_level()
   local level, steps = game.level, 0
-  frames(1)
+  local route = assert(testing.solve(function()
+    return adventure({ folder = "", seed = 1, start = level.index })
+  end, require("proof")))
+  love.update(0)
+  love.draw()
   local function draw_sometimes()
     steps = steps + 1
     if steps % 60 == 0 then
@@ -63,7 +67,7 @@ local function play_level()
     end
     return game.level ~= level
   end
-  assert(testing.play(game, { input = require("routes"), goal = draw_sometimes }))
+  assert(testing.play(game, { input = route, goal = draw_sometimes }))
 end
 
 function love.run()
