@@ -109,6 +109,34 @@ local function roomy_ways(scene, x, y)
     place
 end
 
+describe("on seeded squares", function()
+  it("a field is nowhere longer than the best steps, nor much shorter", function()
+    for round = 1, math.ceil(ROUNDS / 6) do
+      local random, size, grid = oracle.random(round), 80, tileweld.Grid.new(80, 80)
+      for _ = 1, round % 2 == 0 and 900 or 40 do
+        local col, row, length, across =
+          random(0, size - 1), random(0, size - 1), random(0, round % 2 * 20), random(0, 1)
+        for i = 0, length do
+          grid:set(math.min(size - 1, col + i * across), math.min(size - 1, row + i * (1 - across)), 1)
+        end
+      end
+      local col, row = random(0, size - 1), random(0, size - 1)
+      grid:set(col, row, 0)
+      local terrain = tileweld.terrain(false, tileweld.Grid.from_text("#"))
+      terrain:fill(-1, -1, size + 2, size + 2, 1)
+      terrain:stamp(0, 0, grid)
+      local field = terrain:navigator({ radius = 0.3 }):field(col + 0.5, row + 0.5)
+      local costs = oracle.steps(size, size, function(x, y)
+        return grid:get(x, y) == 0
+      end, col, row, true)
+      for node, cost in pairs(costs) do
+        local distance = field:distance(node % size + 0.5, math.floor(node / size) + 0.5)
+        assert(distance <= cost + 1e-6 and distance >= cost - 3, ("round %d, cell %d"):format(round, node))
+      end
+    end
+  end)
+end)
+
 describe("on seeded terrain, between edits,", function()
   it("paths are clear, agree with reachable, and are those of a new navigator", function()
     local counts = { found = 0, moved = 0 }

@@ -1,9 +1,10 @@
 /* A field: the cost from every node to one goal, on a copy of the ground that later edits leave alone.
  *
- * The flood keeps its nodes in a ring of buckets, each as wide as the cheapest step between cells. So no open
- * cell can improve another in its own bucket, and nothing is sorted. A node that does improve is queued
- * again.
- */
+ * Over plain ground the flood runs along the lines that a jump would take, and queues only where one would
+ * stop (Sturtevant and Rabin, "Canonical Orderings on Grids", 2016). The queue is a ring of buckets, each as
+ * wide as the cheapest step between cells, so nothing is sorted. A node that improves is queued again. */
+#include <string.h>
+
 #include "navigator.h"
 
 enum { BUCKETS = 64 };
@@ -15,11 +16,16 @@ struct tw_field {
   double within;
 };
 
+typedef struct arrival {
+  tw_step step; /* with the whole cost */
+  tw_vec way;   /* by which it came over plain ground, or zero */
+} arrival;
+
 typedef struct flood {
   tw_ground *ground;
   double scale; /* from a cost to a bucket */
   size_t waiting;
-  TW_ARRAY(tw_step) buckets[BUCKETS]; /* with the whole cost of each node */
+  TW_ARRAY(arrival) buckets[BUCKETS];
 } flood;
 
 static tw_status copy_area(tw_atlas *atlas, tw_sector *sector) {
@@ -31,73 +37,124 @@ static tw_status copy_area(tw_atlas *atlas, tw_sector *sector) {
   for (uint32_t i = 0; i < original->node_count; i++) costs[i] = INFINITY;
   tw_area *area = (tw_area *)sector;
   *area = *original;
-  area->sector = (tw_sector){.col = original->sector.col, .row = original->sector.row};
+  memset(area->sector.near, 0, sizeof area->sector.near);
+  area->sector.gates = NULL;
   area->labels = NULL;
   area->costs = costs;
   for (int i = 0; i < TW_AREA_CHUNKS; i++)
     if (area->chunks[i].detail) area->chunks[i].detail->refs++;
-  /* A field does not jump, so its gates are all the cells that are not plain. */
-  for (int row = 0; row < TW_SECTOR; row++) area->gates[0][row] |= ~original->sector.even[0][row];
   return TW_OK;
-}
-
-static TW_ALWAYS_INLINE void reach(flood *f, double *known, tw_step step) {
-  if (step.cost >= *known) return;
-  *known = step.cost;
-  if (TW_PUSH(&f->ground->atlas.allocator, f->buckets[(uint64_t)(int64_t)(step.cost * f->scale) % BUCKETS],
-              step))
-    f->waiting++;
-  else
-    f->ground->atlas.status = TW_NO_MEMORY;
-}
-
-static TW_ALWAYS_INLINE void reach_beside(flood *f, tw_step from, double *own, int dx, int dy,
-                                          double stride) {
-  tw_vec node = {from.node.x + dx * TW_FINE, from.node.y + dy * TW_FINE};
-  reach(f, own + dy * TW_SECTOR + dx, (tw_step){from.area, node, from.cost + TW_FINE * stride});
-}
-
-/* From a cell whose neighbours are all in its area, and even or solid: most of most levels. */
-static void spread_evenly(flood *f, tw_step from, int col, int row) {
-  const uint64_t *open = from.area->open + row;
-  uint64_t above = open[-1] >> (col - 1), level = open[0] >> (col - 1), below = open[1] >> (col - 1);
-  double *own = from.area->costs + row * TW_SECTOR + col;
-  tw_strides strides = f->ground->strides;
-  if (level & 1) reach_beside(f, from, own, -1, 0, strides.across);
-  if (level & 4) reach_beside(f, from, own, 1, 0, strides.across);
-  if (above & 2) {
-    reach_beside(f, from, own, 0, -1, strides.down);
-    if (above & level & 1) reach_beside(f, from, own, -1, -1, strides.slant);
-    if (above & level & 4) reach_beside(f, from, own, 1, -1, strides.slant);
-  }
-  if (below & 2) {
-    reach_beside(f, from, own, 0, 1, strides.down);
-    if (below & level & 1) reach_beside(f, from, own, -1, 1, strides.slant);
-    if (below & level & 4) reach_beside(f, from, own, 1, 1, strides.slant);
-  }
 }
 
 /* Whether it is in an even cell with only even and solid ones around it. */
 static bool is_plain(tw_step at) {
-  return !tw_has_cell(at.area->gates[0], tw_cell_of(at.node).x, tw_cell_of(at.node).y);
+  tw_vec cell = tw_cell_of(at.node);
+  return tw_has_cell(at.area->sector.even[0], cell.x, cell.y) &&
+         !tw_has_cell(at.area->gates[0], cell.x, cell.y);
 }
 
 static double *cost_of(const tw_area *area, tw_vec node) {
   return &area->costs[tw_node_number(area, node)];
 }
 
-static void spread(flood *f, tw_step from) {
-  int col = tw_cell_of(from.node).x & TW_IN_SECTOR, row = tw_cell_of(from.node).y & TW_IN_SECTOR;
-  bool is_inner = col > 0 && col < TW_IN_SECTOR && row > 0 && row < TW_IN_SECTOR;
-  if (is_inner && is_plain(from)) {
-    if (from.cost == from.area->costs[row * TW_SECTOR + col]) spread_evenly(f, from, col, row);
+static TW_ALWAYS_INLINE void reach(flood *f, double *known, tw_step step, int dx, int dy) {
+  if (step.cost >= *known) return;
+  *known = step.cost;
+  if (TW_PUSH(&f->ground->atlas.allocator, f->buckets[(uint64_t)(int64_t)(step.cost * f->scale) % BUCKETS],
+              (arrival){step, {dx, dy}}))
+    f->waiting++;
+  else
+    f->ground->atlas.status = TW_NO_MEMORY;
+}
+
+/* ---- Over plain ground. A run starts inside the rim of its area, and stops there. ---- */
+
+static const uint64_t RIM = 1 | (uint64_t)1 << TW_IN_SECTOR;
+
+static TW_ALWAYS_INLINE tw_vec in_area(tw_vec node) {
+  return (tw_vec){tw_cell_of(node).x & TW_IN_SECTOR, tw_cell_of(node).y & TW_IN_SECTOR};
+}
+
+static TW_ALWAYS_INLINE void run_straight(flood *f, tw_step from, int axis, int sign) {
+  tw_vec cell = in_area(from.node);
+  int line = axis ? cell.x : cell.y, start = axis ? cell.y : cell.x, pitch = axis ? sign * TW_SECTOR : sign;
+  const uint64_t *even = from.area->sector.even[axis] + line;
+  uint64_t stops = RIM | ~*even | from.area->gates[axis][line] | tw_openings(even[-1], sign, 0) |
+                   tw_openings(even[1], sign, 0);
+  int steps = 1 + (sign > 0 ? tw_lowest_bit(stops >> (start + 1))
+                            : TW_IN_SECTOR - tw_highest_bit(stops << (TW_SECTOR - start)));
+  double *known = from.area->costs + cell.y * TW_SECTOR + cell.x + pitch;
+  double stride = TW_FINE * (axis ? f->ground->strides.down : f->ground->strides.across);
+  from.cost += stride;
+  for (int i = 1; i < steps; i++, known += pitch, from.cost += stride) {
+    if (from.cost >= *known) return;
+    *known = from.cost;
+  }
+  *(axis ? &from.node.y : &from.node.x) += sign * steps * TW_FINE;
+  if (*even >> (start + sign * steps) & 1) reach(f, known, from, axis ? 0 : sign, axis ? sign : 0);
+}
+
+static void run_across(flood *f, tw_step from, int dx) {
+  if (dx > 0) run_straight(f, from, 0, 1);
+  if (dx < 0) run_straight(f, from, 0, -1);
+}
+
+static void run_down(flood *f, tw_step from, int dy) {
+  if (dy > 0) run_straight(f, from, 1, 1);
+  if (dy < 0) run_straight(f, from, 1, -1);
+}
+
+static bool can_run_from(tw_step at) {
+  tw_vec cell = in_area(at.node);
+  return !((RIM >> cell.x | RIM >> cell.y) & 1) && is_plain(at);
+}
+
+static void run_diagonally(flood *f, tw_step at, int dx, int dy) {
+  const uint64_t *even = at.area->sector.even[0];
+  for (tw_vec cell = in_area(at.node);;) {
+    if (!((even[cell.y] & even[cell.y + dy]) >> (cell.x + dx) & even[cell.y + dy] >> cell.x & 1)) return;
+    cell = (tw_vec){cell.x + dx, cell.y + dy};
+    at = (tw_step){at.area,
+                   {at.node.x + dx * TW_FINE, at.node.y + dy * TW_FINE},
+                   at.cost + TW_FINE * f->ground->strides.slant};
+    double *known = &at.area->costs[cell.y * TW_SECTOR + cell.x];
+    if (at.cost >= *known || !can_run_from(at)) {
+      reach(f, known, at, dx, dy);
+      return;
+    }
+    *known = at.cost;
+    run_across(f, at, dx);
+    run_down(f, at, dy);
+  }
+}
+
+static void run_on(flood *f, tw_step from, tw_vec way) {
+  tw_vec cell = in_area(from.node);
+  run_across(f, from, way.x);
+  run_down(f, from, way.y);
+  if (way.x && way.y) run_diagonally(f, from, way.x, way.y);
+  for (int side = -1; !(way.x && way.y) && side <= 1; side += 2) {
+    tw_vec aside = {way.x ? 0 : side, way.x ? side : 0};
+    if (tw_has_cell(from.area->open, cell.x + aside.x - way.x, cell.y + aside.y - way.y)) continue;
+    run_across(f, from, aside.x);
+    run_down(f, from, aside.y);
+    run_diagonally(f, from, way.x + aside.x, way.y + aside.y);
+  }
+}
+
+/* ---- The flood ---- */
+
+static void spread(flood *f, arrival from) {
+  tw_step at = from.step, steps[TW_MOST_STEPS];
+  if (at.cost != *cost_of(at.area, at.node)) return;
+  if ((from.way.x || from.way.y) && can_run_from(at)) {
+    run_on(f, at, from.way);
     return;
   }
-  if (from.cost != *cost_of(from.area, from.node)) return;
-  tw_step steps[TW_MOST_STEPS];
-  for (int i = tw_steps_from(f->ground, from.area, from.node, true, steps); i-- > 0;) {
-    steps[i].cost += from.cost;
-    reach(f, cost_of(steps[i].area, steps[i].node), steps[i]);
+  for (int i = tw_steps_from(f->ground, at.area, at.node, true, steps); i-- > 0;) {
+    tw_vec way = tw_whole_step(at.node, steps[i].node);
+    steps[i].cost += at.cost;
+    reach(f, cost_of(steps[i].area, steps[i].node), steps[i], way.x, way.y);
   }
 }
 
@@ -109,7 +166,7 @@ static void start_flood(flood *f, const tw_foothold *goal) {
   if (f->ground->atlas.status != TW_OK) return;
   queue[0].cost = tw_travel(f->ground, tw_node_position(f->ground, goal->node), goal->place);
   if (queue[0].cost == INFINITY) queue[0].cost = 0; /* by rounding alone */
-  reach(f, cost_of(queue[0].area, goal->node), queue[0]);
+  reach(f, cost_of(queue[0].area, goal->node), queue[0], 0, 0);
   for (int at = 0, count = 1; at < count && f->ground->atlas.status == TW_OK; at++) {
     tw_step steps[TW_MOST_STEPS];
     for (int i = tw_steps_from(f->ground, queue[at].area, queue[at].node, true, steps); i-- > 0;) {
@@ -117,7 +174,7 @@ static void start_flood(flood *f, const tw_foothold *goal) {
       tw_vec way = tw_sub(step.node, goal->node);
       if (tw_max(tw_abs(way.x), tw_abs(way.y)) > CLOSE || *cost_of(step.area, step.node) < INFINITY) continue;
       step.cost = tw_travel(f->ground, tw_node_position(f->ground, step.node), goal->place);
-      reach(f, cost_of(step.area, step.node), step);
+      reach(f, cost_of(step.area, step.node), step, 0, 0);
       if (step.cost < INFINITY) queue[count++] = step;
     }
   }
@@ -134,11 +191,11 @@ static void run_flood(tw_field *field, double least_cost) {
   for (int64_t turn = 0; f.waiting > 0 && (double)turn <= limit * f.scale && atlas->status == TW_OK; turn++) {
     size_t at = (size_t)(turn % BUCKETS), later = 0;
     for (size_t i = 0; i < f.buckets[at].count; i++) {
-      tw_step step = f.buckets[at].items[i];
-      if ((int64_t)(step.cost * f.scale) > turn)
-        f.buckets[at].items[later++] = step;
+      arrival next = f.buckets[at].items[i];
+      if ((int64_t)(next.step.cost * f.scale) > turn)
+        f.buckets[at].items[later++] = next;
       else
-        spread(&f, step);
+        spread(&f, next);
     }
     f.waiting -= f.buckets[at].count - later;
     f.buckets[at].count = later;

@@ -47,25 +47,43 @@ static tw_step step_to(const tw_ground *ground, tw_vec from, double cost, tw_are
   return (tw_step){area, node, mean * tw_stride_between(&ground->strides, from, node)};
 }
 
-/* A link that leads into an open cell goes on to its centre. */
+/* A link that leads into an open cell goes on to its centre. Any other counts only if both of its ends have
+ * it, which far from the origin is not a given. */
 static int steps_from_rough(tw_ground *ground, tw_area *area, tw_vec node, unsigned links, tw_step *steps) {
   tw_vec cell = tw_cell_of(node);
   int count = 0;
   for (; links; links &= links - 1) {
-    tw_vec way = TW_DIRECTIONS[tw_lowest_bit(links)], to = {node.x + way.x, node.y + way.y},
-           next = tw_cell_of(to);
+    int d = tw_lowest_bit(links);
+    tw_vec to = {node.x + TW_DIRECTIONS[d].x, node.y + TW_DIRECTIONS[d].y}, next = tw_cell_of(to);
     tw_area *there = area_near(ground, area, cell, next);
-    if (tw_has_cell(there->open, next.x, next.y))
-      to = tw_centre_of(next.x, next.y);
-    else if (!tw_has_cell(there->rough, next.x, next.y))
-      continue;
-    steps[count++] = step_to(ground, node, cost_at(area, cell), there, to);
+    const tw_rough_cell *rough = tw_rough_at(there, next);
+    if (rough ? rough->links[tw_in_cell(to)] >> (d ^ 4) & 1 : tw_has_cell(there->open, next.x, next.y))
+      steps[count++] =
+          step_to(ground, node, cost_at(area, cell), there, rough ? to : tw_centre_of(next.x, next.y));
+  }
+  return count;
+}
+
+/* In a chunk without detail, all that is not solid is open, and costs 1. */
+static int steps_among_squares(tw_ground *ground, tw_area *area, tw_vec cell, bool diagonal, tw_step *steps) {
+  uint32_t open = ~solid_around(area, cell);
+  int count = 0;
+#pragma GCC unroll 8
+  for (int d = 0; d < 8; d++) {
+    tw_vec way = TW_DIRECTIONS[d], next = {cell.x + way.x, cell.y + way.y};
+    uint32_t needed = bit_towards(way.x, way.y) | bit_towards(way.x, 0) | bit_towards(0, way.y);
+    double stride = d % 2 ? ground->strides.slant : way.x ? ground->strides.across : ground->strides.down;
+    if (d % 2 && !diagonal) continue;
+    steps[count] =
+        (tw_step){area_near(ground, area, cell, next), tw_centre_of(next.x, next.y), TW_FINE * stride};
+    count += (open & needed) == needed && &steps[count].area->sector != ground->atlas.solid;
   }
   return count;
 }
 
 int tw_steps_from(tw_ground *ground, tw_area *area, tw_vec node, bool diagonal, tw_step *steps) {
   tw_vec cell = tw_cell_of(node);
+  if (!tw_chunk_of(area, cell)->detail) return steps_among_squares(ground, area, cell, diagonal, steps);
   const tw_rough_cell *rough = tw_rough_at(area, cell);
   if (rough) return steps_from_rough(ground, area, node, rough->links[tw_in_cell(node)], steps);
   double cost = cost_at(area, cell);

@@ -98,13 +98,6 @@ static TW_ALWAYS_INLINE uint64_t line_at(tw_atlas *atlas, tw_sector *sector, int
   return sector->even[axis][line & TW_IN_SECTOR];
 }
 
-/* The even cells of a line that come just after one that is not. `before` carries over to the next word. */
-static TW_ALWAYS_INLINE uint64_t openings(uint64_t line, int sign, uint64_t *before) {
-  uint64_t found = line & ~(sign > 0 ? line << 1 | *before >> 63 : line >> 1 | *before << 63);
-  *before = line;
-  return found;
-}
-
 /* How many cells it is to the next jump point along an axis, or 0 if a wall comes first. */
 static TW_ALWAYS_INLINE int32_t scan(const tw_astar *search, cursor from, int axis, int sign) {
   tw_vec goal = tw_cell_of(search->goal);
@@ -115,8 +108,10 @@ static TW_ALWAYS_INLINE int32_t scan(const tw_astar *search, cursor from, int ax
   tw_sector *sector = from.sector;
   for (int32_t passed = sign > 0 ? -start : start - TW_IN_SECTOR;; passed += TW_SECTOR, ahead = UINT64_MAX) {
     uint64_t own = sector->even[axis][line];
-    uint64_t stops = ~own | openings(line_at(search->atlas, sector, axis, line - 1), sign, &left) |
-                     openings(line_at(search->atlas, sector, axis, line + 1), sign, &right);
+    uint64_t one = line_at(search->atlas, sector, axis, line - 1),
+             other = line_at(search->atlas, sector, axis, line + 1);
+    uint64_t stops = ~own | tw_openings(one, sign, left) | tw_openings(other, sign, right);
+    left = one, right = other;
     if (sector->gates) stops |= (*sector->gates)[axis][line];
     stops &= ahead;
     if (stops || passed >= LONGEST_STRAIGHT) {

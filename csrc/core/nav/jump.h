@@ -40,6 +40,17 @@ static inline double tw_stride_between(const tw_strides *strides, tw_vec a, tw_v
   return both * strides->slant + (across - both) * strides->across + (down - both) * strides->down;
 }
 
+/* The cells of a line that are set, and come just after one that is not. `before` is the last word's. */
+static inline uint64_t tw_openings(uint64_t line, int sign, uint64_t before) {
+  return line & ~(sign > 0 ? line << 1 | before >> 63 : line >> 1 | before << 63);
+}
+
+/* The direction of a step from one cell's centre to another's, which can start a jump. Zero for any other. */
+static inline tw_vec tw_whole_step(tw_vec from, tw_vec to) {
+  tw_vec way = tw_sub(to, from);
+  return (way.x | way.y) % TW_FINE == 0 ? (tw_vec){way.x / TW_FINE, way.y / TW_FINE} : (tw_vec){0, 0};
+}
+
 typedef struct tw_visit {
   tw_vec node;
   double cost;

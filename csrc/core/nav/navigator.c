@@ -52,7 +52,7 @@ static void complete_area(const tw_allocator *allocator, tw_area *area) {
   }
   area->node_count = TW_SECTOR * TW_SECTOR + rough * TW_CELL_NODES;
   tw_transpose(&area->sector.even);
-  if (area->sector.gates) tw_transpose(&area->gates);
+  tw_transpose(&area->gates);
   tw_free(allocator, area->labels);
   area->labels = NULL;
 }

@@ -5,11 +5,8 @@ static void leave_by_steps(tw_astar *search, tw_vec node) {
   tw_ground *ground = (tw_ground *)search->atlas;
   tw_step steps[TW_MOST_STEPS];
   for (int i = tw_steps_from(ground, tw_area_of(ground, tw_cell_of(node)), node, true, steps); i-- > 0;) {
-    /* Only a whole step from centre to centre can be the start of a jump. */
-    tw_vec way = tw_sub(steps[i].node, node);
-    bool is_whole = way.x % TW_FINE == 0 && way.y % TW_FINE == 0;
-    tw_astar_offer(search, steps[i].node, steps[i].cost, is_whole ? way.x / TW_FINE : 0,
-                   is_whole ? way.y / TW_FINE : 0);
+    tw_vec way = tw_whole_step(node, steps[i].node);
+    tw_astar_offer(search, steps[i].node, steps[i].cost, way.x, way.y);
   }
 }
 
