@@ -154,6 +154,11 @@ describe("a navigator's costs", function()
     end)
   end
 
+  it("do not send a search far over the open ground around a map", function()
+    local nav = level("~~~ / ~~~ / ~~~", { tiles = { ["~"] = false } }):navigator({ costs = { ["~"] = 10000 } })
+    assert.equal(5, nav:path(-3.5, 1.5, 1.5, 1.5).length)
+  end)
+
   it("name tiles by their kind, in rooms that come later too", function()
     local terrain = level(TWO_ROOMS, { tiles = { L = { sensor = true, properties = { kind = "lava" } } } })
     local nav = terrain:navigator({ costs = { lava = false } })

@@ -50,6 +50,12 @@ void tw_free_each(const tw_allocator *allocator, void *const *blocks, size_t cou
   for (size_t i = 0; i < count; i++) tw_free(allocator, blocks[i]);
 }
 
+void *tw_copy_into(char **block, const void *items, size_t size) {
+  void *copy = size > 0 ? memcpy(*block, items, size) : *block;
+  *block += size;
+  return copy;
+}
+
 bool tw_grow(const tw_allocator *allocator, void *items, size_t *capacity, size_t count, size_t extra,
              size_t size) {
   if (extra > SIZE_MAX / 4 - count) return false;

@@ -41,6 +41,9 @@ void tw_free_each(const tw_allocator *allocator, void *const *blocks, size_t cou
 #define TW_FREE(allocator, ...)                                                                              \
   tw_free_each(allocator, (void *[]){__VA_ARGS__}, sizeof((void *[]){__VA_ARGS__}) / sizeof(void *))
 
+/* Copies into a block that holds several arrays, and moves `block` past the copy. */
+void *tw_copy_into(char **block, const void *items, size_t size);
+
 /* `items` is the address of the array's pointer. */
 bool tw_grow(const tw_allocator *allocator, void *items, size_t *capacity, size_t count, size_t extra,
              size_t size);

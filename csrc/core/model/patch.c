@@ -1,7 +1,6 @@
 #include "patch.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "state.h"
 
@@ -161,12 +160,6 @@ static uint32_t next_outline(const tw_terrain *terrain, uint32_t from) {
   return least;
 }
 
-static void *copy_into(char **block, const void *items, size_t size) {
-  void *copy = size > 0 ? memcpy(*block, items, size) : *block;
-  *block += size;
-  return copy;
-}
-
 static tw_status build_patch(tw_terrain *terrain, tw_patch **patch, size_t *size) {
   tw_patches *patches = &terrain->patches;
   patches->out.count = patches->parts.count = 0;
@@ -186,9 +179,9 @@ static tw_status build_patch(tw_terrain *terrain, tw_patch **patch, size_t *size
   if (!made) return TW_NO_MEMORY;
   char *block = (char *)(made + 1);
   *made = (tw_patch){.print_count = patches->prints.count, .count = patches->parts.count};
-  made->prints = copy_into(&block, patches->prints.items, prints);
-  made->parts = copy_into(&block, patches->parts.items, parts);
-  const tw_segment *copied = copy_into(&block, patches->out.items, segments);
+  made->prints = tw_copy_into(&block, patches->prints.items, prints);
+  made->parts = tw_copy_into(&block, patches->parts.items, parts);
+  const tw_segment *copied = tw_copy_into(&block, patches->out.items, segments);
   for (size_t i = 0; i < made->count; i++) made->parts[i].segments = copied;
   *patch = made;
   return TW_OK;

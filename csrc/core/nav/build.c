@@ -129,12 +129,6 @@ static tw_status make_rough_cell(builder *b, int col, int row, tw_rough_cell *ce
   return TW_OK;
 }
 
-static void *copy_into(char **block, const void *items, size_t size) {
-  void *copy = size > 0 ? memcpy(*block, items, size) : *block;
-  *block += size;
-  return copy;
-}
-
 static tw_status make_detail(builder *b, tw_detail **made) {
   tw_survey *survey = b->survey;
   tw_detail detail = {.refs = 1};
@@ -151,9 +145,9 @@ static tw_status make_detail(builder *b, tw_detail **made) {
   *made = tw_alloc(&b->ground->atlas.allocator, 1, sizeof detail + walls + cells + listed);
   if (!*made) return TW_NO_MEMORY;
   char *block = (char *)(*made)->walls;
-  (void)copy_into(&block, survey->walls.items, walls);
-  detail.cells = copy_into(&block, survey->cells, cells);
-  detail.listed = copy_into(&block, survey->listed.items, listed);
+  (void)tw_copy_into(&block, survey->walls.items, walls);
+  detail.cells = tw_copy_into(&block, survey->cells, cells);
+  detail.listed = tw_copy_into(&block, survey->listed.items, listed);
   **made = detail;
   return TW_OK;
 }

@@ -86,9 +86,10 @@ static TW_ALWAYS_INLINE void run_straight(flood *f, tw_step from, int axis, int 
   double *known = from.area->costs + cell.y * TW_SECTOR + cell.x + pitch;
   double stride = TW_FINE * (axis ? f->ground->strides.down : f->ground->strides.across);
   from.cost += stride;
-  for (int i = 1; i < steps; i++, known += pitch, from.cost += stride) {
+  for (int i = 1; i < steps; i++, known += pitch) {
     if (from.cost >= *known) return;
     *known = from.cost;
+    from.cost += stride;
   }
   *(axis ? &from.node.y : &from.node.x) += sign * steps * TW_FINE;
   if (*even >> (start + sign * steps) & 1) reach(f, known, from, axis ? 0 : sign, axis ? sign : 0);
@@ -161,9 +162,7 @@ static void spread(flood *f, arrival from) {
 /* The nodes close to the goal go straight to it. The queue has room for all of those. */
 static void start_flood(flood *f, const tw_foothold *goal) {
   enum { CLOSE = 6 }; /* in nodes */
-  tw_step queue[(2 * CLOSE + 1) * (2 * CLOSE + 1)] = {
-      {tw_area_of(f->ground, tw_cell_of(goal->node)), goal->node, 0}};
-  if (f->ground->atlas.status != TW_OK) return;
+  tw_step queue[(2 * CLOSE + 1) * (2 * CLOSE + 1)] = {{goal->area, goal->node, 0}};
   queue[0].cost = tw_travel(f->ground, tw_node_position(f->ground, goal->node), goal->place);
   if (queue[0].cost == INFINITY) queue[0].cost = 0; /* by rounding alone */
   reach(f, cost_of(queue[0].area, goal->node), queue[0], 0, 0);
@@ -203,16 +202,18 @@ static void run_flood(tw_field *field, double least_cost) {
   for (int i = 0; i < BUCKETS; i++) tw_free(&atlas->allocator, f.buckets[i].items);
 }
 
-/* The areas around all that the terrain holds, and around the goal. */
-static tw_span whole_terrain(const tw_navigator *navigator, tw_vec goal) {
-  const tw_terrain *terrain = navigator->terrain;
-  tw_span cells = tw_span_at(goal.x, goal.y);
-  for (size_t i = 0; i < terrain->sheets.count; i++)
-    cells = tw_span_join(cells, terrain->sheets.items[i]->cover);
-  for (size_t i = 0; i < terrain->objects.entries.count; i++)
-    cells = tw_span_join(cells, *terrain->objects.entries.items[i]->box);
-  cells = tw_span_grow(cells, tw_survey_margin(&navigator->ground) + 1);
-  return tw_span_meet(tw_span_blocks(cells, TW_SECTOR), navigator->ground.atlas.bounds);
+/* False if there is no room at the goal. */
+static bool fill_field(tw_field *field, tw_navigator *navigator, tw_point goal) {
+  tw_atlas *atlas = &field->ground.atlas;
+  atlas->status = tw_atlas_open(atlas);
+  if (atlas->status != TW_OK || !tw_find_foothold(&field->ground, goal, &field->goal)) return false;
+  if (field->within == INFINITY) {
+    tw_span cells = tw_search_bounds(navigator, field->goal.node, field->goal.node);
+    atlas->bounds = tw_span_meet(atlas->bounds, tw_span_blocks(cells, TW_SECTOR));
+  }
+  run_flood(field, navigator->least_cost);
+  atlas->fill = NULL;
+  return true;
 }
 
 tw_status tw_navigator_field(tw_navigator *navigator, tw_point goal, double within, tw_field **field) {
@@ -220,30 +221,19 @@ tw_status tw_navigator_field(tw_navigator *navigator, tw_point goal, double with
   TW_TRY(tw_check_place(goal));
   if (!(within >= 0)) return TW_BAD_ARGUMENT;
   tw_navigator_look(navigator);
-  tw_foothold foothold;
-  bool fits = tw_find_foothold(source, goal, &foothold);
-  TW_TRY(source->atlas.status);
-  if (!fits) {
-    *field = NULL;
-    return TW_OK;
-  }
   tw_field *made = tw_alloc(&source->atlas.allocator, 1, sizeof *made);
   if (!made) return TW_NO_MEMORY;
-  *made = (tw_field){*source, source, foothold, within / source->size.x};
-  tw_atlas *atlas = &made->ground.atlas;
-  *atlas = (tw_atlas){.allocator = source->atlas.allocator,
-                      .sector_size = sizeof(tw_area),
-                      .most = TW_MAX_NAV_CELLS / TW_SECTOR / TW_SECTOR,
-                      .bounds = within < INFINITY ? source->atlas.bounds
-                                                  : whole_terrain(navigator, tw_cell_of(foothold.node)),
-                      .epoch = 1,
-                      .fill = copy_area};
-  atlas->status = tw_atlas_open(atlas);
-  if (atlas->status == TW_OK) run_flood(made, navigator->least_cost);
-  atlas->fill = NULL;
-  tw_status status = atlas->status;
-  if (status == TW_OK) *field = made;
-  if (status != TW_OK) tw_field_free(made);
+  *made = (tw_field){.ground = *source, .source = source, .within = within / source->size.x};
+  made->ground.atlas = (tw_atlas){.allocator = source->atlas.allocator,
+                                  .sector_size = sizeof(tw_area),
+                                  .most = TW_MAX_NAV_CELLS / TW_SECTOR / TW_SECTOR,
+                                  .bounds = source->atlas.bounds,
+                                  .epoch = 1,
+                                  .fill = copy_area};
+  bool fits = fill_field(made, navigator, goal);
+  tw_status status = made->ground.atlas.status;
+  if (status == TW_OK) *field = fits ? made : NULL;
+  if (status != TW_OK || !fits) tw_field_free(made);
   return status;
 }
 
@@ -323,10 +313,15 @@ static void look_ahead(tw_field *field, tw_step step, preview *way) {
   }
 }
 
-/* The furthest place that lies straight ahead at no greater cost. Close to the first step it is that step's
- * end in any case: a gap may be clear only from the step itself, which no moving disc is ever exactly on. */
-static tw_point choose_target(tw_ground *ground, tw_point place, const preview *way, double *cost) {
-  *cost = tw_travel(ground, place, way->places[0]) + way->rest[0];
+/* The goal if it is close, or the furthest place that lies straight ahead at no greater cost. Close to the
+ * first step it is that step's end in any case: a gap may be clear only from the step itself, which no moving
+ * disc is ever exactly on. */
+static tw_point choose_target(tw_field *field, tw_point place, const preview *way, double *cost) {
+  tw_ground *ground = &field->ground;
+  double direct =
+      tw_distance(place, field->goal.place) < 1 ? tw_travel(ground, place, field->goal.place) : INFINITY;
+  *cost = tw_lesser(direct, tw_travel(ground, place, way->places[0]) + way->rest[0]);
+  if (direct == *cost) return field->goal.place;
   for (int i = way->last; i > 0; i /= 2) {
     double total = tw_travel(ground, place, way->places[i]) + way->rest[i];
     if (total > *cost + TW_GIVE) continue;
@@ -346,7 +341,7 @@ bool tw_field_read(tw_field *field, tw_point point, double *cost, tw_point *dire
   preview ahead;
   look_ahead(field, first, &ahead);
   double total;
-  tw_point way = tw_minus(choose_target(ground, here.place, &ahead, &total), tw_to_ground(ground, point));
+  tw_point way = tw_minus(choose_target(field, here.place, &ahead, &total), tw_to_ground(ground, point));
   if (total > field->within + TW_GIVE || total == INFINITY) return false;
   double length = sqrt(tw_inner(way, way));
   *cost = total * ground->size.x;

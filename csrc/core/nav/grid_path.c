@@ -52,8 +52,11 @@ tw_status tw_grid_path(const tw_grid *grid, const tw_selection *selection, bool 
                               .epoch = 1,
                               .fill = fill_from_page},
                     .grid = grid};
-  tw_astar search = {
-      .atlas = &own.atlas, .strides = tw_strides_of(1, 1, diagonal), .diagonal = diagonal, .least_cost = 1};
+  tw_astar search = {.atlas = &own.atlas,
+                     .strides = tw_strides_of(1, 1, diagonal),
+                     .diagonal = diagonal,
+                     .bounds = tw_span_of(grid->bounds),
+                     .least_cost = 1};
   tw_points points = {0};
   if (!selection || !selection->only) selection = &EMPTY_CELLS;
   tw_status status = tw_chooser_init(&own.chooser, allocator, selection);

@@ -301,7 +301,7 @@ bool tw_find_foothold(tw_ground *ground, tw_point world, tw_foothold *foothold) 
   if (join_graph(ground, foothold)) return true;
   /* A disc that leans on a wall stays on its side of it. One with its centre in solid goes by nearby nodes.
    */
-  double reach = tw_greater(1, ground->height) * 1.001, least = reach;
+  double reach = tw_greater(1, ground->height) * 1.00001, least = reach;
   if (settle(ground, wanted, wanted, foothold) && tw_distance(foothold->place, wanted) < reach) return true;
   tw_vec cell = cell_at(ground, wanted);
   for (int i = 0; i < 9; i++) {

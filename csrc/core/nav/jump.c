@@ -205,6 +205,7 @@ static TW_ALWAYS_INLINE void leave_straight(tw_astar *search, cursor at, int axi
 
 static void leave(tw_astar *search, tw_visit visit) {
   tw_vec cell = tw_cell_of(visit.node);
+  if (!tw_span_holds(search->bounds, tw_span_at(cell.x, cell.y))) return;
   cursor at = {tw_sector_of(search->atlas, cell.x, cell.y), {cell.x, cell.y}};
   if (search->leave && (!is_even(at) || is_gate(at))) {
     search->leave(search, visit.node);

@@ -72,6 +72,7 @@ typedef struct tw_astar {
   tw_strides strides;
   bool diagonal;
   tw_vec goal;
+  tw_span bounds;    /* it leaves no node outside these cells */
   double least_cost; /* of any cell */
   /* If not NULL, this leaves the nodes that are gates or not even, with tw_astar_offer. */
   void (*leave)(struct tw_astar *search, tw_vec node);

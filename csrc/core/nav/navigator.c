@@ -109,6 +109,37 @@ void tw_navigator_look(tw_navigator *navigator) {
   navigator->obstacle_state = state;
 }
 
+static void add_to_extent(void *context, const tw_obstacle *obstacle) {
+  tw_navigator *navigator = context;
+  if (obstacle->terrain == navigator->terrain) return;
+  tw_box units, box = obstacle->terrain ? tw_terrain_box(obstacle->terrain) : tw_convex_box(&obstacle->part);
+  if (tw_box_to_lattice(navigator->terrain, tw_box_out_of(obstacle->pose, box), &units) == TW_OK)
+    navigator->extent = tw_span_join(navigator->extent, tw_cells_under(units));
+}
+
+static void find_extent(tw_navigator *navigator) {
+  const double FAR = 1e30;
+  const tw_terrain *terrain = navigator->terrain;
+  tw_span cells = {{0, 0}, {0, 0}};
+  for (size_t i = 0; i < terrain->sheets.count; i++) {
+    const tw_sheet *sheet = terrain->sheets.items[i];
+    cells = tw_span_join(cells, tw_span_join(sheet->cover, tw_sheet_place(sheet, sheet->bounds)));
+  }
+  for (size_t i = 0; i < terrain->objects.entries.count; i++)
+    cells = tw_span_join(cells, *terrain->objects.entries.items[i]->box);
+  navigator->extent = cells;
+  tw_each_obstacle(&navigator->obstacles, (tw_box){-FAR, -FAR, FAR, FAR}, &navigator->filter, add_to_extent,
+                   navigator);
+  navigator->extent_epoch = navigator->ground.atlas.epoch;
+}
+
+tw_span tw_search_bounds(tw_navigator *navigator, tw_vec a, tw_vec b) {
+  if (navigator->extent_epoch != navigator->ground.atlas.epoch) find_extent(navigator);
+  a = tw_cell_of(a), b = tw_cell_of(b);
+  tw_span cells = tw_span_join(navigator->extent, tw_span_join(tw_span_at(a.x, a.y), tw_span_at(b.x, b.y)));
+  return tw_span_grow(cells, tw_survey_margin(&navigator->ground) + 1);
+}
+
 tw_status tw_navigator_new(tw_terrain *terrain, double radius, const tw_filter *filter,
                            tw_navigator **navigator) {
   const double THINNEST = 1.0 / 1024; /* in cells: a point would slip between two that meet at a corner */

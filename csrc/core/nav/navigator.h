@@ -38,12 +38,16 @@ struct tw_navigator {
   tw_obstacles obstacles;            /* the caller may set these before any call */
   uint64_t revision, obstacle_state; /* as the atlas's epoch began */
   uint64_t changes;                  /* how often either has changed, or the costs */
+  tw_span extent;                    /* the cells around all that it sees, */
+  uint64_t extent_epoch;             /* in this epoch */
   tw_survey survey;
   TW_ARRAY(tw_vec) stack; /* working memory */
 };
 
 /* Starts a call: takes note of any change to what the navigator sees, by raising the atlas's epoch. */
 void tw_navigator_look(tw_navigator *navigator);
+/* The cells that the best way between two nodes keeps to. Beyond them lies only endless open ground. */
+tw_span tw_search_bounds(tw_navigator *navigator, tw_vec a, tw_vec b);
 /* Drops all that it has built. */
 void tw_navigator_forget(tw_navigator *navigator);
 

@@ -10,23 +10,18 @@ static void leave_by_steps(tw_astar *search, tw_vec node) {
   }
 }
 
-/* Around the terrain lies endless open ground, where a search for a goal that is walled in would never end.
- * So one that strays there, or grows long, asks whether there is a way at all. So does one that fails, which
- * makes the next failure quick. */
+/* A search that grows long asks whether there is a way at all. So does one that fails, which makes the next
+ * failure quick. */
 static void search_between(tw_navigator *navigator, tw_astar *search, const tw_foothold *start,
                            const tw_foothold *goal) {
-  enum { BATCH = 128, MANY = 1 << 16, STRAY = 32 };
-  tw_span near = tw_span_grow(navigator->terrain->touched, STRAY);
-  tw_outcome known = tw_connection(navigator, start, goal, false);
-  if (known == TW_UNREACHABLE) return;
+  enum { MANY = 1 << 13 };
+  if (tw_connection(navigator, start, goal, false) == TW_UNREACHABLE) return;
+  search->goal = goal->node;
+  search->bounds = tw_search_bounds(navigator, start->node, goal->node);
   tw_astar_start(search, start->node);
-  while (known != TW_UNREACHABLE && tw_astar_run(search, BATCH)) {
-    tw_vec cell = tw_cell_of(search->visits.items[search->current].node);
-    if (known == TW_BLOCKED &&
-        (search->visits.count > MANY || !tw_span_holds(near, tw_span_at(cell.x, cell.y))))
-      known = tw_connection(navigator, start, goal, true);
-  }
-  if (known == TW_BLOCKED && !search->found) (void)tw_connection(navigator, start, goal, true);
+  (void)tw_astar_run(search, MANY);
+  if (!search->found && tw_connection(navigator, start, goal, true) == TW_FOUND)
+    (void)tw_astar_run(search, SIZE_MAX);
 }
 
 /* ---- Pulling it straight ---- */
@@ -120,7 +115,6 @@ tw_status tw_navigator_path(tw_navigator *navigator, tw_point from, tw_point to,
   tw_astar search = {.atlas = &ground->atlas,
                      .strides = ground->strides,
                      .diagonal = true,
-                     .goal = fits ? ends[1].node : (tw_vec){0, 0},
                      .least_cost = navigator->least_cost,
                      .leave = leave_by_steps};
   if (fits) search_between(navigator, &search, &ends[0], &ends[1]);
