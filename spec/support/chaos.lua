@@ -6,6 +6,8 @@ local function refuse()
   error("hostile table", 0)
 end
 
+local function nothing() end
+
 local HOSTILE = setmetatable({}, { __index = refuse, __newindex = refuse, __len = refuse, __tostring = refuse })
 local LOOP = {}
 LOOP[1], LOOP.points = LOOP, LOOP
@@ -15,7 +17,8 @@ local JUNK = {
   0 / 0, math.huge, -math.huge, 1e308, -1e308, 1e30, 2 ^ 53, 2 ^ 31, -2 ^ 31, 2 ^ 32 + 1, 2 ^ 24 + 1, 1e-300,
   -1, 0, 0.5, rawget(math, "mininteger") or -2 ^ 63, rawget(math, "maxinteger") or 2 ^ 63,
   "", "1", "#", "%s%d", "\0\255", ("x"):rep(300), true, false,
-  {}, { 1 }, { 0 / 0, 0 / 0 }, { {}, {} }, { nonsense = 1 }, HOSTILE, LOOP, type, coroutine.create(refuse), io.stdout,
+  {}, { 1 }, { 0 / 0, 0 / 0 }, { {}, {} }, { nonsense = 1 }, HOSTILE, LOOP, nothing, coroutine.create(refuse),
+  io.stdout,
 }
 
 ---How many calls a spec makes: TILEWELD_CALLS, or else `usual`, and ten times that with TILEWELD_THOROUGH.
@@ -73,7 +76,7 @@ function Chaos:ring(count, width, height, x, y)
   return points
 end
 
----Replaces some of a table's values, at any depth, with those that `junk` gives.
+---Replaces some of a table's values, also in the tables inside it, with those that `junk` gives.
 function Chaos:spoil(values, probability, junk)
   local keys = {}
   for key in pairs(values) do
@@ -85,7 +88,7 @@ function Chaos:spoil(values, probability, junk)
   for _, key in ipairs(keys) do
     if self:chance(probability) then
       values[key] = junk()
-    elseif type(values[key]) == "table" and not getmetatable(values[key]) then
+    elseif probability > 0.02 and type(values[key]) == "table" and not getmetatable(values[key]) then
       self:spoil(values[key], probability / 2, junk)
     end
   end

@@ -25,6 +25,9 @@ return function(chaos, any, handler, wildness)
   local function place()
     return chaos:chance(wildness / 4) and chaos:signed(1, 99000) or chaos:real(-2, 10)
   end
+  local function near() -- a search across the whole world takes a second
+    return number(-2, 10, 1, 200)
+  end
   local function size()
     return number(0.2, 3, 0.01, 900)
   end
@@ -227,6 +230,7 @@ return function(chaos, any, handler, wildness)
     { "grid", "groups", strategy("connected", "simple") },
     { "grid", "rectangles", strategy("horizontal", "greedy", "minimal") },
     { "grid", "chains", strategy() },
+    { "grid", "path", of(cell, cell, cell, cell, function() return maybe({ only = tiles(), diagonal = flag() }) end) },
 
     { "world", "body", of(body_options), weight = 8, makes = "body" },
     { "world", "step", of(dt), weight = 25 },
@@ -301,6 +305,16 @@ return function(chaos, any, handler, wildness)
     { "terrain", "grid", none, makes = "grid" },
     { "terrain", "add_room", of(cell, cell, a("grid")), makes = "room" },
     { "terrain", "save", none }, { "terrain", "restore", of(saved, restore_options), weight = 2 },
+    { "terrain", "visible", of(place, place, size, function() return maybe({ mask = bits() }) end) },
+    { "terrain", "navigator", function()
+      local costs = maybe({ ["~"] = chaos:chance(0.7) and number(0.1, 5, 0.1, 1e4), i = maybe(2) })
+      return { { radius = maybe(size() / 4), mask = bits(), costs = costs, avoid = maybe({ any("body") }) } }
+    end, weight = 2, makes = "navigator" },
+    { "navigator", "path", of(near, near, near, near) }, { "navigator", "reachable", of(near, near, near, near) },
+    { "navigator", "revision", none },
+    { "navigator", "field", of(place, place, function() return { within = number(1, 12, 0.01, 100) } end),
+      makes = "field" },
+    { "field", "distance", point }, { "field", "direction", point },
     { "terrain", "rooms", none }, { "terrain", "streamed", none },
     { "terrain", "dig", of(place, place, one_of(0.3, 0.6, 1), function()
       return maybe({ only = tiles(), except = tiles() })
