@@ -3,6 +3,7 @@ local Folder = require("spec.support.folder")
 local picture = require("spec.game.support.picture")
 local program = require("spec.game.support.program")
 local stage = require("spec.game.support.stage")
+local testing = require("tileweld.game.testing")
 
 local SEEDS, SAVES = tonumber(os.getenv("TILEWELD_SEEDS")) or 1, 4
 local INPUTS = { "left", "right", "right", "up", "down", "jump", "dig", "dash", "flare" }
@@ -72,6 +73,26 @@ local function check(new_game, seed, is_crowd)
   twin:destroy()
 end
 
+---Plays a part of a winning route, and has the rest found again from a checkpoint there.
+local function check_proof(new_game, options, seed)
+  local game, route = new_game(), assert(testing.solve(new_game, options))
+  local seconds = assert(testing.play(game, { input = route, goal = options.goal }))
+  game:destroy()
+  game = new_game()
+  testing.play(game, { input = route, goal = options.goal, within = seconds * (20 + generator(seed)(50)) / 100 })
+  local saved = game:save()
+  game:destroy()
+  local function from_checkpoint()
+    local restored = new_game()
+    assert(restored:restore(saved))
+    assert(restored.level.time > seconds / 6 and not restored.warnings[1])
+    return restored
+  end
+  game = from_checkpoint()
+  assert(testing.play(game, { input = assert(testing.solve(from_checkpoint, options)), goal = options.goal }))
+  game:destroy()
+end
+
 describe("a save at a random frame restores", function()
   local folder
   local games = {}
@@ -107,5 +128,13 @@ describe("a save at a random frame restores", function()
         check(new_game, seed, name == "the dungeon")
       end
     end)
+    if name == "the tutorial's castle" or name == "the platformer's keep" or (SEEDS > 1 and name ~= "the dungeon") then
+      it(name .. ", which is then still won", function()
+        local is_castle = name == "the tutorial's castle"
+        for seed = 1, SEEDS do
+          check_proof(new_game, is_castle and { avoid = { "spikes" } } or require("examples.platformer.proof"), seed)
+        end
+      end)
+    end
   end
 end)

@@ -267,6 +267,9 @@ describe("a restored game", function()
         level[name] =
           level.world:joint({ type = "distance", body = body, other = level.terrain, other_x = x, other_y = 8 })
       end
+      if kind == "dynamic" then
+        level.terrain:body():set_angular_velocity(0.5)
+      end
       level.terrain:set(4, 0, 0)
       local copy = new_game()
       assert(copy:restore(game:save()))

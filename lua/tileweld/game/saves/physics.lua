@@ -235,6 +235,8 @@ function Physics:match_bodies(is_last)
   for _, node in ipairs(save.tile_bodies) do
     local terrain = values:get(node.terrain)
     if terrain then
+      -- The terrain's own save has the right velocity, also for a body that has split since its record was taken.
+      node.record.vx, node.record.vy = terrain:body():velocity()
       self:set_body(terrain:body(), node)
       terrain:body().data = values:get(node.data)
     end
