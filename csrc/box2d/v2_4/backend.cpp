@@ -106,6 +106,7 @@ twb_handle attach_chain(twb_handle body, const twb_geometry *geometry, twb_part 
 /* Contacts are reported as they are solved: by the end of the step a bounce has left its point behind. */
 struct solver_listener : b2ContactListener {
   twb_listener *listener = nullptr;
+  float dt = 0;
   int64_t unpaired = 0; /* points of the shapes added since Box2D last looked for new contacts */
 
   void PreSolve(b2Contact *contact, const b2Manifold *) override {
@@ -118,10 +119,8 @@ struct solver_listener : b2ContactListener {
                      ? !a->one_way || twb_holds(a, b, segment_of(first, contact->GetChildIndexA()),
                                                 point(manifold.normal))
                      : !(a->one_way || b->one_way) || twb_convex_holds(a, b, point(manifold.normal), 0);
-    if (!holds)
-      contact->SetEnabled(false);
-    else
-      report_contact(listener, contact, manifold);
+    if (holds) report_contact(listener, contact, manifold);
+    if (!holds || twb_crushes(contact, manifold, dt)) contact->SetEnabled(false);
   }
 };
 
@@ -154,10 +153,6 @@ void find_new_contacts(b2World *world) {
   if (solver_of(world).unpaired < LONG_LIST) return;
   solver_of(world).unpaired = 0;
   const_cast<b2ContactManager &>(world->GetContactManager()).FindNewContacts();
-}
-
-bool is_sensed(b2Contact *contact) {
-  return contact->GetFixtureA()->IsSensor() || contact->GetFixtureB()->IsSensor();
 }
 
 } // namespace
@@ -277,16 +272,18 @@ void twb_before_step(twb_handle body, twb_listener *listener) {
   for (b2ContactEdge *edge = body_of(body)->GetContactList(); edge; edge = edge->next) {
     b2Contact *contact = edge->contact;
     bool resting = edge->other->GetType() == b2_staticBody || !edge->other->IsAwake();
-    if (!resting || !contact->IsTouching() || !contact->IsEnabled() || is_sensed(contact)) continue;
+    if (!resting || !is_solid(contact)) continue;
     b2WorldManifold manifold;
     contact->GetWorldManifold(&manifold);
-    report_contact(listener, contact, manifold);
+    if (contact->IsEnabled() || twb_crushes(contact, manifold, 0))
+      report_contact(listener, contact, manifold);
   }
 }
 
 void twb_step(twb_backend *backend, double dt, double, twb_listener *listener) {
   backend->solver.listener = listener;
-  backend->world.Step(static_cast<float>(dt), VELOCITY_ITERATIONS, POSITION_ITERATIONS);
+  backend->solver.dt = static_cast<float>(dt);
+  backend->world.Step(backend->solver.dt, VELOCITY_ITERATIONS, POSITION_ITERATIONS);
   backend->solver.listener = nullptr;
   backend->solver.unpaired = 0;
 }

@@ -18,4 +18,11 @@ inline tw_point point(b2Vec2 v) {
   return {v.x, v.y};
 }
 
+inline bool is_solid(const b2Contact *contact) {
+  return contact->IsTouching() && !contact->GetFixtureA()->IsSensor() && !contact->GetFixtureB()->IsSensor();
+}
+
+/* Whether a contact that holds must be disabled in this step all the same. */
+bool twb_crushes(b2Contact *contact, const b2WorldManifold &manifold, float dt);
+
 #endif

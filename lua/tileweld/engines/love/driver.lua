@@ -176,7 +176,7 @@ function Driver:add_shape(id, body, def)
   self.shapes[id], record.shapes[id] = shape, shape
   self.has_sensors, self.has_one_way = self.has_sensors or def.sensor, self.has_one_way or def.one_way
   self.rock_check:suspect(record)
-  if def.sensor or def.kind == "chain" or def.one_way or def.surface_speed ~= 0 then
+  if def.sensor or def.kind == "chain" or def.one_way or def.surface_speed ~= 0 or record.type == "kinematic" then
     self.reporter:watch()
   end
 end

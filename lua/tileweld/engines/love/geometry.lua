@@ -6,11 +6,18 @@ local geometry = {}
 
 ---@param fixture table A chain.
 ---@param child integer
----@return number x1, number y1, number x2, number y2
-function geometry.segment(fixture, child)
+---@return number x1, number y1, number x2, number y2 In its body's frame.
+function geometry.local_segment(fixture, child)
   local shape = versions.shape(fixture)
   local x1, y1 = shape:getPoint(child)
-  return fixture:getBody():getWorldPoints(x1, y1, shape:getPoint(child + 1))
+  return x1, y1, shape:getPoint(child + 1)
+end
+
+---@param fixture table A chain.
+---@param child integer
+---@return number x1, number y1, number x2, number y2
+function geometry.segment(fixture, child)
+  return fixture:getBody():getWorldPoints(geometry.local_segment(fixture, child))
 end
 
 ---A shape's vertices in its body's frame, or a circle's centre.
@@ -69,6 +76,20 @@ end
 function geometry.normal(x1, y1, x2, y2)
   local length = math.sqrt((x2 - x1) ^ 2 + (y2 - y1) ^ 2)
   return (y2 - y1) / length, (x1 - x2) / length
+end
+
+---@param owner table A World or a Body.
+---@return table[] contacts Those that touch.
+function geometry.touching(owner)
+  local touching = {}
+  for _, contact in ipairs(owner:getContacts()) do
+    if contact:isTouching() then
+      touching[#touching + 1] = contact
+    else
+      contact:release() -- LÖVE never invalidates these, and they must not outlive their world
+    end
+  end
+  return touching
 end
 
 ---A touching contact's two points (one, twice, if it has one) and its normal, from the first fixture to the second.

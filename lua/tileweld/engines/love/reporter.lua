@@ -5,6 +5,7 @@
 local Pairing = require("tileweld.engines.love.pairing")
 local Pieces = require("tileweld.engines.love.pieces")
 local core = require("tileweld.core")
+local crushes = require("tileweld.engines.love.crushing")
 local geometry = require("tileweld.engines.love.geometry")
 local versions = require("tileweld.engines.love.versions")
 
@@ -20,6 +21,7 @@ local versions = require("tileweld.engines.love.versions")
 ---@field own_surface? tileweld.love.Surface Of `shape`, where two dynamic hulls meet and each visits the other.
 ---@field turned? tileweld.love.Meeting With a hull as the visitor, where `shape` is a chain or one-way and meets one.
 ---@field sensor boolean
+---@field kinematic boolean Whether either body is.
 ---@field slipped boolean Whether it should not have been made.
 ---@field holds boolean Whether it counted as a touch in the last pre-solve.
 ---@field step integer Of the last pre-solve.
@@ -39,6 +41,7 @@ local versions = require("tileweld.engines.love.versions")
 ---@field hull_of table<table, tileweld.love.Shape> What stands for a tile body's polygon where that is the visitor.
 ---@field pairing? tileweld.love.Pairing Once there has been a tile body.
 ---@field steps integer
+---@field dt number Of the last one.
 ---@field sensing boolean Whether the running step is one of no length.
 ---@field scale number LÖVE's meter, during a step.
 ---@field touches tileweld.Touches
@@ -104,6 +107,7 @@ function Reporter:begin(a, b, contact)
     sign = sign,
     own_surface = self.surface_of[b] and self.surface_of[a] and self:visitor(a) and self.surface_of[b],
     sensor = a:isSensor() or b:isSensor(),
+    kinematic = a:getBody():getType() == "kinematic" or b:getBody():getType() == "kinematic",
     slipped = self.pairing ~= nil and self.pairing:slipped(a, b),
     holds = false,
     step = 0,
@@ -242,7 +246,11 @@ function Reporter:pre_solve(contact)
   meeting.step, meeting.holds = self.steps, self:holds(meeting, nx, ny)
   if not meeting.holds then
     contact:setEnabled(not self.strict) -- a handler alone must not change how bodies move
-  elseif self.listening then
+    return
+  elseif meeting.kinematic and crushes(contact, self.dt) then
+    contact:setEnabled(false)
+  end
+  if self.listening then
     local x1, y1, x2, y2 = contact:getPositions()
     x2, y2 = x2 or x1, y2 or y1
     local speed = not held and self:closing_speed(meeting, (x1 + x2) / 2, (y1 + y2) / 2, nx, ny) or 0
@@ -306,18 +314,14 @@ function Reporter:activate(active)
   if not active then
     return
   end
-  for _, contact in ipairs(self.world:getContacts()) do
-    if contact:isTouching() then
-      local a, b = versions.fixtures(contact)
-      local meeting = self:begin(a, b, contact)
-      meeting.holds = not meeting.sensor
-    else
-      contact:release() -- LÖVE never invalidates these, and they must not outlive their world
-    end
+  for _, contact in ipairs(geometry.touching(self.world)) do
+    local a, b = versions.fixtures(contact)
+    local meeting = self:begin(a, b, contact)
+    meeting.holds = not meeting.sensor
   end
 end
 
----From now on every contact passes through `begin` and `pre_solve`, as one-way rules and conveyors need.
+---From now on every contact passes through `begin` and `pre_solve`, as one-way rules, conveyors and crushers need.
 function Reporter:watch()
   self.watching = true
   self:activate(true)
@@ -364,7 +368,7 @@ end
 function Reporter:step(dt, any_buried)
   self.strict = self.watching or any_buried
   self:activate(self.strict or self.listening)
-  self.steps, self.scale, self.sensing = self.steps + 1, love.physics.getMeter(), false
+  self.steps, self.dt, self.scale, self.sensing = self.steps + 1, dt, love.physics.getMeter(), false
   if self.pairing then
     self.pairing:install()
   end
