@@ -19,6 +19,7 @@ local SECTIONS = {
   { name = "breaking", run = require("bench.sections.breaking") },
   { name = "paths", run = require("bench.sections.paths") },
   { name = "routes", run = require("bench.sections.routes") },
+  { name = "saved_games", run = require("bench.sections.saved_games") },
   { name = "bodies", run = require("bench.sections.bodies"), quick = true },
   { name = "tiles", run = terrain.per_tile },
   { name = "strategies", run = geometry.strategies },

@@ -221,6 +221,23 @@ describe("the platformer's go_to", function()
     assert.near(prey.body:position() - 0.7, scene.walker.body:position(), 0.1)
   end)
 
+  it("is stuck, and does not wait in silence, under an entity that flies out of reach", function()
+    local scene = start(".P......\n########")
+    local bat = scene.level:spawn("bat", { x = 5, y = -8, radius = 0.3, type = "kinematic" })
+    bat.body:set_velocity(0, -0.1)
+    assert(scene.legs:go_to(bat))
+    assert.equal("stuck", finish(scene, 10))
+  end)
+
+  it("is stuck when a lift that it waits for is removed", function()
+    local scene = start(".P" .. ("."):rep(22) .. "G.\n###" .. ("."):rep(20) .. "###")
+    add_lift(scene, 21, 1.25, -16, 0)
+    assert(scene.legs:go_to(scene.x, scene.y))
+    stage.run(scene.game, 1)
+    scene.level:entities("lift")[1]:remove()
+    assert.equal("stuck", finish(scene, 60))
+  end)
+
   it("jumps for an entity that hangs in the air", function()
     local scene, touched = start("......\n......\n......\n.P....\n######"), false
     local coin = scene.level:spawn("coin", { x = 4.5, y = 0.8, radius = 0.2, sensor = true })

@@ -1,11 +1,13 @@
 -- The level's moving platforms. A script can move one in any way, so all that is known is where each has been seen.
 local each = require("tileweld.base.each")
 
----@class tileweld.route.Deck: tileweld.route.Box The box is around the middle of its top, in all its places.
+---@class tileweld.route.Deck: tileweld.route.Box The box is around its places.
 ---@field kind "deck"
 ---@field body tileweld.Body
----@field places { x: number, y: number }[] Of the middle of its top, with y as the world has it.
+---@field places { x: number, y: number }[] Of its middle, with y as the world has it.
 ---@field known table<number, true> The same, rounded.
+---@field half_width number
+---@field half_height number
 ---@field fastest number Across.
 ---@field learned number The time of its newest place.
 
@@ -45,7 +47,9 @@ end
 function Decks:_list()
   local level, list, by_body = self._level, {}, {}
   local bodies = level.world:bodies()
-  for _, platform in ipairs(level.terrain:platforms()) do
+  for _, platform in
+    ipairs(level.terrain:platforms() --[[@as table]])
+  do
     bodies[#bodies + 1] = platform:body()
   end
   for _, body in ipairs(bodies) do
@@ -71,7 +75,7 @@ function Decks:watch()
   end
   self._looked = time
   for _, deck in ipairs(self.list) do
-    if not deck.body:is_destroyed() then
+    if is_deck(deck.body) then
       local x1, y1, x2, y2 = deck.body:bounds()
       local x, y, spacing = (x1 + x2) / 2, (y1 + y2) / 2, SPACING * level.world:meter()
       local key = math.floor(x / spacing) * 2 ^ 24 + math.floor(y / spacing)
@@ -93,12 +97,13 @@ end
 ---@param place? { x: number, y: number }
 ---@return tileweld.route.Mover
 function Decks.mover(deck, down, place)
-  local x, y, vx, vy = place and place.x, place and place.y, 0, 0
-  if not place then
+  local is_there, last = is_deck(deck.body), place or deck.places[#deck.places]
+  local x, y, vx, vy = last.x, last.y, 0, 0
+  if is_there and not place then
     local x1, y1, x2, y2 = deck.body:bounds()
     x, y, vx, vy = (x1 + x2) / 2, (y1 + y2) / 2, deck.body:velocity()
   end
-  local shape = deck.body:shapes()[1]
+  local shape = is_there and deck.body:shapes()[1]
   return {
     x1 = x - deck.half_width,
     y1 = y * down - deck.half_height,
@@ -106,7 +111,7 @@ function Decks.mover(deck, down, place)
     y2 = y * down + deck.half_height,
     vx = vx,
     vy = vy * down,
-    one_way = shape and shape:one_way(),
+    one_way = shape and shape:one_way() or false,
     deck = deck,
   }
 end

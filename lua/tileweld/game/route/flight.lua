@@ -232,7 +232,8 @@ return function(graph, start, move, movers, strength)
       end
     end
     probe.work = probe.work + stride * STEP_WORK
-    local x, y, outcome = before.x, before.y + (move.drop and before.grounded and 2 * probe.skin or 0), "air"
+    local x, y = before.x, before.y + (move.drop and before.grounded and 2 * probe.skin or 0)
+    local outcome = "air" ---@type string?
     if grabs then
       state.x, state.y = x, y
       return land(graph:stop_of(move.ladder, x, y))

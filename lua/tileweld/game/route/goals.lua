@@ -7,7 +7,7 @@ local moves = require("tileweld.game.route.moves")
 ---@field x number
 ---@field y number
 ---@field key any Goals with one key share a plan.
----@field place_in fun(node: any): number?, number? Where to go in a node, if the goal is reached there.
+---@field place_in fun(node: any): any, any Where to go in a node, if the goal is reached there.
 ---@field box? tileweld.route.Box To touch, in the air if need be.
 ---@field offset? number From the middle of a deck.
 
@@ -121,7 +121,7 @@ end
 ---@param probe tileweld.route.Probe
 ---@param entity tileweld.Entity
 ---@param box? table To fill.
----@return tileweld.route.Box
+---@return any box
 function goals.box_of(probe, entity, box)
   local x, y = entity.body:position()
   box = box or {}
@@ -140,16 +140,13 @@ local function near_entity(graph, decks, entity, box)
   local x, y = (box.x1 + box.x2) / 2, box.y2 - probe.half_height
   local vx, vy = entity.body:velocity()
   local goal = on_deck(graph, decks, x, box.y2, probe.pitch)
-  local stop = legs
-    and legs.climbing
-    and probe.tuning.climb_speed
-    and graph:stop_near("ladder", x, y, probe.meter, probe.meter)
-  stop = goal or stop or graph:floor_under(x, y)
-  if not stop and vx == 0 and vy == 0 then
-    return touching(graph, box)
+  local is_climbing = legs and legs.climbing and probe.tuning.climb_speed
+  local stop = is_climbing and graph:stop_near("ladder", x, y, probe.meter, probe.meter) or graph:floor_under(x, y)
+  if goal or (not stop and vx == 0 and vy == 0) then
+    return goal or touching(graph, box)
   end
   stop = stop or goals.beneath(graph, x, y - probe.skin) or graph:stop_near("floor", x, y, 2 * probe.meter, probe.meter)
-  return goal or (stop and goals.in_node(stop.run, x, stop.y))
+  return stop and goals.in_node(stop.run, x, stop.y)
 end
 
 ---The goal at an entity: where it stands or will land. All who follow it share this.
@@ -182,9 +179,7 @@ function goals.of(graph, decks, aim)
   if aim.entity then
     return (goals.following(graph, decks, aim.entity))
   end
-  local x, y =
-    aim.x, --[[@as number]]
-    aim.y * graph.probe.down
+  local x, y = aim.x or 0, aim.y * graph.probe.down
   if aim.width then
     return touching(
       graph,

@@ -28,7 +28,7 @@ local reports = require("tileweld.game.route.reports")
 ---@field package _touched? tileweld.route.Goal The goal whose box has been touched.
 ---@field package _is_detour boolean Whether the link only leads to a deck that may help.
 ---@field package _least number The fewest seconds that have been left to go,
----@field package _setbacks integer and how often things have gone wrong since.
+---@field package _setbacks number and how often things have gone wrong since.
 ---@field package _falling integer Steps with nothing to land on.
 ---@field package _rest_until number After "stuck".
 local Way = {}
@@ -135,7 +135,7 @@ function Way:_choose(node)
     end
     return state.grounded or self._falling * self._graph.probe.dt > LONGEST_FALL
   elseif not goal then
-    return not self._aim.entity
+    return true
   end
   local from = { node = node, x = state.x, y = state.y }
   local link, seconds = self._planner:next_link(from, goal, self.is_unhurried and "none" or nil)
@@ -152,6 +152,20 @@ function Way:_choose(node)
   return type(link) == "string" and not WAITS[link]
 end
 
+---At the end of its route, the body has arrived at a place. An entity or a box it has still to touch.
+---@param input tileweld.Input
+---@return "arrive"|"stuck"|nil
+function Way:_wait_there(input)
+  if self._is_detour then
+    self._link_plans = nil
+    return nil
+  elseif not (self._aim.entity or self._goal.box) then
+    return "arrive"
+  end
+  self._setbacks = self._setbacks + self._graph.probe.dt * MOST_SETBACKS / REST
+  return self._setbacks > MOST_SETBACKS and self:_give_up(input) or nil
+end
+
 ---Has the pilot go on until it has pressed the inputs for this step.
 ---@param input tileweld.Input
 ---@return "arrive"|"stuck"|nil
@@ -165,12 +179,11 @@ function Way:_go_on(input)
       return nil
     end
     local link = pilot.link --[[@as tileweld.route.Link]]
-    local outcome, is_place = pilot:drive(input), not (self._aim.entity or (self._goal and self._goal.box))
+    local outcome = pilot:drive(input)
     if not outcome then
       return nil
     elseif outcome == "there" then
-      self._link_plans = not self._is_detour and self._link_plans or nil
-      return is_place and not self._is_detour and "arrive" or nil
+      return self:_wait_there(input)
     elseif outcome ~= "done" or not link.to.run or not (link.target or link.to.run).kind then
       -- Even a flight that went as planned may have to come again: a deck's, or one that has not touched its box.
       self._setbacks = self._setbacks + 1
@@ -199,6 +212,7 @@ function Way:step(input)
   pilot:read()
   input.left, input.right = false, false
   local has_arrived = self:_follow_goal()
+  self._setbacks = has_arrived and 0 or self._setbacks
   local is_resting = has_arrived or self._controller._level.time < self._rest_until
   if is_resting and not pilot.move and (pilot.state.grounded or pilot.state.climbing) then
     pilot:hold(input)

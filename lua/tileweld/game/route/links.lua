@@ -17,6 +17,7 @@ local surfaces = require("tileweld.game.route.surfaces")
 ---@field seconds number
 ---@field is_straight? boolean Of a join: whether the body can pass it without a thought.
 ---@field offset? number
+---@field grip? number The least on the way to x, y.
 ---@field move? tileweld.route.Move
 ---@field takeoff? tileweld.route.Takeoff
 ---@field target? any
@@ -121,7 +122,7 @@ end
 
 ---@param graph tileweld.route.Graph
 ---@param run tileweld.route.Run A floor.
----@param box tileweld.route.Box The target's.
+---@param box any The target, or where a body stands on it.
 ---@param wall_side? integer
 ---@return tileweld.route.Takeoff[]
 local function floor_takeoffs(graph, run, box, wall_side)

@@ -1,10 +1,14 @@
 -- What moves near a body, which the graph knows nothing of: decks, hazards, and whatever is in the way.
 local Decks = require("tileweld.game.route.decks")
 local goals = require("tileweld.game.route.goals")
+local moves = require("tileweld.game.route.moves")
 
 local movers = {}
 
+local abs, max, min = math.abs, math.max, math.min
+
 local NEAR = 12 -- Metres.
+local LOOK_AHEAD = 0.5 -- Seconds.
 local RECEDING = 0.5 -- Of a deck's top speed: how fast it might draw away during a jump.
 
 ---The bodies within `range` that the body avoids, and with `solids` those that it would run into.
@@ -23,13 +27,37 @@ function movers.bodies(probe, entity, state, range, solids)
   for _, shape in ipairs(level.world:query(x - range, y - range, x + range, y + range, filter)) do
     local other = shape.body:type() ~= "static" and level._roster.by_body[shape.body]
     local is_hazard = other and not other.removed and probe:avoids(other)
-    if is_hazard or (solids and other and shape.body:type() == "dynamic" and not shape:is_sensor()) then
-      local mover, vx, vy = goals.box_of(probe, other), shape.body:velocity()
-      mover.vx, mover.vy, mover.is_hazard = vx, vy * probe.down, is_hazard
-      list[#list + 1] = mover
+    if other and (is_hazard or (solids and shape.body:type() == "dynamic" and not shape:is_sensor())) then
+      local vx, vy = shape.body:velocity()
+      list[#list + 1] = goals.box_of(probe, other, { vx = vx, vy = vy * probe.down, is_hazard = is_hazard })
     end
   end
   return list
+end
+
+---The nearest hazard that would soon meet the body on its way to x.
+---@param probe tileweld.route.Probe
+---@param entity tileweld.Entity
+---@param state tileweld.route.State
+---@param x number
+---@return tileweld.route.Mover? threat
+---@return boolean is_any_near
+function movers.threat(probe, entity, state, x)
+  local tuning, nearest, least = probe.tuning, nil, math.huge
+  local stride = tuning.run_speed * LOOK_AHEAD / 2
+  local braking = state.speed * abs(state.speed) / (2 * tuning.acceleration * state.grip)
+  local ahead = max(-stride, min(stride, x - state.x)) + braking
+  local hazards = movers.bodies(probe, entity, state, abs(ahead) + NEAR / 2 * probe.meter)
+  for _, mover in ipairs(hazards) do
+    local dx, dy = mover.vx * LOOK_AHEAD, mover.vy * LOOK_AHEAD
+    local swept = { x1 = mover.x1 + min(dx, 0) - max(ahead, 0), x2 = mover.x2 + max(dx, 0) - min(ahead, 0) }
+    swept.y1, swept.y2 = mover.y1 + min(dy, 0), mover.y2 + max(dy, 0)
+    local distance = abs((mover.x1 + mover.x2) / 2 - state.x)
+    if distance < least and moves.touches(probe, swept, state.x, state.y, probe.meter / 3) then
+      nearest, least = mover, distance
+    end
+  end
+  return nearest, hazards[1] ~= nil
 end
 
 ---Ways in which what is near may move during a flight: as it does now, and less kindly.
@@ -44,7 +72,7 @@ function movers.futures(probe, decks, entity, state, solids)
   local now = movers.bodies(probe, entity, state, range, solids)
   for _, deck in ipairs(decks.list) do
     local is_near = state.x > deck.x1 - deck.half_width - range and state.x < deck.x2 + deck.half_width + range
-    now[#now + 1] = is_near and not deck.body:is_destroyed() and Decks.mover(deck, probe.down) or nil
+    now[#now + 1] = is_near and Decks.mover(deck, probe.down) or nil
   end
   for index, mover in ipairs(now) do
     local away = (mover.x1 + mover.x2) / 2 > state.x and 1 or -1

@@ -110,7 +110,7 @@ function moves.press(probe, move, state)
     else
       state.passed = (y - move.via_y) * move.via_side >= 0
     end
-    target = state.passed and target or move.via_x
+    target = not state.passed and move.via_x or target
   end
   local tuning, ladder = probe.tuning, move.ladder
   local rate = state.grounded and tuning.acceleration * state.grip or tuning.air_acceleration
@@ -123,8 +123,10 @@ function moves.press(probe, move, state)
     local airborne = moves.steer(probe, target - x, tuning.air_acceleration, state.speed, carry)
     steer = abs(airborne) == 1 and airborne * (target - x) > 0 and steer or airborne
   end
-  local grab = ladder ~= nil and not state.grounded and abs(x - ladder.x1) < probe.pitch / 2
-  grab = grab and y >= ladder.y1 + probe.pitch / 2 and y <= ladder.y2 and (state.steps or 1e9) * probe.dt > REGRAB_TIME
+  local grab = false
+  if ladder and not state.grounded and (state.steps or math.huge) * probe.dt > REGRAB_TIME then
+    grab = abs(x - ladder.x1) < probe.pitch / 2 and y >= ladder.y1 + probe.pitch / 2 and y <= ladder.y2
+  end
   return steer, is_jump_held(probe, move, state), grab
 end
 

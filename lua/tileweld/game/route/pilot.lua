@@ -19,6 +19,7 @@ local repertoire = require("tileweld.game.route.repertoire")
 ---@field package _steps integer Since the link or the move began.
 ---@field package _nearest number The least distance to the link's start so far,
 ---@field package _idle number and the seconds since that last shrank.
+---@field package _x? number Where it last walked to.
 ---@field package _off_node integer Steps for which it has been off the node.
 ---@field coast integer Steps for which it may run on towards `_side` without a look.
 ---@field package _side integer
@@ -35,12 +36,9 @@ Pilot.__index = Pilot
 
 local abs, max, min = math.abs, math.max, math.min
 
--- In seconds: how long it bears with no progress, waits for a deck or a hazard, and looks ahead for a hazard.
-local STALL, WAIT, LOOK_AHEAD = 2, 30, 0.5
+local STALL, WAIT = 2, 30 -- Seconds for which it bears with no progress, and waits for a deck or a hazard.
 local STILL = 0.25 -- Metres a second.
 local COAST = 8 -- The most steps for which it runs on without a look.
-local LANDINGS = { 0, 1, -1, 2, -2, 3, -3, 4.5, -4.5, 6, -6, 8, -8 } -- Metres from where it would come down.
-local HOPS = { 3, 4.5, 2, 0 } -- Metres, over something in the way.
 
 ---@param controller tileweld.Controller
 ---@param graph tileweld.route.Graph
@@ -126,10 +124,7 @@ function Pilot:_steer(input, x, grip, vx)
   local probe, state = self.graph.probe, self.state
   local tuning, distance = probe.tuning, x - state.x
   if state.climbing then
-    press_across(
-      input,
-      max(-1, min(1, abs(distance) < probe.skin / 4 and 0 or distance / (tuning.climb_speed * probe.dt)))
-    )
+    press_across(input, abs(distance) < probe.skin / 4 and 0 or distance / (tuning.climb_speed * probe.dt))
   else
     local rate = state.grounded and tuning.acceleration * min(state.grip, grip or 1) or tuning.air_acceleration
     local steer = moves.steer(probe, distance, rate, state.speed, state.carry - (vx or 0))
@@ -188,16 +183,9 @@ end
 
 ---Picks somewhere to come down, for a body that is in the air with no move.
 ---@param side integer Which way to prefer.
----@return boolean found
 function Pilot:recover(side)
-  local probe, state, tries = self.graph.probe, self.state, {}
-  local vx = state.speed + state.carry
-  local x = state.x + vx * abs(vx) / (2 * max(probe.tuning.air_acceleration, probe.meter))
-  for index, metres in ipairs(LANDINGS) do
-    tries[index] = { x = x + metres * probe.meter * (vx == 0 and side or vx > 0 and 1 or -1), hold = repertoire.FULL }
-  end
-  state.steps, state.air_jumps, state.passed = 0, nil, nil
-  return self:_improvise(tries)
+  self.state.steps, self.state.air_jumps, self.state.passed = 0, nil, nil
+  self:_improvise(repertoire.recoveries(self.graph.probe, self.state, side))
 end
 
 ---Jumps over what is ahead, if that can be done safely.
@@ -205,48 +193,34 @@ end
 ---@param solids? boolean
 ---@return boolean jumped
 function Pilot:_hop(side, solids)
-  local probe, state, tries = self.graph.probe, self.state, {}
-  for _, metres in ipairs(HOPS) do
-    for _, hold in ipairs({ repertoire.FULL, math.ceil(0.15 / probe.dt) }) do
-      local x = state.x + side * metres * probe.meter
-      tries[#tries + 1] = (metres > 0 or not solids) and { x = x, hold = hold } or nil
-    end
-  end
+  local state = self.state
   state.steps, state.air_jumps, state.passed = nil, nil, nil
-  return state.grounded and not state.held and self:_improvise(tries, solids)
+  return state.grounded
+    and not state.held
+    and self:_improvise(repertoire.hops(self.graph.probe, state.x, side, not solids), solids)
 end
 
----The nearest hazard that would soon meet the body on its way to x.
----@param x number
----@return tileweld.route.Mover?
-function Pilot:_threat(x)
-  local probe, state = self.graph.probe, self.state
-  local tuning, nearest, least = probe.tuning, nil, math.huge
-  self._is_wary = probe.avoid[1] ~= nil and (self._is_wary or self._steps >= self._look_at)
-  if not self._is_wary then
-    return nil
+---Keeps out of the way of a hazard that moves: over it if it can, and else away from it.
+---@param input tileweld.Input
+---@param x number Where it is walking to.
+---@return boolean is_dodging
+function Pilot:_dodge(input, x)
+  local probe, state, threat = self.graph.probe, self.state, nil
+  if probe.avoid[1] and (self._is_wary or self._steps >= self._look_at) then
+    threat, self._is_wary = movers.threat(probe, self._controller._entity, state, x)
+    self._look_at = self._steps + COAST
   end
-  local stride = max(-1, min(1, (x - state.x) / (tuning.run_speed * LOOK_AHEAD / 2)))
-    * tuning.run_speed
-    * LOOK_AHEAD
-    / 2
-  local braking = state.speed * abs(state.speed) / (2 * tuning.acceleration * state.grip)
-  local hazards = movers.bodies(probe, self._controller._entity, state, abs(stride) + abs(braking) + 6 * probe.meter)
-  self._is_wary, self._look_at = hazards[1] ~= nil, self._steps + COAST
-  for _, mover in ipairs(hazards) do
-    local dx, dy = mover.vx * LOOK_AHEAD, mover.vy * LOOK_AHEAD
-    local swept = {
-      x1 = mover.x1 + min(dx, 0) - max(stride + braking, 0),
-      x2 = mover.x2 + max(dx, 0) - min(stride + braking, 0),
-      y1 = mover.y1 + min(dy, 0),
-      y2 = mover.y2 + max(dy, 0),
-    }
-    local distance = abs((mover.x1 + mover.x2) / 2 - state.x)
-    if distance < least and moves.touches(probe, swept, state.x, state.y, probe.meter / 3) then
-      nearest, least = mover, distance
-    end
+  if not threat then
+    return false
   end
-  return nearest
+  local away = (threat.x1 + threat.x2) / 2 > state.x and -1 or 1
+  if self._steps % 4 == 0 and self:_hop(-away) then
+    self:_fly(input)
+  else
+    local here = self.graph:floor_under(state.x, state.y)
+    self:_steer(input, here and self.graph.within(here.run, state.x + away * probe.meter / 8) or state.x)
+  end
+  return true
 end
 
 ---Notes how far there is to go.
@@ -275,15 +249,10 @@ function Pilot:_walk(input, x, tolerance)
   elseif node.kind == "deck" then
     vx = state.carry
   end
-  local threat = self:_threat(x)
-  if threat then
-    local away = (threat.x1 + threat.x2) / 2 > state.x and -1 or 1
-    if self._steps % 4 == 0 and self:_hop(-away) then
-      return self:_fly(input)
-    end
-    local here = self.graph:floor_under(state.x, state.y)
-    self:_steer(input, here and self.graph.within(here.run, state.x + away * probe.meter / 8) or state.x)
+  if self:_dodge(input, x) then
     return self._steps * probe.dt > 2 * WAIT and "failed" or nil
+  elseif x ~= self._x and node.kind ~= "deck" then
+    self._x, self._nearest = x, self._nearest + abs(x - (self._x or x)) -- What it follows has moved.
   end
   self:_steer(input, x, self.link.grip, vx)
   local speed = (state.speed + state.carry) * side
@@ -302,7 +271,7 @@ function Pilot:_walk(input, x, tolerance)
   if is_blocked and distance > probe.pitch and self._steps % 15 == 0 then
     local is_crowded = movers.bodies(probe, self._controller._entity, state, probe.half_width + 2 * probe.skin, true)[1]
     if is_crowded and self:_hop(side, true) then
-      return self:_fly(input)
+      self:_fly(input)
     end
   end
   return self._idle > STALL + turning and "failed" or nil
@@ -346,20 +315,20 @@ function Pilot:_slide(input, y)
 end
 
 ---@param input tileweld.Input
----@return "done"|"failed"|nil
+---@return "done"|"failed"|"lost"|nil
 function Pilot:_fly(input)
   local probe, state, move = self.graph.probe, self.state, self.move --[[@as tileweld.route.Move]]
   local is_resting, wall = state.grounded or state.climbing, move.wall
   local is_on_wall = wall and state.wall == wall.side and state.vy >= 0 and abs(state.x - wall.x1) < 2 * probe.skin
   if
     (is_resting and self._has_left and (state.steps or move.hold == 0))
-    or (is_on_wall and self._steps > 1 and state.y >= wall.y1 - probe.pitch)
+    or (wall and is_on_wall and self._steps > 1 and state.y >= wall.y1 - probe.pitch)
   then
     local node, link = self:locate(), self.link
     local has_hit = link and node and links.is_at(self.graph, link.target, node[1] or node)
     self:take(node)
     return not link and "lost" or has_hit and "done" or "failed"
-  elseif self._steps > self._due or (move.deck and move.deck.body:is_destroyed()) then
+  elseif self._steps > self._due then
     self:take()
     return "failed"
   elseif move.deck then
@@ -375,7 +344,7 @@ end
 
 ---Starts the link's move once that can be done from where the body is.
 ---@param input tileweld.Input
----@return "done"|"failed"|nil
+---@return "done"|"failed"|"lost"|nil
 function Pilot:_launch(input)
   local graph, state, link = self.graph, self.state, self.link --[[@as tileweld.route.Link]]
   local on_wall = self.node.run ~= nil
@@ -391,7 +360,7 @@ function Pilot:_launch(input)
     self:_begin(move, landing)
     return self:_fly(input)
   end
-  local may_wait = futures[2] or link.target.kind == "deck"
+  local may_wait = futures[2] ~= nil or link.target.kind == "deck"
   for _, deck in ipairs(self._decks.list) do
     may_wait = may_wait and (deck == self.node or not Decks.sweeps(deck, graph.probe, state.x, state.y))
   end
@@ -416,9 +385,6 @@ function Pilot:drive(input)
   if node.kind == "floor" then
     outcome = self:_walk(input, link.x, tolerance)
   elseif node.kind == "deck" then
-    if node.body:is_destroyed() then
-      return "lost"
-    end
     local mover = Decks.mover(node, probe.down)
     outcome = self:_walk(input, (mover.x1 + mover.x2) / 2 + (link.offset or 0), 4 * probe.skin)
   elseif node.kind ~= "ladder" then

@@ -36,6 +36,10 @@ local ladder = require("tileweld.game.controller.ladder")
 ---@field tops table<integer, number[]> The height and the seconds of a jump, by the steps for which it is held.
 ---@field work number Grows by about one for each ray's worth of time.
 ---@field covered tileweld.route.Box Around all that it has looked at since `begin`.
+---@field package _outline table These four are the arguments of its queries.
+---@field package _box table
+---@field package _first table
+---@field package _all table
 local Probe = {}
 Probe.__index = Probe
 

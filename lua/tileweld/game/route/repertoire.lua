@@ -26,8 +26,7 @@ local MOST_AIR_JUMPS = 4
 local MOST_HOLDS = 1000 -- Steps; a jump that rises for longer is held all the way.
 local LATE = 0.8 -- Of the jump's speed: an air jump that waits for this fall goes furthest.
 local CLEAR = 0.08 -- Metres past an edge.
-
-repertoire.FULL = FULL
+local LANDINGS, HOPS = { 0, 1, -1, 2, -2, 3, -3, 4.5, -4.5, 6, -6, 8, -8 }, { 3, 4.5, 2, 0 } -- Metres.
 
 ---@param probe tileweld.route.Probe
 ---@param depth number
@@ -174,6 +173,36 @@ function repertoire.each(probe, takeoff, start, aim, try)
     end
   end
   return found
+end
+
+---Moves for a body that is in the air already: first to where it would come down, and then ever further off.
+---@param probe tileweld.route.Probe
+---@param state tileweld.route.State
+---@param side integer Which way to prefer, unless it is moving across.
+---@return tileweld.route.Move[]
+function repertoire.recoveries(probe, state, side)
+  local vx, list = state.speed + state.carry, {}
+  local x = state.x + vx * math.abs(vx) / (2 * max(probe.tuning.air_acceleration, probe.meter))
+  for index, metres in ipairs(LANDINGS) do
+    list[index] = { x = x + metres * probe.meter * (vx == 0 and side or vx > 0 and 1 or -1), hold = FULL }
+  end
+  return list
+end
+
+---Jumps from x over something that is in the way.
+---@param probe tileweld.route.Probe
+---@param x number
+---@param side integer
+---@param may_stay boolean Whether one straight up will do, as when the thing passes beneath.
+---@return tileweld.route.Move[]
+function repertoire.hops(probe, x, side, may_stay)
+  local list = {}
+  for _, metres in ipairs(HOPS) do
+    for _, hold in ipairs({ FULL, math.ceil(0.15 / probe.dt) }) do
+      list[#list + 1] = (metres > 0 or may_stay) and { x = x + side * metres * probe.meter, hold = hold } or nil
+    end
+  end
+  return list
 end
 
 return repertoire

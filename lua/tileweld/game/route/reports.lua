@@ -19,9 +19,7 @@ function reports.route(knowledge, pilot, x, y)
   if not (from and goal) then
     return nil, "blocked"
   end
-  local plan, node =
-    Planner.new(knowledge, graph):plan(from, goal, "none"), --[[@as table]]
-    from.node
+  local plan, node = assert(Planner.new(knowledge, graph):plan(from, goal, "none")), from.node
   if not plan[node] then
     return nil, plan.why
   end

@@ -24,6 +24,8 @@ local things = require("tileweld.game.solve.things")
 ---@field result? "won"|"lost"
 ---@field lost_at? integer The step in which things went wrong.
 ---@field culprit? any A filter for what the player touched in that step.
+---@field watcher? tileweld.Way Watches the moving platforms while the player waits.
+---@field places? table The things on terrain, and the `revision` of the world that they are of.
 ---@field package _heeded { value: any, name: any, step: integer }[] Of what the level waits for and still has.
 ---@field package _completed integer The game's count at the start.
 ---@field package _may_watch boolean Whether something has been touched since `via` was last looked at.
@@ -43,7 +45,7 @@ function Attempt.new(task)
     check.fail("solve: new_game must make a new game with a level running, each time that it is called")
   end
   task.games[game] = true
-  local level = game.level
+  local level = game.level --[[@as tileweld.GameLevel]]
   local self = { task = task, game = game, level = level, steps = {}, touched = {}, touches = {}, discoveries = 0 }
   setmetatable(self, Attempt).player = level:entities(task.player)[1]
   if not (self.player and self.player.controller) then
@@ -122,8 +124,9 @@ end
 ---@return any? filter
 function Attempt:_blame()
   local last, goal, is_complete = self._heeded[#self._heeded], self.task.goal, self:is_complete()
-  for _, touch in ipairs(is_complete and type(goal) == "table" and self._heeded or {}) do
-    last = self:matches(goal[3], touch.value) and touch or last
+  local named = is_complete and type(goal) == "table" and goal[3]
+  for _, touch in ipairs(self._heeded) do
+    last = named and self:matches(named, touch.value) and touch or last
   end
   return last and (last.step == self.lost_at or is_complete) and last.name or nil
 end
@@ -145,7 +148,7 @@ function Attempt:step(input)
     self.culprit = self.culprit or self:_blame()
     self.result = (game.level ~= level or (#self.steps - self.lost_at) * game.step > GRACE) and "lost" or self.result
   else
-    local legs = self.player.controller
+    local legs = assert(self.player.controller)
     step.x, step.y = self.player.body:position()
     step.is_resting = legs._tuning.top_down or legs.grounded or legs.climbing
     while self._heeded[1] and self._heeded[#self._heeded].value.removed do

@@ -60,7 +60,7 @@ end
 ---@return table way
 function Bot:way(target)
   local attempt, avoid, key = self.attempt, {}, ""
-  local legs = attempt.player.controller
+  local legs = assert(attempt.player.controller)
   for _, filter in ipairs(attempt.task.avoid) do
     avoid[#avoid + 1] = filter
   end
@@ -88,7 +88,7 @@ end
 
 ---@param attempt tileweld.solve.Attempt
 local function watch(attempt)
-  local legs = attempt.player.controller
+  local legs = assert(attempt.player.controller)
   attempt.watcher = attempt.watcher or legs:_new_way(NOTHING)
   if attempt.watcher.watch then
     attempt.watcher:watch()

@@ -103,7 +103,8 @@ function Explorer:_do(choice)
   if outcome ~= "there" or not bot:can_play() then
     return outcome ~= "refused"
   end
-  local has_changed, is_futile = bot.attempt.level.world:changes() ~= revision, nil
+  local has_changed = bot.attempt.level.world:changes() ~= revision
+  local is_futile
   if thing then
     memory.tries[thing.key] = (memory.tries[thing.key] or 0) + 1
     is_futile = thing.is_door and not has_changed

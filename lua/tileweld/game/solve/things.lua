@@ -162,10 +162,11 @@ function things.list(attempt)
     others[#others + 1] = type(filter) ~= "table" and not kinds[filter] and filter or nil
   end
   local revision = level.world:changes()
-  if others[1] and attempt._places_at ~= revision then
-    attempt._places, attempt._places_at = on_terrain(attempt, others), revision
+  if not (attempt.places and attempt.places.revision == revision) then
+    attempt.places = others[1] and on_terrain(attempt, others) or {}
+    attempt.places.revision = others[1] and revision
   end
-  for _, thing in ipairs(others[1] and attempt._places or {}) do
+  for _, thing in ipairs(attempt.places) do
     list[#list + 1] = thing
   end
   return list
