@@ -48,6 +48,7 @@ local function each_terrain(seed, prepare, visit)
     local terrain, shaped = random_map(random, round)
     local x1, y1, x2, y2 = terrain:bounds()
     local scene = { random = random, round = round, box = { x1, y1, x2, y2 } }
+    scene.weld = shaped and 16 / 32 / 2 or 0 -- chains close small steps between shapes, and queries do not
     function scene.place()
       return x1 + random() * (x2 - x1), y1 + random() * (y2 - y1)
     end
@@ -152,7 +153,7 @@ describe("on seeded terrain, between edits,", function()
         local roomy = scene.radius + 0.2 * 16
         assert(why ~= "blocked" or not (fits(scene, roomy, x1, y1) and fits(scene, roomy, x2, y2)), "there is room")
         if path then
-          oracle.check_path(scene.edges, path, scene.radius)
+          oracle.check_path(scene.edges, path, scene.radius - scene.weld)
           local moved = math.sqrt((path.points[1] - x1) ^ 2 + (path.points[2] - y1) ^ 2)
           assert(moved <= 16.001 and (moved == 0 or not fits(scene, roomy, x1, y1)), "the start has moved")
           counts.moved = counts.moved + (moved > 0 and 1 or 0)

@@ -9,6 +9,8 @@ local check = require("tileweld.base.check")
 ---each terrain themselves, and show the game cell (0, 0) as a tile body's origin wherever the engine has it.
 ---@field lock? tileweld.Lock Its world's, if that has one.
 ---@field resting? boolean Set by the terrain while updating it would do nothing.
+---@field space? fun(self): tileweld.Space In our worlds: the shapes that ways go round, as they are now.
+---@field body_id? fun(self, body: any): integer|false|nil In that space. False once destroyed, and nil for a stranger.
 ---@field attach? function Only a tileweld.BodyLink has it.
 ---@field sleepers? function Only a tileweld.SleepLink has it.
 local Link = {}
