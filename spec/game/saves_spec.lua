@@ -98,6 +98,31 @@ describe("a restored game", function()
     assert.near(3.5, select(2, game.level.hunter:position()), 0.3)
   end)
 
+  it("has a chaser finish its jumps over pits, whenever it is saved", function()
+    local function new_game()
+      local function script(level)
+        level.chaser = level:spawn("chaser", { x = 0.5, y = 2.53, width = 0.7, height = 0.9 })
+        level.chaser:control().input = {}
+        count(level, "arrive")
+        count(level, "stuck")
+        level:wait(0.1)
+        assert(level.chaser.controller:go_to(16.5, 0.5))
+      end
+      return stage.game({ { map = stage.grid(".\n..............####\n.\n###.....##"), script = script } })
+    end
+    for _, interval in ipairs({ 13, 29 }) do
+      local game, in_air = new_game(), 0
+      for _ = 1, 300 / interval do
+        run(game, interval * stage.STEP)
+        in_air = in_air + (game.level.chaser.controller.grounded and 0 or 1)
+        game = copy_of(game, new_game)
+      end
+      assert.is_true(in_air >= 2)
+      assert.same({ 1, 0 }, { game.level.arrive, game.level.stuck })
+      assert.near(16.5, game.level.chaser:position(), 0.5)
+    end
+  end)
+
   it("does not begin a touch again, and does not miss one, on whichever step it is saved", function()
     local new_game = maker(".P.~~.o.i#\n##########", function(level)
       count(level, "touch")

@@ -1,5 +1,5 @@
 -- What `go_to` does for both kinds of controller: it keeps the goal, lets a way press the inputs, and sends "arrive"
--- and "stuck". A way finds the route and holds nothing that a save needs, so it can be made again at any time.
+-- and "stuck". A way finds the route and can be made again at any time; a save needs only its jump under way.
 local check = require("tileweld.base.check")
 local filters = require("tileweld.game.filters")
 local limits = require("tileweld.base.limits")
@@ -13,7 +13,9 @@ local limits = require("tileweld.base.limits")
 ---@field height? number
 
 ---@class tileweld.Way
----@field aim fun(self, goal: tileweld.Destination, arrived?: boolean): true?, string? A refusal changes nothing.
+---@field aim fun(self, goal: tileweld.Destination, arrived?: boolean, flight?: table): true?, string?
+---A refusal changes nothing.
+---@field record? fun(self): table? The flight that it is in the middle of.
 ---@field step fun(self, input: tileweld.Input): "arrive"|"stuck"|nil Fills the input, and only reads the world.
 ---@field route fun(self, x: number, y: number): tileweld.PlannedRoute?, string?
 ---@field survey fun(self): { x: number, y: number, dx: integer?, dy: integer? }[] What it can reach, and the rim.
@@ -29,6 +31,7 @@ local limits = require("tileweld.base.limits")
 ---@field input tileweld.Input What it presses. The trip ends if the controller is given another.
 ---@field status "arrive"|"stuck"|false The last event, for as long as that holds.
 ---@field aimed? tileweld.Way The way that has its goal.
+---@field flight? table From a save, until a way has taken it.
 ---@field retry_in? number Seconds until a way that refused the goal is asked again.
 
 local trip = {}
@@ -107,8 +110,9 @@ end
 local function press(self, current, dt)
   local way = way_of(self)
   if current.aimed ~= way then
-    current.retry_in = (current.retry_in or 0) - dt
-    if current.retry_in > 0 or not way:aim(current.goal, current.status == "arrive") then
+    local flight = current.flight
+    current.retry_in, current.flight = (current.retry_in or 0) - dt, nil
+    if current.retry_in > 0 or not way:aim(current.goal, current.status == "arrive", flight) then
       current.retry_in = current.retry_in > 0 and current.retry_in or RETRY_TIME
       let_go(current.input)
       return "stuck"
@@ -147,9 +151,20 @@ end
 function trip.record(self)
   local current = self._trip
   if current and current.input == self.input then
-    return { x = current.goal.x, y = current.goal.y, entity = current.goal.entity, status = current.status }
+    local goal, way = current.goal, current.aimed == self._way and current.aimed
+    local flight = current.flight or way and way.record and way:record() or nil
+    return { x = goal.x, y = goal.y, entity = goal.entity, status = current.status, flight = flight }
   end
   return nil
+end
+
+---@param flight any
+---@return table flight
+local function check_flight(flight)
+  for _, name in ipairs({ "x", "hold", "left", "to_x", "to_y" }) do
+    check.number(check.type(flight, "a trip's flight", "table")[name], "a flight's " .. name, -1e12, 1e12)
+  end
+  return flight
 end
 
 ---@param self tileweld.Controller It has its input back.
@@ -164,6 +179,7 @@ function trip.restore(self, record)
       goal = goal or { entity = { removed = true } },
       input = check.type(self.input, "a trip's input", "table"),
       status = status and check.choice(status, "a trip's status", { "arrive", "stuck" }) or false,
+      flight = record.flight and check_flight(record.flight),
     }
   end
 end

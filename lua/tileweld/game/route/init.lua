@@ -60,9 +60,10 @@ function Way:_start_afresh()
 end
 
 ---@param aim tileweld.Destination
+---@param flight? table As `record` gave it.
 ---@return true? accepted
 ---@return string? why
-function Way:aim(aim)
+function Way:aim(aim, _, flight)
   local knowledge = self._knowledge
   knowledge.decks:watch()
   if not self._pilot then
@@ -70,13 +71,16 @@ function Way:aim(aim)
     self._graph, self._planner = self._pilot.graph, Planner.new(knowledge, self._pilot.graph)
   end
   knowledge:refresh(self._graph)
+  if flight then
+    self._pilot:resume(flight)
+  end
   local goal, from = goals.of(self._graph, knowledge.decks, aim), self._pilot:start()
   if not (goal or aim.entity) then
     return nil, "blocked"
   end
   local haste = self.is_unhurried and "none" or not aim.entity and "saved" or nil
   local why, seconds
-  if goal and from then
+  if goal and from and not flight then
     why, seconds = self._planner:afresh():next_link(from, goal, haste)
   end
   if type(why) == "string" and not WAITS[why] then
@@ -220,6 +224,11 @@ function Way:step(input)
   end
   local said = self:_go_on(input)
   return has_arrived and "arrive" or said
+end
+
+---@return table? flight
+function Way:record()
+  return self._pilot and self._pilot:record()
 end
 
 ---Notes where the moving platforms are, in a step in which the way does not steer.

@@ -39,6 +39,8 @@ local abs, max, min = math.abs, math.max, math.min
 local STALL, WAIT = 2, 30 -- Seconds for which it bears with no progress, and waits for a deck or a hazard.
 local STILL = 0.25 -- Metres a second.
 local COAST = 8 -- The most steps for which it runs on without a look.
+local MOVE_NUMBERS = { "hold", "jump_x", "via_x", "via_y", "via_side", "air_jumps", "air_vy" }
+local MOVE_PLACES = { "ladder", "wall", "touch" }
 
 ---@param controller tileweld.Controller
 ---@param graph tileweld.route.Graph
@@ -161,6 +163,35 @@ end
 function Pilot:_begin(move, landing)
   self.move, self._steps, self._due = move, 0, landing.steps * 1.5 + 0.5 / self.graph.probe.dt
   self._has_left, self._landing = not self.state.grounded and not self.state.climbing, landing
+end
+
+---The move that it is in the middle of, as a save keeps it: a body in the air cannot wait for a new plan.
+---@return table? flight
+function Pilot:record()
+  local move, state, landing = self.move, self.state, self._landing
+  if not move then
+    return nil
+  end
+  local flight = { steps = state.steps, jumps = state.air_jumps, passed = state.passed, drop = move.drop }
+  flight.left, flight.has_left, flight.to_x, flight.to_y = self._due - self._steps, self._has_left, landing.x, landing.y
+  for _, name in ipairs(MOVE_NUMBERS) do
+    flight[name] = move[name]
+  end
+  flight.x = move.deck and landing.x or move.x
+  for _, name in ipairs(MOVE_PLACES) do
+    local at = move[name]
+    flight[name] = at and { x1 = at.x1, y1 = at.y1, x2 = at.x2, y2 = at.y2, side = at.side }
+  end
+  return flight
+end
+
+---Goes on with such a move, as one that it has improvised.
+---@param flight table
+function Pilot:resume(flight)
+  local state, x, y = self.state, flight.to_x, flight.to_y
+  self.move, self._due, self._has_left = flight, flight.left, flight.has_left
+  self._landing = { x = x, y = y, to = goals.beneath(self.graph, x, y) } --[[@as tileweld.route.Landing]]
+  state.steps, state.air_jumps, state.passed = flight.steps, flight.jumps, flight.passed
 end
 
 ---Starts the first of some moves that ends safely, wherever that is.
