@@ -221,7 +221,7 @@ bool tw_one_way_clears(const tw_one_way *body, tw_point reached, tw_face wall, t
                        tw_point normal, bool y_up) {
   double up = y_up ? 1 : -1;
   if (!body->placed || body->count == 0 || body->dropping) return false;
-  if (wall.a.y == wall.b.y) return false;
+  if (wall.a.y == wall.b.y && fabs(normal.y) > UPWARD) return false; /* but the end of a floor can catch */
   bool from_a = wall.a.y * up > wall.b.y * up;
   tw_point top = from_a ? wall.a : wall.b;
   ledge steep = make_ledge(wall, up);
