@@ -81,6 +81,11 @@ local function read_everything(play, frame)
     terrain:bounds()
     terrain:chains()
   end
+  play.terrain:visible(x, 2, 10)
+  play.terrain:navigator({ radius = 0.3 }):path(x, 2, 20, 10)
+  if frame % 20 == 0 then
+    play.level:entities("player")[1].controller:route(x, 10)
+  end
   play.game:save()
 end
 

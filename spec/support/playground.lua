@@ -279,6 +279,15 @@ function actions.stream(self)
   return true
 end
 
+---Sends the player after a crate, or gives it back to the inputs.
+function actions.chase(self)
+  local legs, target = self.level:entities("player")[1].controller, self.chaos:pick(self.level:entities("crate"))
+  if target and self.chaos:chance(0.7) then
+    return legs:go_to(target)
+  end
+  legs:stop()
+end
+
 function actions.push(self)
   local entity = self.chaos:pick(self.level:entities("crate"))
   if entity then
@@ -326,7 +335,7 @@ end
 -- stylua: ignore
 Playground.ACTIONS = {
   "dig", "dig", "dig", "blast", "build", "cut", "cut", "detach", "room", "reload", "restore", "checkpoint", "stream",
-  "push", "rope", "rope", "hinge", "untie",
+  "push", "rope", "rope", "hinge", "untie", "chase",
 }
 
 ---Does something, in about one frame in three, and gives its name.
