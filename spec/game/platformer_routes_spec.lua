@@ -14,13 +14,13 @@ local function with(tuning, more)
 end
 
 ---A level in which P is the walker and G the goal.
-local function start(text, tuning)
+local function start(text, tuning, step)
   local definition, scene = stage.definition(text, tuning), { events = {}, hurt = 0 }
   definition.terrain = { tiles = levels.tiles(1) }
   function definition.spawn.G(_, marker)
     scene.x, scene.y = marker.x, marker.y
   end
-  scene.game = stage.game({ definition })
+  scene.game = stage.game({ definition }, { step = step })
   scene.level, scene.walker = scene.game.level, scene.game.level.player
   scene.legs = scene.walker.controller
   for _, name in ipairs({ "arrive", "stuck", "jump" }) do
@@ -146,6 +146,40 @@ describe("the platformer's go_to", function()
     assert.same({ stuck = 1 }, scene.events)
   end)
 
+  it("hops over what is in its way and too heavy to push, or crosses on top of it", function()
+    for _, block in ipairs({ { type = "kinematic", width = 1 }, { density = 1000, width = 8 } }) do
+      local scene = start("#" .. ("."):rep(16) .. "#\n#P" .. ("."):rep(14) .. "G#\n" .. ("#"):rep(18), NO_WALLS)
+      block.x, block.y, block.height = 8.5, 1.5, 0.95
+      scene.level:spawn("block", block)
+      assert_arrives(scene)
+    end
+  end)
+
+  it("is stuck when something keeps sending it back", function()
+    local scene = start(".P......G.\n##########")
+    scene.level:spawn("trap", { x = 5, y = 0.5, radius = 0.4, sensor = true })
+    scene.level:on("enter", "player", "trap", function(player)
+      player:teleport(1.5, 0.5)
+    end)
+    assert(scene.legs:go_to(scene.x, scene.y))
+    assert.equal("stuck", finish(scene))
+  end)
+
+  it("brakes in time for ice at 20 steps a second, and lands on no belt that is faster than it runs", function()
+    assert_arrives(start(".P............G.\n#########iii^^##", { avoid = { "spikes" } }, 1 / 20))
+    local slow = start(".P.......G\n###^<<<###", { avoid = { "spikes" }, run_speed = 1.9 })
+    assert.same({ nil, "unreachable" }, { slow.legs:go_to(slow.x, slow.y) })
+  end)
+
+  it("plans afresh when gravity changes", function()
+    local scene = start("........G.\n.......###\n.......###\n.P.....###\n##########", NO_WALLS)
+    assert(scene.legs:go_to(scene.x, scene.y))
+    stage.run(scene.game, 0.1)
+    scene.level.world:set_gravity(0, 8)
+    assert.equal("arrive", finish(scene))
+    assert.equal(1, scene.events.jump)
+  end)
+
   it("is stuck, and does not hang, behind something that it cannot pass", function()
     local scene = start("###########\n#P.......G#\n###########")
     scene.level:spawn("block", { type = "kinematic", x = 6.5, y = 1.5, width = 1, height = 1 })
@@ -177,13 +211,13 @@ describe("the platformer's go_to", function()
     assert_arrives(scene)
   end)
 
-  local function add_lift(scene, x, y, dx, dy)
+  local function add_lift(scene, x, y, dx, dy, width)
     local function update(lift, dt)
       local out = (1 - math.cos((scene.level.time + dt) / 6 * 2 * math.pi)) / 2
       local at_x, at_y = lift.body:position()
       lift.body:set_velocity((x + out * dx - at_x) / dt, (y + out * dy - at_y) / dt)
     end
-    scene.level:spawn("lift", { type = "kinematic", x = x, y = y, width = 3, height = 0.5, update = update })
+    scene.level:spawn("lift", { type = "kinematic", x = x, y = y, width = width or 3, height = 0.5, update = update })
   end
 
   it("waits for a lift, and rides it over a pit", function()
@@ -198,6 +232,15 @@ describe("the platformer's go_to", function()
   it("rides a lift up", function()
     local scene = start("........G.\n" .. (".......###\n"):rep(9) .. ".P.....###\n##########", NO_WALLS)
     add_lift(scene, 5, 10.5, 0, -9)
+    assert_arrives(scene)
+  end)
+
+  it("does not wait for a lift where the lift would take it", function()
+    local scene = start(
+      "#.........G.#\n#.......#####\n" .. ("#...........#\n"):rep(6) .. "#.P.........#\n#####...#####\n#############",
+      NO_WALLS
+    )
+    add_lift(scene, 6.5, 9.25, 0, -8, 2.8)
     assert_arrives(scene)
   end)
 

@@ -148,6 +148,25 @@ describe("testing.solve", function()
     assert_proved(new_game, { goal = EXIT })
   end)
 
+  it("learns a trap that sends the player back, by a teleport or as a new entity", function()
+    for _, is_new in ipairs({ false, true }) do
+      assert_proved(
+        maker(".P.........E.\n#############", nil, function(level)
+          level:spawn("trap", { x = 6.5, y = 0.5, radius = 0.4, sensor = true })
+          level:on("enter", "player", "trap", function(player)
+            if is_new then
+              player:remove()
+              level:spawn("player", { x = 1.5, y = 0.5, width = 0.7, height = 0.9 }):control()
+            else
+              player:teleport(1.5, 0.5)
+            end
+          end)
+        end),
+        { goal = EXIT }
+      )
+    end
+  end)
+
   it("makes the game's own moves, in whichever direction they help", function()
     local function digging(level)
       level:every(0, function()

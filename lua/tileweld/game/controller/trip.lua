@@ -32,11 +32,14 @@ local limits = require("tileweld.base.limits")
 ---@field status "arrive"|"stuck"|false The last event, for as long as that holds.
 ---@field aimed? tileweld.Way The way that has its goal.
 ---@field flight? table From a save, until a way has taken it.
+---@field tuning? table That that way was made with.
+---@field returns? table<string, integer> How often it has had to start again from each place.
 ---@field retry_in? number Seconds until a way that refused the goal is asked again.
 
 local trip = {}
 
 local RETRY_TIME = 0.25
+local MOST_RETURNS = 3
 
 ---@param self tileweld.Controller
 ---@return tileweld.Way
@@ -110,14 +113,23 @@ end
 local function press(self, current, dt)
   local way = way_of(self)
   if current.aimed ~= way then
-    local flight = current.flight
+    local flight, x, y = current.flight, self._entity.body:position()
+    if current.aimed and current.tuning == self._tuning and not current.goal.entity then
+      -- Something has put the body elsewhere. If that is the same place time and again, it is being sent back.
+      local place = ("%.0f %.0f"):format(x / self._probe.meter, y / self._probe.meter)
+      current.returns = current.returns or {}
+      current.returns[place] = current.status ~= "arrive" and (current.returns[place] or 0) + 1 or 0
+      if current.returns[place] > MOST_RETURNS then
+        return "stuck"
+      end
+    end
     current.retry_in, current.flight = (current.retry_in or 0) - dt, nil
     if current.retry_in > 0 or not way:aim(current.goal, current.status == "arrive", flight) then
       current.retry_in = current.retry_in > 0 and current.retry_in or RETRY_TIME
       let_go(current.input)
       return "stuck"
     end
-    current.aimed, current.retry_in = way, nil
+    current.aimed, current.tuning, current.retry_in = way, self._tuning, nil
   end
   return way:step(current.input)
 end

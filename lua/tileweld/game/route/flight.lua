@@ -1,4 +1,5 @@
 -- Tries a move without moving anything: the controller's own rules give each step, and casts stand in for the engine.
+local goals = require("tileweld.game.route.goals")
 local motion = require("tileweld.game.controller.motion")
 local moves = require("tileweld.game.route.moves")
 
@@ -20,10 +21,11 @@ local moves = require("tileweld.game.route.moves")
 
 local abs, max, min = math.abs, math.max, math.min
 
-local STRIDE = 4 -- Steps that one cast covers while nothing is near.
+local STRIDE = 0.07 -- Seconds that one cast covers while nothing is near.
+local SAFE_STRETCH = 12 -- The most steps that one look for hazards covers.
 local LONGEST = 5 -- Seconds.
 local STEP_WORK = 1.5
-local HAZARD_GAP = 0.25 -- Metres that are kept from a hazard that moves.
+local HAZARD_GAP = 0.25 -- Cells that are kept from a hazard that moves.
 
 ---@param to table
 ---@param from tileweld.route.State
@@ -96,7 +98,7 @@ local function advance(probe, move, state, strength)
   return grabs
 end
 
----Whether a body that lands at this speed can stop before the floor ends.
+---Whether a body that lands at this speed is on the floor proper, and can stop before that ends.
 ---@param graph tileweld.route.Graph
 ---@param stop tileweld.route.Stop
 ---@param x number
@@ -104,6 +106,10 @@ end
 ---@return boolean
 local function can_stop(graph, stop, x, vx)
   local side, run, left = vx < 0 and -1 or 1, stop.run, vx * vx / (2 * graph.probe.tuning.acceleration)
+  local behind = run.ends[-side]
+  if behind.kind == "hazard" and (behind.x - x) * side > graph.probe.skin then
+    return false
+  end
   left = left + abs(vx) * graph.probe.dt * run.grip
   while true do
     local last = run.ends[side]
@@ -168,7 +174,7 @@ end
 local function meet(probe, state, before, movers, time)
   for _, mover in ipairs(movers) do
     local x, y = state.x - mover.vx * time, state.y - mover.vy * time
-    if moves.touches(probe, mover, x, y, mover.is_hazard and HAZARD_GAP * probe.meter or -probe.skin / 4) then
+    if moves.touches(probe, mover, x, y, mover.is_hazard and HAZARD_GAP * probe.cell or -probe.skin / 4) then
       local feet = before.y - mover.vy * (time - probe.dt) + probe.height / 2
       local is_over = x > mover.x1 - probe.width / 4 and x < mover.x2 + probe.width / 4
       if not mover.is_hazard and feet <= mover.y1 + probe.skin then
@@ -193,7 +199,7 @@ local function is_safe(probe, trail, first, last)
     x1, y1, x2, y2 = min(x1, trail[index]), min(y1, trail[index + 1]), max(x2, trail[index]), max(y2, trail[index + 1])
   end
   local middle = math.floor((first + last) / 2)
-  return last - first <= 3 * STRIDE and probe:is_safe(x1, y1, x2, y2)
+  return last - first <= SAFE_STRETCH and probe:is_safe(x1, y1, x2, y2)
     or last - first > 1 and is_safe(probe, trail, first, middle) and is_safe(probe, trail, middle, last)
 end
 
@@ -205,7 +211,8 @@ end
 ---@param strength? number A little under or over 1, to see whether the move has room for error.
 ---@return tileweld.route.Landing?
 return function(graph, start, move, movers, strength)
-  local probe, state, before = graph.probe, copy({}, start), {}
+  local probe, state, before = move.probe or graph.probe, copy({}, start), {}
+  local longest = max(math.floor(STRIDE / probe.dt), 1)
   local dt, steps, careful, top_x, top_y = probe.dt, 0, 0, start.x, start.y
   local trail, lowest = { [0] = start.x, start.y }, move.lowest or math.huge
   local function land(to)
@@ -218,7 +225,7 @@ return function(graph, start, move, movers, strength)
     deck = move.deck and mover.deck == move.deck and mover or deck
   end
   while steps * dt < LONGEST do
-    local stride = (careful > 0 or state.grounded or movers[1] or move.ladder) and 1 or STRIDE
+    local stride = (careful > 0 or state.grounded or movers[1] or move.ladder) and 1 or longest
     local grabs
     if deck then
       state.deck_x, state.deck_vx = (deck.x1 + deck.x2) / 2 + deck.vx * steps * dt, deck.vx
@@ -243,7 +250,7 @@ return function(graph, start, move, movers, strength)
       outcome = collide(probe, state, x, y)
     end
     if stride > 1 and probe:cast(x, y, state.x - x, state.y - y) then
-      careful = STRIDE
+      careful = longest
       copy(state, before)
     else
       steps, careful = steps + stride, state.wall ~= 0 and max(careful, 1) or careful - 1
@@ -261,7 +268,9 @@ return function(graph, start, move, movers, strength)
         return land(met.deck)
       elseif outcome == "floor" then
         local stop = graph:floor_under(state.x, state.y)
-        return land(stop and can_stop(graph, stop, state.x, state.speed + state.carry) and stop)
+        local is_on_body = not stop and probe.is_live
+        stop = is_on_body and goals.beneath(graph, state.x, state.y) or stop
+        return land(stop and (is_on_body or can_stop(graph, stop, state.x, state.speed + state.carry)) and stop)
       elseif
         move.wall
         and state.wall == move.wall.side

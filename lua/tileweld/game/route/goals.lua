@@ -141,7 +141,7 @@ local function near_entity(graph, decks, entity, box)
   local vx, vy = entity.body:velocity()
   local goal = on_deck(graph, decks, x, box.y2, probe.pitch)
   local is_climbing = legs and legs.climbing and probe.tuning.climb_speed
-  local stop = is_climbing and graph:stop_near("ladder", x, y, probe.meter, probe.meter) or graph:floor_under(x, y)
+  local stop = is_climbing and graph:stop_near("ladder", x, y, probe.cell, probe.cell) or graph:floor_under(x, y)
   if goal or (not stop and vx == 0 and vy == 0) then
     return goal or touching(graph, box)
   end

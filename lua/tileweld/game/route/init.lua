@@ -19,6 +19,7 @@ local reports = require("tileweld.game.route.reports")
 ---@field package _avoid any[]
 ---@field package _knowledge tileweld.route.Knowledge
 ---@field package _graph tileweld.route.Graph
+---@field package _pull number Along the world's y, when the pilot was made.
 ---@field package _pilot tileweld.route.Pilot
 ---@field package _planner tileweld.route.Planner
 ---@field package _aim tileweld.Destination
@@ -67,15 +68,17 @@ function Way:aim(aim, _, flight)
   local knowledge = self._knowledge
   knowledge.decks:watch()
   if not self._pilot then
+    self._pull = self._controller._pull * self._controller._probe.down
     self._pilot = self:_new_pilot(false)
     self._graph, self._planner = self._pilot.graph, Planner.new(knowledge, self._pilot.graph)
+    self._link_plans = nil
   end
   knowledge:refresh(self._graph)
   if flight then
     self._pilot:resume(flight)
   end
   local goal, from = goals.of(self._graph, knowledge.decks, aim), self._pilot:start()
-  if not (goal or aim.entity) then
+  if not (goal or aim.entity) or (not from and self._pilot.state.grounded) then
     return nil, "blocked"
   end
   local haste = self.is_unhurried and "none" or not aim.entity and "saved" or nil
@@ -207,6 +210,10 @@ end
 ---@param input tileweld.Input
 ---@return "arrive"|"stuck"|nil
 function Way:step(input)
+  if self._pull ~= self._controller._pull * self._controller._probe.down then
+    self._pilot = nil -- Gravity has changed, so this is another build.
+    self._goal = self:aim(self._aim) and self._goal
+  end
   local graph, pilot = self._graph, self._pilot
   input.up, input.down, input.jump = false, false, false
   self._knowledge:begin_step(graph)

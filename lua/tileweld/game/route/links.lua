@@ -31,7 +31,7 @@ local NONE = {}
 local SLACK, STRENGTH_SLACK = 0.02, 0.004 -- A planned move must also work this many metres off, and this much weaker.
 local CLEAR = 0.08 -- Metres.
 local RUN_UP_SHIFTS = { 0.5, -0.5, 1, -1 } -- Steps. Where a run's steps fall decides where its jump comes.
-local BACK_OFF = { 0, 1.5, 3.5 } -- Metres between a takeoff and the near end of its target.
+local BACK_OFF = { 0, 1.5, 3.5 } -- Cells between a takeoff and the near end of its target.
 
 links.SLACK = SLACK
 
@@ -78,7 +78,7 @@ local function aim_at(graph, target, x, y, side)
   if target.kind == "ladder" then
     aim.ending.ladder = target
   elseif target.kind == "wall" then
-    aim.x, aim.ending.wall = box.x1 + target.side * probe.meter, target
+    aim.x, aim.ending.wall = box.x1 + target.side * probe.cell, target
   elseif target.deck then
     local inset, middle = min(pitch, (box.x2 - box.x1) / 2), (box.x1 + box.x2) / 2
     aim.x, aim.ending.deck = max(box.x1 + inset, min(box.x2 - inset, x)) - middle, target.deck
@@ -148,7 +148,7 @@ local function floor_takeoffs(graph, run, box, wall_side)
     end
     local near = side > 0 and box.x1 or box.x2
     for _, back in ipairs(BACK_OFF) do
-      local stop = graph:stop_of(run, near - side * (back * probe.meter + probe.half_width + probe.pitch * 0.4), 0)
+      local stop = graph:stop_of(run, near - side * (back * probe.cell + probe.half_width + probe.pitch * 0.4), 0)
       if (near - stop.x) * side >= -probe.pitch and side == (wall_side or side) then
         add(stop)
       end
@@ -181,12 +181,12 @@ end
 ---@return tileweld.route.Mover[]
 local function nearest_places(probe, deck, x1, y1, x2, y2)
   local found = {}
-  for index, raised in ipairs({ 0, probe.meter, -probe.meter }) do
+  for index, raised in ipairs({ 0, probe.cell, -probe.cell }) do
     local best, least = nil, math.huge
     for _, place in ipairs(deck.places) do
       local y = place.y * probe.down - deck.half_height - probe.half_height + raised
       local across = max(x1 - place.x, place.x - x2, 0) - deck.half_width
-      local distance = abs(across - (index - 1) * probe.meter) + 2 * max(y1 - y, y - y2, 0)
+      local distance = abs(across - (index - 1) * probe.cell) + 2 * max(y1 - y, y - y2, 0)
       if distance < least then
         best, least = place, distance
       end
@@ -212,7 +212,7 @@ local function takeoffs(graph, node, box, wall_side)
       list[index] = { x = max(top.x1, min(top.x2, (box.x1 + box.x2) / 2)), y = top.y1, deck = mover }
     end
   elseif node.kind == "ladder" then
-    for _, y in ipairs({ box.y2, box.y2 + 1.5 * probe.meter, node.y1 }) do
+    for _, y in ipairs({ box.y2, box.y2 + 1.5 * probe.cell, node.y1 }) do
       local stop = graph:stop_of(node, 0, y)
       list[#list + 1] = not (list[1] and list[#list].stop == stop) and takeoff_at(stop) or nil
     end
@@ -260,7 +260,7 @@ local function is_in_sight(probe, takeoff, aim, x, y)
   local from = { from_x, from_y, from_x, raised(from_x, from_y) }
   from[5], from[6] = takeoff.edge or (lower or takeoff.stop and takeoff.stop.run.side) and from_x, lower or from_y
   if takeoff.stop and takeoff.stop.run.side then
-    from[5] = from_x - takeoff.stop.run.side * probe.meter
+    from[5] = from_x - takeoff.stop.run.side * probe.cell
   end
   local to = { x, y, x, raised(x, y), aim.around_x, y }
   for i = 1, from[5] and 5 or 3, 2 do
@@ -388,7 +388,7 @@ end
 function links.known(graph, node, target)
   local note = notes_of(graph, node)[target]
   local places = note and note.places and #(node.places or NONE) + #(target.places or NONE)
-  if not (note and graph:holds(note) and (note.kind or note.places == places)) then
+  if not (note and graph:holds(note) and note.places == places) then
     return nil, note and not note.kind and not target.side and "hard" or "untried"
   elseif note.kind then
     return note

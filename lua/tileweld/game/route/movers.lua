@@ -1,4 +1,4 @@
--- What moves near a body, which the graph knows nothing of: decks, hazards, and whatever is in the way.
+-- What moves near a body, which the graph knows nothing of: decks, and hazards.
 local Decks = require("tileweld.game.route.decks")
 local goals = require("tileweld.game.route.goals")
 local moves = require("tileweld.game.route.moves")
@@ -7,29 +7,27 @@ local movers = {}
 
 local abs, max, min = math.abs, math.max, math.min
 
-local NEAR = 12 -- Metres.
+local NEAR = 12 -- Cells.
 local LOOK_AHEAD = 0.5 -- Seconds.
 local RECEDING = 0.5 -- Of a deck's top speed: how fast it might draw away during a jump.
 
----The bodies within `range` that the body avoids, and with `solids` those that it would run into.
+---The bodies within `range` that the body avoids.
 ---@param probe tileweld.route.Probe
 ---@param entity tileweld.Entity The body's own.
 ---@param state tileweld.route.State
 ---@param range number
----@param solids? boolean
 ---@return tileweld.route.Mover[]
-function movers.bodies(probe, entity, state, range, solids)
+function movers.bodies(probe, entity, state, range)
   local level, list, x, y = probe.level, {}, state.x, state.y * probe.down
-  if not (solids or probe.avoid[1]) then
+  if not probe.avoid[1] then
     return list
   end
   local filter = { category = probe.category, mask = probe.mask, ignore = entity.body }
   for _, shape in ipairs(level.world:query(x - range, y - range, x + range, y + range, filter)) do
     local other = shape.body:type() ~= "static" and level._roster.by_body[shape.body]
-    local is_hazard = other and not other.removed and probe:avoids(other)
-    if other and (is_hazard or (solids and shape.body:type() == "dynamic" and not shape:is_sensor())) then
+    if other and not other.removed and probe:avoids(other) then
       local vx, vy = shape.body:velocity()
-      list[#list + 1] = goals.box_of(probe, other, { vx = vx, vy = vy * probe.down, is_hazard = is_hazard })
+      list[#list + 1] = goals.box_of(probe, other, { vx = vx, vy = vy * probe.down, is_hazard = true })
     end
   end
   return list
@@ -47,13 +45,13 @@ function movers.threat(probe, entity, state, x)
   local stride = tuning.run_speed * LOOK_AHEAD / 2
   local braking = state.speed * abs(state.speed) / (2 * tuning.acceleration * state.grip)
   local ahead = max(-stride, min(stride, x - state.x)) + braking
-  local hazards = movers.bodies(probe, entity, state, abs(ahead) + NEAR / 2 * probe.meter)
+  local hazards = movers.bodies(probe, entity, state, abs(ahead) + NEAR / 2 * probe.cell)
   for _, mover in ipairs(hazards) do
     local dx, dy = mover.vx * LOOK_AHEAD, mover.vy * LOOK_AHEAD
     local swept = { x1 = mover.x1 + min(dx, 0) - max(ahead, 0), x2 = mover.x2 + max(dx, 0) - min(ahead, 0) }
     swept.y1, swept.y2 = mover.y1 + min(dy, 0), mover.y2 + max(dy, 0)
     local distance = abs((mover.x1 + mover.x2) / 2 - state.x)
-    if distance < least and moves.touches(probe, swept, state.x, state.y, probe.meter / 3) then
+    if distance < least and moves.touches(probe, swept, state.x, state.y, probe.cell / 3) then
       nearest, least = mover, distance
     end
   end
@@ -65,11 +63,10 @@ end
 ---@param decks tileweld.route.Decks
 ---@param entity tileweld.Entity
 ---@param state tileweld.route.State
----@param solids? boolean
 ---@return tileweld.route.Mover[][] futures
-function movers.futures(probe, decks, entity, state, solids)
-  local range, unkind = NEAR * probe.meter, {}
-  local now = movers.bodies(probe, entity, state, range, solids)
+function movers.futures(probe, decks, entity, state)
+  local range, unkind = NEAR * probe.cell, {}
+  local now = movers.bodies(probe, entity, state, range)
   for _, deck in ipairs(decks.list) do
     local is_near = state.x > deck.x1 - deck.half_width - range and state.x < deck.x2 + deck.half_width + range
     now[#now + 1] = is_near and Decks.mover(deck, probe.down) or nil

@@ -15,6 +15,7 @@
 ---@field wall? tileweld.route.Run by sliding on this,
 ---@field deck? tileweld.route.Deck or by landing on this. Else it ends on a floor.
 ---@field touch? tileweld.route.Box
+---@field probe? tileweld.route.Probe To fly it with, if not the graph's.
 ---@field lowest? number A body that falls below this has missed.
 
 ---A body, real or imagined, and how far it is with a move.
@@ -50,15 +51,16 @@ local REGRAB_TIME = 0.3
 ---1 or -1 wherever that does the same as a fraction.
 ---@param probe tileweld.route.Probe
 ---@param distance number
----@param rate number The body's acceleration.
+---@param rate number The body's acceleration now,
+---@param braking number and the least that it will have on the way.
 ---@param speed number
 ---@param carry number
 ---@return number
-function moves.steer(probe, distance, rate, speed, carry)
+function moves.steer(probe, distance, rate, braking, speed, carry)
   local dt, run, far = probe.dt, probe.tuning.run_speed, distance < 0 and -distance or distance
   local change, wanted = rate * dt, 0
   if far > NEAR_ENOUGH * probe.meter then
-    wanted = sqrt(2 * BRAKING * rate * far + change * change / 4) - change / 2
+    wanted = sqrt(2 * BRAKING * braking * far + (braking * dt) ^ 2 / 4) - braking * dt / 2
     wanted = wanted * dt > far and far / dt or wanted
   end
   wanted = (distance < 0 and -wanted or wanted) - carry
@@ -117,12 +119,7 @@ function moves.press(probe, move, state)
   if state.grounded and move.jump_x and not state.steps then
     target = x + (move.x - move.jump_x) * 1e3
   end
-  local steer = moves.steer(probe, target - x, rate, state.speed, carry)
-  if state.grounded and not move.jump_x and rate > tuning.air_acceleration then
-    -- It will have to stop in the air.
-    local airborne = moves.steer(probe, target - x, tuning.air_acceleration, state.speed, carry)
-    steer = abs(airborne) == 1 and airborne * (target - x) > 0 and steer or airborne
-  end
+  local steer = moves.steer(probe, target - x, rate, math.min(rate, tuning.air_acceleration), state.speed, carry)
   local grab = false
   if ladder and not state.grounded and (state.steps or math.huge) * probe.dt > REGRAB_TIME then
     grab = abs(x - ladder.x1) < probe.pitch / 2 and y >= ladder.y1 + probe.pitch / 2 and y <= ladder.y2

@@ -70,16 +70,21 @@ function Pilot:read()
   state.lift = own.carry_y < 0 and -own.carry_y or 0
 end
 
+---@return tileweld.route.Deck? deck That the body stands on.
+function Pilot:_deck()
+  local ground = self._controller.ground
+  return ground and self._decks.by_body[ground.body or ground.other or ground]
+end
+
 ---The node that the body is at; nil in the air.
 ---@return any?
 function Pilot:locate()
-  local graph, state, ground = self.graph, self.state, self._controller.ground
+  local graph, state = self.graph, self.state
   local probe, x, y, stop = graph.probe, state.x, state.y, nil
   if state.climbing then
     stop = graph:stop_near("ladder", x, y, probe.half_width + 2 * probe.pitch, probe.height + probe.pitch)
   elseif state.grounded then
-    stop = ground and self._decks.by_body[ground.body or ground.other or ground]
-    stop = stop or graph:floor_under(x, y) or goals.beneath(graph, x, y)
+    stop = self:_deck() or graph:floor_under(x, y) or goals.beneath(graph, x, y)
     stop = stop or graph:stop_near("floor", x, y, probe.width + 2 * probe.pitch, 2 * probe.pitch)
   elseif state.wall ~= 0 and state.vy >= 0 and probe.tuning.wall_jump_speed then
     stop = graph:stop_near("wall", x, y + probe.pitch / 2, 2 * probe.skin, probe.pitch / 2)
@@ -128,9 +133,9 @@ function Pilot:_steer(input, x, grip, vx)
   if state.climbing then
     press_across(input, abs(distance) < probe.skin / 4 and 0 or distance / (tuning.climb_speed * probe.dt))
   else
-    local rate = state.grounded and tuning.acceleration * min(state.grip, grip or 1) or tuning.air_acceleration
-    local steer = moves.steer(probe, distance, rate, state.speed, state.carry - (vx or 0))
-    press_across(input, steer)
+    local rate = state.grounded and tuning.acceleration * state.grip or tuning.air_acceleration
+    local braking = min(rate, tuning.acceleration * (grip or 1))
+    press_across(input, moves.steer(probe, distance, rate, braking, state.speed, state.carry - (vx or 0)))
   end
 end
 
@@ -146,14 +151,17 @@ function Pilot:coasts(input)
   return true
 end
 
----Drops its link and stays where it is: against a conveyor, with a deck, or on a wall.
+---Drops its link and stays where it is: against a conveyor, in the middle of a deck, or on a wall.
 ---@param input tileweld.Input
 function Pilot:hold(input)
   self:take()
-  local state, ground = self.state, self._controller.ground
+  local state, deck = self.state, self:_deck()
   if not state.grounded and state.wall ~= 0 then
     press_across(input, state.wall)
-  elseif not (ground and self._decks.by_body[ground.body or ground.other or ground]) then
+  elseif deck then
+    local mover = Decks.mover(deck, self.graph.probe.down)
+    self:_steer(input, (mover.x1 + mover.x2) / 2, 1, state.carry)
+  else
     self:_steer(input, state.x)
   end
 end
@@ -196,11 +204,10 @@ end
 
 ---Starts the first of some moves that ends safely, wherever that is.
 ---@param tries tileweld.route.Move[]
----@param solids? boolean
 ---@return boolean started
-function Pilot:_improvise(tries, solids)
+function Pilot:_improvise(tries)
   local graph, state = self.graph, self.state
-  local futures = movers.futures(graph.probe, self._decks, self._controller._entity, state, solids)
+  local futures = movers.futures(graph.probe, self._decks, self._controller._entity, state)
   for _, move in ipairs(tries) do
     local landing = fly(graph, state, move, futures[1])
     if landing and (not futures[2] or fly(graph, state, move, futures[2])) then
@@ -221,14 +228,12 @@ end
 
 ---Jumps over what is ahead, if that can be done safely.
 ---@param side integer
----@param solids? boolean
+---@param live? tileweld.route.Probe
 ---@return boolean jumped
-function Pilot:_hop(side, solids)
+function Pilot:_hop(side, live)
   local state = self.state
   state.steps, state.air_jumps, state.passed = nil, nil, nil
-  return state.grounded
-    and not state.held
-    and self:_improvise(repertoire.hops(self.graph.probe, state.x, side, not solids), solids)
+  return state.grounded and not state.held and self:_improvise(repertoire.hops(self.graph.probe, state.x, side, live))
 end
 
 ---Keeps out of the way of a hazard that moves: over it if it can, and else away from it.
@@ -249,7 +254,7 @@ function Pilot:_dodge(input, x)
     self:_fly(input)
   else
     local here = self.graph:floor_under(state.x, state.y)
-    self:_steer(input, here and self.graph.within(here.run, state.x + away * probe.meter / 8) or state.x)
+    self:_steer(input, here and self.graph.within(here.run, state.x + away * probe.cell / 8) or state.x)
   end
   return true
 end
@@ -296,12 +301,12 @@ function Pilot:_walk(input, x, tolerance)
     self._nearest, self._idle = math.huge, 0
     return "there"
   end
-  local turning = 2 * probe.tuning.run_speed / (probe.tuning.acceleration * state.grip)
+  local turning = min(2 * probe.tuning.run_speed / max(probe.tuning.acceleration * state.grip, 1e-9), WAIT / 3)
   local is_blocked = self:_is_stalled(distance, STALL / 8)
     and abs(state.speed + state.carry - vx) < probe.tuning.run_speed / 4
   if is_blocked and distance > probe.pitch and self._steps % 15 == 0 then
-    local is_crowded = movers.bodies(probe, self._controller._entity, state, probe.half_width + 2 * probe.skin, true)[1]
-    if is_crowded and self:_hop(side, true) then
+    local live = probe:live(self._controller._entity.body)
+    if live:cast(state.x, state.y - probe.skin, side * 2 * probe.skin, 0) and self:_hop(side, live) then
       self:_fly(input)
     end
   end

@@ -30,10 +30,12 @@ local ladder = require("tileweld.game.controller.ladder")
 ---@field flattest number The upward part of the normal of the steepest ground.
 ---@field steepest number Its rise over its run.
 ---@field pitch number The spacing of the places that are tried; half a cell unless the body is far larger or smaller.
+---@field cell number Two of those.
 ---@field origin_x number
 ---@field origin_y number
 ---@field lead number The part of a step's gravity that moves a body within that step. Engines differ in it.
 ---@field tops table<integer, number[]> The height and the seconds of a jump, by the steps for which it is held.
+---@field is_live? boolean
 ---@field work number Grows by about one for each ray's worth of time.
 ---@field covered tileweld.route.Box Around all that it has looked at since `begin`.
 ---@field package _outline table These four are the arguments of its queries.
@@ -87,9 +89,19 @@ function Probe.new(level, build)
   self._outline, self._box = { width = 2 * self.half_width, height = 2 * self.half_height, radius = radius }, {}
   self._first = { category = self.category, mask = self.mask, still = true, into = {} }
   self._all = { category = self.category, mask = self.mask, still = true }
-  self.tops = {}
+  self.cell, self.tops = 2 * self.pitch, {}
   self:begin()
   return self
+end
+
+---A probe that also meets the bodies that move, as they are now. What it finds is not for the graph.
+---@param own tileweld.Body
+---@return tileweld.route.Probe
+function Probe:live(own)
+  local first = { category = self.category, mask = self.mask, ignore = own, into = {} }
+  local live = setmetatable({ _first = first, is_live = true }, { __index = self })
+  live:begin()
+  return live
 end
 
 ---Starts a new `covered`.

@@ -26,7 +26,7 @@ local MOST_AIR_JUMPS = 4
 local MOST_HOLDS = 1000 -- Steps; a jump that rises for longer is held all the way.
 local LATE = 0.8 -- Of the jump's speed: an air jump that waits for this fall goes furthest.
 local CLEAR = 0.08 -- Metres past an edge.
-local LANDINGS, HOPS = { 0, 1, -1, 2, -2, 3, -3, 4.5, -4.5, 6, -6, 8, -8 }, { 3, 4.5, 2, 0 } -- Metres.
+local LANDINGS, HOPS = { 0, 1, -1, 2, -2, 3, -3, 4.5, -4.5, 6, -6, 8, -8 }, { 3, 4.5, 2, 1, 0 } -- Cells.
 
 ---@param probe tileweld.route.Probe
 ---@param depth number
@@ -99,7 +99,7 @@ end
 ---@param try fun(move: tileweld.route.Move): any
 ---@return any
 function repertoire.each(probe, takeoff, start, aim, try)
-  local tuning, rise, meter, ending = probe.tuning, start.y - aim.y, probe.meter, aim.ending
+  local tuning, rise, cell, ending = probe.tuning, start.y - aim.y, probe.cell, aim.ending
   local speed = max(tuning.run_speed + math.abs(start.carry), start.wall ~= 0 and tuning.wall_jump_speed or 0)
   local gap = aim.gap - math.abs((takeoff.jump_x or start.x) - start.x)
   local found
@@ -116,7 +116,7 @@ function repertoire.each(probe, takeoff, start, aim, try)
   end
 
   if rise < probe.skin and not takeoff.jump_x and suffices(probe.skin, 0.15, 0) then
-    local out = takeoff.edge and takeoff.edge + takeoff.side * CLEAR * meter
+    local out = takeoff.edge and takeoff.edge + takeoff.side * CLEAR * probe.meter
     if takeoff.stop and takeoff.stop.one_way and tuning.drop_through then
       offer({ hold = 1, drop = true })
     elseif start.wall ~= 0 then
@@ -125,11 +125,11 @@ function repertoire.each(probe, takeoff, start, aim, try)
     if out and (ending.deck or ending.touch or (aim.x - out) * takeoff.side >= 0) then
       offer({ hold = 0 })
     elseif out then
-      offer({ hold = 0 }, out, start.y + meter / 4, 1)
+      offer({ hold = 0 }, out, start.y + cell / 4, 1)
     end
     for _, above in ipairs({ 1, 2.5 }) do
-      if out and not ending.touch and -rise > (above + 0.5) * meter then
-        offer({ hold = 0 }, out, aim.y - above * meter, 1)
+      if out and not ending.touch and -rise > (above + 0.5) * cell then
+        offer({ hold = 0 }, out, aim.y - above * cell, 1)
       end
     end
   end
@@ -143,7 +143,7 @@ function repertoire.each(probe, takeoff, start, aim, try)
   for hold = 1, ending.wall and 0 or min(seconds / probe.dt, MOST_HOLDS) do
     local top, time = jump_top(probe, hold)
     tight = tight == FULL and top >= rise + probe.skin and suffices(top, time, 0.12) and hold or tight
-    if top >= max(rise, 0) + 0.4 * meter and suffices(top, time, 0.35) then
+    if top >= max(rise, 0) + 0.4 * cell and suffices(top, time, 0.35) then
       easy = hold
       break
     end
@@ -183,23 +183,24 @@ end
 function repertoire.recoveries(probe, state, side)
   local vx, list = state.speed + state.carry, {}
   local x = state.x + vx * math.abs(vx) / (2 * max(probe.tuning.air_acceleration, probe.meter))
-  for index, metres in ipairs(LANDINGS) do
-    list[index] = { x = x + metres * probe.meter * (vx == 0 and side or vx > 0 and 1 or -1), hold = FULL }
+  for index, cells in ipairs(LANDINGS) do
+    list[index] = { x = x + cells * probe.cell * (vx == 0 and side or vx > 0 and 1 or -1), hold = FULL }
   end
   return list
 end
 
----Jumps from x over something that is in the way.
+---Jumps from x over something that is in the way, or onto it.
 ---@param probe tileweld.route.Probe
 ---@param x number
 ---@param side integer
----@param may_stay boolean Whether one straight up will do, as when the thing passes beneath.
+---@param live? tileweld.route.Probe For something solid. A hazard may also pass beneath a jump straight up.
 ---@return tileweld.route.Move[]
-function repertoire.hops(probe, x, side, may_stay)
+function repertoire.hops(probe, x, side, live)
   local list = {}
-  for _, metres in ipairs(HOPS) do
+  for _, cells in ipairs(HOPS) do
     for _, hold in ipairs({ FULL, math.ceil(0.15 / probe.dt) }) do
-      list[#list + 1] = (metres > 0 or may_stay) and { x = x + side * metres * probe.meter, hold = hold } or nil
+      list[#list + 1] = (cells > 0 or not live) and { x = x + side * cells * probe.cell, hold = hold, probe = live }
+        or nil
     end
   end
   return list

@@ -35,8 +35,8 @@ local abs, floor, max, min = math.abs, math.floor, math.max, math.min
 local NONE = {}
 local BLOCK = 16 -- Pitches across and down.
 local LOOK = 4.5 -- Pitches that one cast along a floor covers.
+local FASTEST_BELT = 0.98 -- Of the run speed. On a faster one the body could not hold its place.
 local OFF_GRID = 0.37 -- Keeps the blocks' upper borders away from the heights at which bodies stand.
-local FASTEST_BELT = 0.9 -- Of the run speed. On a faster one the body could not hold its place.
 
 ---@param probe tileweld.route.Probe
 ---@param x number
@@ -75,9 +75,8 @@ end
 ---@param hit tileweld.Hit What is under the feet.
 ---@return tileweld.route.Stop?
 local function floor_stop(probe, x, y, hit)
-  local belt = probe:belt(hit)
-  local stop = { x = x, y = y, grip = motion.grip(probe.tuning, hit), belt = belt, one_way = hit.one_way }
-  return (belt == 0 or abs(belt) < FASTEST_BELT * probe.tuning.run_speed) and stop or nil
+  local stop = { x = x, y = y, grip = motion.grip(probe.tuning, hit), belt = probe:belt(hit), one_way = hit.one_way }
+  return (stop.belt == 0 or abs(stop.belt) < FASTEST_BELT * probe.tuning.run_speed) and stop or nil
 end
 
 ---Walks one pitch along a floor. A step that the tuning lets it climb ends the run, since it is a fall the other way.
@@ -113,7 +112,9 @@ local function walk(probe, from, side, ahead)
   end
   if not next_y then
     return nil, { kind = "drop", x = x, y = y }
-  elseif not stop or not probe:is_safe(x, y, stop.x, stop.y) then
+  elseif not stop then
+    return nil, { kind = "hazard", x = x - side * probe.half_width, y = y } -- A belt takes whatever is partly on it.
+  elseif not probe:is_safe(x, y, stop.x, stop.y) then
     return nil, { kind = "hazard", x = x, y = y }
   elseif is_step then
     return nil, { kind = "more", x = stop.x, y = stop.y }

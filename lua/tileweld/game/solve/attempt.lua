@@ -9,6 +9,7 @@ local things = require("tileweld.game.solve.things")
 ---@field input tileweld.Input
 ---@field x? number Where the player was after it.
 ---@field y? number
+---@field sent_by? any A filter for what it touched, if that has put it somewhere else.
 ---@field is_resting? boolean Whether it could wait there.
 
 ---@class tileweld.solve.Attempt
@@ -33,6 +34,7 @@ local things = require("tileweld.game.solve.things")
 local Attempt = {}
 Attempt.__index = Attempt
 
+local LEAP = 2.5 -- Metres. No body goes so far in one step by itself.
 local GRACE = 5 -- Seconds that a level may go on without its player, as for an animation, before it is won or lost.
 
 ---@param task tileweld.solve.Task
@@ -148,8 +150,14 @@ function Attempt:step(input)
     self.culprit = self.culprit or self:_blame()
     self.result = (game.level ~= level or (#self.steps - self.lost_at) * game.step > GRACE) and "lost" or self.result
   else
-    local legs = assert(self.player.controller)
+    local legs, before = assert(self.player.controller), self.steps[#self.steps - 1]
     step.x, step.y = self.player.body:position()
+    local is_moved = before
+      and (
+        not before.x or things.distance(before --[[@as table]], step --[[@as table]]) > LEAP * level.world:meter()
+      )
+    local touch = self._heeded[#self._heeded]
+    step.sent_by = is_moved and touch and touch.step >= (self.lost_at or #self.steps) and touch.name or nil
     step.is_resting = legs._tuning.top_down or legs.grounded or legs.climbing
     while self._heeded[1] and self._heeded[#self._heeded].value.removed do
       self._heeded[#self._heeded] = nil

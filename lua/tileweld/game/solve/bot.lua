@@ -137,8 +137,10 @@ end
 
 ---Goes to a thing and touches it, or goes to a place.
 ---@param target tileweld.solve.Thing|{ x: number, y: number }
+---@param senders? table<any, true> What has put the player elsewhere on this way. Once is a portal, and twice a death.
 ---@return "there"|"stuck"|"refused" outcome It has not moved if it was refused.
-function Bot:go(target)
+function Bot:go(target, senders)
+  senders = senders or {}
   local attempt, thing = self.attempt, target.key and target or nil
   local goal = not thing and { x = target.x, y = target.y } or self:destination_of(thing)
   local way, player, lingered = self:way(thing), attempt.player, 0
@@ -146,16 +148,21 @@ function Bot:go(target)
     return "refused"
   end
   local was_touched, tuning = thing and attempt.touched[thing.key], player.controller._tuning
-  for _ = 1, LONGEST_WAY / attempt.game.step do
+  for count = 1, LONGEST_WAY / attempt.game.step do
     local last, input = attempt.steps[#attempt.steps], {}
+    local sender = count > 1 and last.sent_by
     local is_done = thing and not was_touched and attempt.touched[thing.key] or (goal.entity and goal.entity.removed)
-    if not self:can_play() or attempt.player ~= player then
+    if not self:can_play() then
       return "stuck"
     elseif is_done and (goal.entity or last.is_resting) then
       self:_land()
       return "there"
-    elseif player.controller._tuning ~= tuning then
-      return self:go(target) == "there" and "there" or "stuck"
+    elseif sender and senders[sender] then
+      attempt.result, attempt.lost_at, attempt.culprit = "lost", #attempt.steps, sender
+      return "stuck"
+    elseif sender or attempt.player ~= player or player.controller._tuning ~= tuning then
+      senders[sender or player] = true
+      return self:go(target, senders) == "there" and "there" or "stuck"
     end
     local said = way:step(input)
     lingered = said == "arrive" and lingered + attempt.game.step or lingered
