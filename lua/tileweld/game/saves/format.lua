@@ -199,7 +199,7 @@ local function read_words(words, bytes, is_shared)
           value = {}
           tables[number] = value
         else
-          value = tables[number]
+          value = assert(tables[number])
           is_shared[value], value_of[word] = true, value
         end
       elseif word ~= "F" then
