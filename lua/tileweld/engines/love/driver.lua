@@ -7,6 +7,7 @@ local check = require("tileweld.base.check")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
 local measure = require("tileweld.world.measure")
+local poses = require("tileweld.engines.love.poses")
 local versions = require("tileweld.engines.love.versions")
 
 local physics, atan2 = love.physics, rawget(math, "atan2")
@@ -14,12 +15,11 @@ local physics, atan2 = love.physics, rawget(math, "atan2")
 local CAN_ASK_COLLECTOR = pcall(collectgarbage, "isrunning") -- plain Lua 5.1 lacks this option
 local SKIN = 0.01 -- around a polygon, in metres
 
----@class tileweld.love.Body
+---@class tileweld.love.Body: tileweld.love.Poses
 ---@field id integer
 ---@field body table
 ---@field shapes table<integer, tileweld.love.Shape>
 ---@field type? string Nil once it is destroyed.
----@field rule tileweld.OneWay
 
 ---@class tileweld.love.Shape
 ---@field id integer
@@ -97,7 +97,7 @@ function Driver:set_type(id, kind)
   record.body:setType(kind)
   record.body:setMassData(0, 0, 1, 0) -- or LÖVE 12 weighs each new shape, and asserts on a small one far out
   record.type = kind
-  record.rule:reset()
+  poses.rule(record):reset()
 end
 
 function Driver:add_body(id, def)
@@ -105,7 +105,8 @@ function Driver:add_body(id, def)
   local body = physics.newBody(self.world, def.x * scale, def.y * scale, def.type)
   body:setAngle(def.angle)
   body:setMassData(0, 0, 1, 0) -- as in `set_type`
-  self.bodies[id] = { id = id, body = body, shapes = {}, type = def.type, rule = core.one_way(1) }
+  self.bodies[id] =
+    { id = id, body = body, shapes = {}, type = def.type, rule = core.one_way(1), waiting = 0, dropping = false }
   self.rock_check:add(self.bodies[id])
 end
 
@@ -216,7 +217,7 @@ function Driver:set_pose(id, x, y, angle)
   record.body:setTransform(x * scale, y * scale, angle)
   self.teleported = true
   self.rock_check:suspect(record)
-  record.rule:reset()
+  poses.rule(record):reset()
 end
 
 function Driver:velocity(id)
@@ -263,16 +264,18 @@ function Driver:put_to_sleep(id)
 end
 
 function Driver:drop_through(id)
-  self.bodies[id].rule:drop()
+  poses.rule(self.bodies[id]):drop()
+  self.bodies[id].dropping = true
 end
 
 function Driver:one_way_past(id)
-  return self.bodies[id].rule:past(self:pose(id))
+  return poses.rule(self.bodies[id]):past(self:pose(id))
 end
 
 function Driver:set_one_way_past(id, ...)
   local x, y, angle = self:pose(id)
-  self.bodies[id].rule:set_past(x, y, angle, ...)
+  poses.rule(self.bodies[id]):set_past(x, y, angle, ...)
+  self.bodies[id].dropping = true -- until the next step shows otherwise
 end
 
 function Driver:apply(id, native, y_up, materials, body)
@@ -325,7 +328,7 @@ function Driver:step(dt, _, natives)
     for _, record in ipairs(self.rock_check.all) do -- in order, which suits the cache far better than by id
       if record.type and record.type ~= "static" then
         local x, y, angle = record.body:getTransform()
-        record.rule:step(x / scale, y / scale, angle)
+        poses.note(record, x / scale, y / scale, angle)
       end
     end
   end

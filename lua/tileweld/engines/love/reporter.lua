@@ -7,6 +7,7 @@ local Pieces = require("tileweld.engines.love.pieces")
 local core = require("tileweld.core")
 local crushes = require("tileweld.engines.love.crushing")
 local geometry = require("tileweld.engines.love.geometry")
+local poses = require("tileweld.engines.love.poses")
 local versions = require("tileweld.engines.love.versions")
 
 ---A touching contact between `shape`, which is the game's, and another shape or a terrain's surface.
@@ -160,8 +161,8 @@ end
 local function convex_pair_holds(a, b, nx, ny, scale)
   local x, y, angle = pose_of(a.body, scale)
   -- stylua: ignore
-  return core.convex_pair_holds(nx, ny, a.body.rule, a.convex, a.body.type == "dynamic", a.def.y_up, x, y, angle,
-    b.body.rule, b.convex, b.body.type == "dynamic", b.def.y_up, pose_of(b.body, scale))
+  return core.convex_pair_holds(nx, ny, poses.rule(a.body), a.convex, a.body.type == "dynamic", a.def.y_up, x, y, angle,
+    poses.rule(b.body), b.convex, b.body.type == "dynamic", b.def.y_up, pose_of(b.body, scale))
 end
 
 ---@private
@@ -193,9 +194,9 @@ function Reporter:holds(meeting, nx, ny)
     local x1, y1, x2, y2 = meeting[1], meeting[2], meeting[3], meeting[4]
     if platform then
       local x, y, angle = pose_of(platform, self.scale)
-      return shape.body.rule:accepts_on(platform.rule, x, y, angle, nx, ny, y_up, x1, y1, x2, y2)
+      return poses.rule(shape.body):accepts_on(poses.rule(platform), x, y, angle, nx, ny, y_up, x1, y1, x2, y2)
     end
-    return shape.body.rule:accepts(x1, y1, x2, y2, nx, ny, y_up)
+    return poses.rule(shape.body):accepts(x1, y1, x2, y2, nx, ny, y_up)
   end
   return not self:is_behind(meeting, nx, ny)
 end
