@@ -21,11 +21,12 @@ static void list(tw_space *space, body *b) {
   if (wanted) tw_tree_insert(&space->tree, &b->leaf);
 }
 
+static bool is_at(const body *b, tw_pose pose) {
+  return pose.x == b->pose.x && pose.y == b->pose.y && pose.cos == b->pose.cos && pose.sin == b->pose.sin;
+}
+
 static void place(tw_space *space, body *b, tw_pose pose, bool enabled) {
-  tw_pose old = b->pose;
-  if (enabled == b->enabled && pose.x == old.x && pose.y == old.y && pose.cos == old.cos &&
-      pose.sin == old.sin)
-    return;
+  if (enabled == b->enabled && is_at(b, pose)) return;
   if (b->still) tw_log_body(space, b);
   b->pose = pose;
   b->enabled = enabled;
@@ -47,9 +48,13 @@ tw_status tw_space_set_body(tw_space *space, uint64_t id, tw_pose pose, bool ena
   return TW_OK;
 }
 
+/* An engine moves a still body only by trembling, which does not count as a change. */
 void tw_space_move_body(tw_space *space, uint64_t id, tw_pose pose) {
   body *b = tw_table_get(&space->bodies, id);
-  if (b) place(space, b, pose, b->enabled);
+  if (!b || is_at(b, pose)) return;
+  b->pose = pose;
+  if (!b->still) b->version = ++space->versions;
+  list(space, b);
 }
 
 static void drop_terrain(tw_space *space, const body *b) {

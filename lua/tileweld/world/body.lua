@@ -36,6 +36,7 @@ local space = require("tileweld.world.space")
 ---@field _origin? number[] Where the engine's frame has the origin that the game sees, if that is not at 0, 0.
 ---@field _type tileweld.BodyType In the engine, where a disabled body is static and bare. The rest are caches too.
 ---@field _restrained? boolean See `_restrain`.
+---@field _rest? tileweld.Rest On a dynamic tile body, once the world has a space.
 ---@field _glide? tileweld.Glide
 ---@field _reach number No shape has been further from its origin, in metres.
 ---@field _mass number

@@ -224,7 +224,7 @@ local function simulate(self, dt)
   if restored then
     records.after_step(self)
   end
-  space.after_step(self)
+  space.after_step(self, dt)
   if flying then
     bullets.after_step(self, dt)
   end

@@ -17,12 +17,36 @@ local function copy_shape(native, shape)
   )
 end
 
----Static bodies are still, and so are tile bodies while they sleep.
+---Where a tile body has kept, and for how long.
+---@class tileweld.Rest
+---@field x number
+---@field y number
+---@field angle number
+---@field seconds number
+
+local PLAY = 0.02 -- metres that any point of a resting tile body may stray
+local SETTLING = 0.5 -- seconds
+
+---Static bodies are still, and so is a dynamic tile body once it sleeps or has kept its place for a while. Sleep alone
+---would not do: whatever walks on a body keeps it awake.
 ---@param body tileweld.Body
-local function mark_still(body)
-  local world, kind = body._world, body._type
-  local sleeps = body._link ~= nil and kind == "dynamic" and not world._driver:is_awake(body._id)
-  world._space:fix(body._id, kind == "static" or sleeps)
+---@param dt number Since it was last asked.
+---@return boolean
+local function is_still(body, dt)
+  if not (body._link and body._type == "dynamic") then
+    return body._type == "static"
+  end
+  local driver, rest = body._world._driver, body._rest or { x = math.huge, y = 0, angle = 0, seconds = 0 }
+  local is_awake = driver:is_awake(body._id)
+  if is_awake or rest.seconds < SETTLING then
+    local x, y, angle = driver:pose(body._id)
+    local swing = 2 * math.abs(math.sin((angle - rest.angle) / 2)) * body._reach
+    if math.abs(x - rest.x) + math.abs(y - rest.y) + swing > PLAY then
+      rest.x, rest.y, rest.angle, rest.seconds = x, y, angle, 0
+    end
+    body._rest, rest.seconds = rest, is_awake and rest.seconds + dt or SETTLING
+  end
+  return rest.seconds >= SETTLING
 end
 
 ---Call this after a body is made, put elsewhere, enabled or disabled, and after one of its shapes is added or changed.
@@ -32,7 +56,7 @@ function space.follow(body, shape)
   local world = body._world
   if world._space then
     world._space:body(body._id, body._record.enabled, world._driver:pose(body._id))
-    mark_still(body)
+    world._space:fix(body._id, is_still(body, 0))
     if shape then
       copy_shape(world._space, shape)
     end
@@ -40,12 +64,17 @@ function space.follow(body, shape)
 end
 
 ---@param world tileweld.World
-function space.after_step(world)
+---@param dt number
+function space.after_step(world, dt)
   world._current = false
   if world._space then
     for _, link in ipairs(world._links) do
-      if link._in_space and link._live and link._body._type == "dynamic" then
-        mark_still(link._body)
+      local body = link._body
+      if link._live and body._type == "dynamic" then
+        local was_still = body._rest ~= nil and body._rest.seconds >= SETTLING
+        if is_still(body, dt) ~= was_still then
+          space.follow(body)
+        end
       end
     end
   end
