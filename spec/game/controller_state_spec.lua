@@ -20,6 +20,46 @@ describe("a controller's state", function()
     end
   end)
 
+  it("lets go of a crushed body once crush is turned off", function()
+    local game, level, player, legs = start("...P....\n########", { crush = true })
+    level.terrain:fill(1, -3, 5, 4, "#")
+    run(game, 0.25)
+    legs:tune({ crush = false })
+    level.terrain:fill(1, -3, 5, 4, 0)
+    run(game, 0.4, { right = true })
+    assert.is_true(walker.x_of(player) > 5)
+  end)
+
+  it("takes the body back, whatever became of it while the game had it", function()
+    for name, meanwhile in pairs({
+      teleported = function(_, player)
+        player:teleport(3.5, 0.5)
+      end,
+      frozen = function(game, player)
+        player.body:set_type("kinematic")
+        run(game, 0.1)
+        player.body:set_type("dynamic")
+      end,
+      crushed = function(game)
+        game.level.terrain:fill(1, -3, 5, 4, "#")
+        run(game, 0.1)
+        game.level.terrain:fill(1, -3, 5, 4, 0)
+      end,
+    }) do
+      for _, top_down in ipairs({ false, true }) do
+        local game, _, player, legs = start("...P....\n########", { crush = true, top_down = top_down })
+        legs.enabled = false
+        player.shape:set_friction(0.8)
+        player.body:set_gravity_scale(2)
+        run(game, 0.1)
+        meanwhile(game, player)
+        legs.enabled = true
+        run(game, 0.1)
+        assert.same({ 0, top_down and 0 or 1 }, { player.shape:friction(), player.body:gravity_scale() }, name)
+      end
+    end
+  end)
+
   it("refuses a value for a field that the controller owns, and keeps the game's own", function()
     local _, _, _, legs = start("P\n#")
     for name, message in pairs({ grounded = "can only be read", ground = "can only be read", run_speed = "tune" }) do

@@ -78,15 +78,14 @@ local function take_body(self)
   for _, shape in ipairs(body:shapes()) do
     shape:set_friction(0)
   end
-  if self._tuning.top_down then
-    body:set_gravity_scale(0)
-  end
+  body:set_gravity_scale(self._tuning.top_down and 0 or self._tuning.gravity_scale)
 end
 
 ---@param self tileweld.Controller
 ---@param tuning table
 local function set_tuning(self, tuning)
   self._tuning, self._coast_left, self._way = tuning, 0, false
+  self._state.crushed = self._state.crushed and tuning.crush
   if not tuning.top_down then
     platformer.tune(self)
   end
@@ -250,12 +249,13 @@ end
 function Controller:_step(dt)
   local tuning = self._tuning
   self._is_watched = true
-  if tuning.crush and crush.step(self) then
-    return
-  elseif not self.enabled then
+  if not self.enabled then
     self._state.handed_over = true
   elseif self._state.handed_over then
     take_body(self)
+  end
+  if tuning.crush and crush.step(self) then
+    return
   end
   local event = self._trip and trip.step(self, dt)
   read_input(self, dt)

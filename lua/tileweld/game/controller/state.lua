@@ -45,12 +45,13 @@ function state.copy(given)
   return copy
 end
 
----Makes a controller forget whatever its body was doing.
+---Makes a controller forget whatever its body was doing, but not that the game has had the body.
 ---@param self tileweld.Controller
 function state.clear(self)
-  local shown = self._shown
+  local shown, handed_over = self._shown, self._state ~= nil and self._state.handed_over
   shown.grounded, shown.ground, shown.wall, shown.sliding, shown.climbing = false, nil, 0, false, false
   self._state, self._supports, self._coast_left, self._put_down = state.copy(AT_REST), {}, 0, false
+  self._state.handed_over = handed_over
 end
 
 return state
