@@ -1,6 +1,7 @@
 -- Which chunks of a static terrain are in the engine: those in the game's boxes, and those around the terrain's own
 -- pieces while they move. Bodies that sleep elsewhere are kept asleep, since engines wake a body when what it touches
 -- is removed, and it would fall into the rock.
+local scene = require("tileweld.scene")
 
 ---@class tileweld.Streaming
 ---@field private link tileweld.SleepLink Or a link that cannot handle bodies, and so has no pieces either.
@@ -30,31 +31,27 @@ function Streaming.new(link, native)
   return setmetatable(self, Streaming)
 end
 
----@param into number[]
----@param box number[]
-local function enclose(into, box)
-  for i = 1, 2 do
-    into[i], into[i + 2] = math.min(into[i], box[i]), math.max(into[i + 2], box[i + 2])
-  end
+---@param a number[]
+---@param b number[]
+---@return number[] box Around both. The game's corners may come in any order.
+local function box_around(a, b)
+  local x1, y1 = math.min(a[1], a[3], b[1], b[3]), math.min(a[2], a[4], b[2], b[4])
+  return { x1, y1, math.max(a[1], a[3], b[1], b[3]), math.max(a[2], a[4], b[2], b[4]) }
 end
 
 ---Gives the native terrain the game's boxes and the pieces'. Those past its limit become one.
 ---@private
 ---@param boxes? number[][]
 function Streaming:send(boxes)
-  if boxes and self.extra[1] and #boxes < MOST_BOXES then
-    local all = {}
-    for i, box in ipairs(boxes) do
-      all[i] = box
-    end
+  if boxes and self.extra[1] and #boxes <= MOST_BOXES then
+    boxes = scene.copy(boxes)
     for _, box in ipairs(self.extra) do
-      if #all < MOST_BOXES then
-        all[#all + 1] = { box[1], box[2], box[3], box[4] }
+      if #boxes < MOST_BOXES then
+        boxes[#boxes + 1] = box
       else
-        enclose(all[#all], box)
+        boxes[#boxes] = box_around(boxes[#boxes], box)
       end
     end
-    boxes = all
   end
   self.native:stream(boxes)
   self.moved = self.moved or self.native:pending()
@@ -102,7 +99,7 @@ function Streaming:follow(family)
         extra, awake = extra or {}, awake + 1
         is_covered = is_covered and self.native:coverage(box[1], box[2], box[3], box[4])
         if last and box[1] <= last[3] and box[3] >= last[1] and box[2] <= last[4] and box[4] >= last[2] then
-          enclose(last, box)
+          extra[#extra] = box_around(last, box)
         else
           extra[#extra + 1] = box
         end
