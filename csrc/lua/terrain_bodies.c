@@ -63,22 +63,15 @@ static const tw_edit *push_seeds(lua_State *L, int index, size_t *count) {
   return seeds;
 }
 
+static int terrain_add_anchor(lua_State *L) {
+  twl_check_status(L, tw_terrain_add_anchor(twl_check_terrain(L, 1), twl_id(L, 2), twl_id(L, 3)), "terrain");
+  return 0;
+}
+
 static int terrain_find_loose(lua_State *L) {
-  enum { USUAL = 64 };
-  uint32_t usual[USUAL];
-  luaL_checktype(L, 3, LUA_TTABLE);
   size_t first = twl_id(L, 2), count = 0;
-  tw_break_rule rule = {
-      .anchor_count = twl_rawlen(L, 3), .max_cells = twl_id(L, 4), .keep_largest = lua_toboolean(L, 5)};
-  rule.seeds = push_seeds(L, 6, &rule.seed_count);
-  uint32_t *anchors =
-      rule.anchor_count <= USUAL ? usual : lua_newuserdata(L, rule.anchor_count * sizeof *usual);
-  for (size_t i = 0; i < rule.anchor_count; i++) {
-    lua_rawgeti(L, 3, (int)i + 1);
-    anchors[i] = twl_id(L, lua_gettop(L));
-    lua_pop(L, 1);
-  }
-  rule.anchors = anchors;
+  tw_break_rule rule = {.max_cells = twl_id(L, 3), .keep_largest = lua_toboolean(L, 4)};
+  rule.seeds = push_seeds(L, 5, &rule.seed_count);
   tw_status status = tw_terrain_find_loose(twl_check_terrain(L, 1), &rule, first, &count);
   return push_groups(L, status, count);
 }
@@ -151,6 +144,7 @@ void twl_open_terrain_bodies(lua_State *L) {
                                      {"set_frame", terrain_set_frame},
                                      {"cell_count", terrain_cell_count},
                                      {"weigh", terrain_weigh},
+                                     {"add_anchor", terrain_add_anchor},
                                      {"find_loose", terrain_find_loose},
                                      {"find_group", terrain_find_group},
                                      {"group_seed", terrain_group_seed},

@@ -41,6 +41,45 @@ for _, Rig in ipairs(rigs) do
       rig = nil
     end)
 
+    describe("an anchor that is named by its class", function()
+      local function ledge(bedrock, rows)
+        return maps.tiled(
+          tileset(('<tile id="%d" class="bedrock"/>'):format(bedrock - 1)) .. maps.layer("Collision", rows)
+        )
+      end
+
+      it("is the tile of that class in each room's own tileset", function()
+        local cave = rig:terrain(ledge(1, "1,2,2/0,0,0"), { tile_size = 1, collapse = { anchors = "bedrock" } })
+        cave:add_room(0, 5, ledge(2, "2,1,1/0,0,0"))
+        local saved = cave:save()
+        for _ = 1, 2 do
+          cave:set(1, 0, 0)
+          cave:set(1, 5, 0)
+          run(1)
+          assert.same({ 1, 0, 2, 0 }, { cave:get(0, 0), cave:get(2, 0), cave:get(0, 5), cave:get(2, 5) })
+          assert(cave:restore(saved))
+        end
+      end)
+
+      it("holds when an edit first brings it to a terrain that has the option pick", function()
+        local cave = rig:terrain(ledge(1, "2,2,2/0,0,0"), { collapse = { anchors = "bedrock" }, pick = function() end })
+        cave:set(0, 0, 1)
+        cave:set(1, 0, 0)
+        run(1)
+        assert.same({ 1, 0, {} }, { cave:get(0, 0), cave:get(2, 0), cave:report().warnings })
+      end)
+
+      it("follows a reload, which says if the class has gone", function()
+        local cave = rig:terrain(ledge(1, "1,2,2/0,0,0"), { tile_size = 1, collapse = { anchors = "bedrock" } })
+        assert(cave:reload(ledge(2, "1,1,2/0,0,0")))
+        cave:set(1, 0, 0)
+        run(1)
+        assert.same({ 0, 2 }, { cave:get(0, 0), cave:get(2, 0) })
+        assert(cave:reload(maps.tiled(maps.TILESET .. maps.layer("Collision", "1,1,2/0,0,0"))))
+        assert.matches("bedrock", table.concat(cave:report().warnings))
+      end)
+    end)
+
     describe("a piece over ground that is streamed out", function()
       local ELSEWHERE = { { 0, 0, 40, 12 } }
 
@@ -60,6 +99,18 @@ for _, Rig in ipairs(rigs) do
         cave:stream(nil)
         run(30)
         assert.near(70.5, height(piece, 152, 0), 0.05)
+      end)
+
+      it("lands on it when the game has as many boxes as it may", function()
+        local cave, boxes = far_cave(5), {}
+        for i = 1, 1024 do
+          boxes[i] = { 40, 12, 0, 0 }
+        end
+        cave:stream(boxes)
+        cave:set(151, 0, 0)
+        run(120)
+        assert.near(5.5, height(cave:pieces()[1], 152, 0), 0.05)
+        assert.same(boxes, cave:streamed())
       end)
 
       it("lands on it when it falls out of the game's boxes", function()

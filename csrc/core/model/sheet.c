@@ -23,6 +23,7 @@ void tw_sheet_free(const tw_allocator *allocator, void *item) {
   tw_sheet *sheet = item;
   for (size_t i = 0; i < sheet->kinds.capacity; i++) free_kind(allocator, sheet->kinds.slots[i].value);
   tw_table_free(allocator, &sheet->kinds);
+  tw_table_free(allocator, &sheet->anchors);
   tw_cells_free(&sheet->cells);
   tw_cells_free(&sheet->source);
   tw_free(allocator, sheet);

@@ -19,9 +19,10 @@ typedef struct tw_sheet {
   uint32_t id;
   tw_sheet_def def;
   tw_far origin, col_step, row_step, shift;
-  bool aligned;   /* its cells are lattice cells */
-  tw_table kinds; /* by tile */
-  tw_span reach;  /* of all its figures, in units from a cell's origin */
+  bool aligned;     /* its cells are lattice cells */
+  tw_table kinds;   /* by tile */
+  tw_table anchors; /* the tiles that hold their group in place, as keys */
+  tw_span reach;    /* of all its figures, in units from a cell's origin */
   tw_cells cells;
   tw_cells draft; /* the pages of an edit under way */
   tw_span loaded; /* around the grids that it was given */

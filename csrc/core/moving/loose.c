@@ -2,8 +2,6 @@
  *
  * A flood starts beside each cut, and takes 64 cells of a row at a time. It gives up at an anchor, at the
  * rule's size, or at a cell where an earlier flood of the same search gave up. */
-#include <stdlib.h>
-
 #include "../base/pack.h"
 #include "moving.h"
 
@@ -123,14 +121,16 @@ static bool is_firm(const tw_terrain *terrain, const tw_sheet *sheet, tw_cell ce
   return false;
 }
 
-static int compare_tiles(const void *left, const void *right) {
-  return tw_order(*(const uint32_t *)left, *(const uint32_t *)right);
+static bool is_anchor(const tw_sheet *sheet, tw_cell cell) {
+  return tw_table_get(&sheet->anchors, cell & TW_MAX_TILE) != NULL;
 }
 
-static bool is_anchor(const tw_break_rule *rule, tw_cell cell) {
-  uint32_t tile = cell & TW_MAX_TILE;
-  return rule->anchor_count > 0 &&
-         bsearch(&tile, rule->anchors, rule->anchor_count, sizeof tile, compare_tiles);
+tw_status tw_terrain_add_anchor(tw_terrain *terrain, uint32_t sheet_id, uint32_t tile) {
+  tw_sheet *sheet = tw_find_sheet(terrain, sheet_id);
+  if (!sheet || tile == 0 || tile > TW_MAX_TILE) return TW_BAD_ARGUMENT;
+  if (!tw_table_reserve(&terrain->allocator, &sheet->anchors, 1)) return TW_NO_MEMORY;
+  tw_table_put(&sheet->anchors, tile, sheet);
+  return TW_OK;
 }
 
 /* An anchor need not collide: one that does not still holds the cells beside it. */
@@ -143,7 +143,7 @@ static void read_line(const search *s, const struct source *source, int row, lin
     others = ~((uint64_t)1 << col);
     if (page->bytes) s->pack(page->bytes + row * TW_PAGE, 1, page->bytes[index], &others, 1);
     tw_cell cell = tw_page_get(page, index);
-    bool anchor = is_anchor(s->rule, cell);
+    bool anchor = !s->alone && is_anchor(source->sheet, cell);
     if (cell) *(anchor || is_firm(s->terrain, source->sheet, cell) ? &into->firm : &into->soft) |= ~others;
     if (anchor) into->held |= ~others;
   }
@@ -342,23 +342,21 @@ static tw_status end_search(search *s, tw_status status, size_t *count) {
   return status;
 }
 
-/* Tiles may differ from room to room, so a cell was firm if any sheet that could have held it says so. */
-static bool was_firm(const tw_terrain *terrain, const tw_edit *edit) {
-  tw_near beside;
-  tw_search(&beside, &terrain->scopes, tw_span_at(edit->col, edit->row));
-  for (const tw_sheet *sheet; (sheet = tw_next_in_layer(&beside, edit->layer));)
-    if (is_firm(terrain, sheet, edit->before)) return true;
-  return false;
-}
-
 /* Only an edit that takes a firm cell or an anchor away can loosen anything. */
 static tw_status try_edit(search *s, const tw_edit *edit, strip_list *beside) {
   tw_strip cell = strip_of(edit->col, edit->row);
   const line *at = line_at(s, cell);
   if (!at) return TW_NO_MEMORY;
-  bool was_anchor = is_anchor(s->rule, edit->before);
+  /* Tiles may differ from room to room, so the old one counts as whatever any sheet there makes of it. */
+  bool was_anchor = false, was_firm = false;
+  tw_near sheets;
+  tw_search(&sheets, &s->terrain->scopes, tw_span_at(edit->col, edit->row));
+  for (const tw_sheet *sheet; (sheet = tw_next_in_layer(&sheets, edit->layer));) {
+    was_anchor = was_anchor || is_anchor(sheet, edit->before);
+    was_firm = was_firm || is_firm(s->terrain, sheet, edit->before);
+  }
   if (at->firm & cell.cells) return was_anchor ? try_cells(s, cell, NULL) : TW_OK;
-  if (!was_anchor && !was_firm(s->terrain, edit)) return TW_OK;
+  if (!was_anchor && !was_firm) return TW_OK;
   beside->count = 0;
   TW_TRY(add_neighbours(s, beside, cell));
   for (size_t i = 0; i < beside->count; i++) TW_TRY(try_cells(s, beside->items[i], NULL));

@@ -36,19 +36,19 @@ tw_weight tw_terrain_weigh(const tw_terrain *terrain, const double *densities);
 /* ---- Breaking ---- */
 
 typedef struct tw_break_rule {
-  const uint32_t *anchors; /* tiles that hold their group in place, in ascending order */
-  size_t anchor_count;
   size_t max_cells;     /* a larger group stays */
   bool keep_largest;    /* of the groups that a search finds */
   const tw_edit *seeds; /* cells whose groups are searched too, as if they had just been cut */
   size_t seed_count;
 } tw_break_rule;
 
+/* Makes a tile of one sheet hold its group in place. A piece does not inherit that. */
+tw_status tw_terrain_add_anchor(tw_terrain *terrain, uint32_t sheet, uint32_t tile);
 /* Finds the groups that the journal's entries from `first` on have cut loose. A group is cells with a solid
  * or one-way shape that join through their sides, in all the layers that share a grid. It takes along the
  * cells without such a shape that touch nothing else. The cost follows the entries and `max_cells`. */
 tw_status tw_terrain_find_loose(tw_terrain *terrain, const tw_break_rule *rule, size_t first, size_t *count);
-/* Finds the group of one cell, in its layer alone. TW_TOO_LARGE if the rule holds it. */
+/* Finds the group of one cell, in its layer alone, anchored or not. TW_TOO_LARGE if the rule holds it. */
 tw_status tw_terrain_find_group(tw_terrain *terrain, const tw_break_rule *rule, uint32_t layer, int32_t col,
                                 int32_t row, size_t *count);
 /* A seed by which a group of the last search can be found again. */

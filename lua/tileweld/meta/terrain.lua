@@ -26,7 +26,8 @@
 ---@field set_frame fun(self, x: number, y: number, angle: number)
 ---@field cell_count fun(self): integer
 ---@field weigh fun(self, densities: number[]): ...: any The fields of a tileweld.Weight.
----@field find_loose fun(self, first: integer, anchors: integer[], ...: any): integer Then the rest of a tw_break_rule.
+---@field add_anchor fun(self, sheet: integer, tile: integer)
+---@field find_loose fun(self, first: integer, ...: any): integer Then the fields of a tw_break_rule.
 ---@field group_seed fun(self, group: integer): integer, integer, integer A layer, a col and a row.
 ---@field find_group fun(self, layer: integer, col: integer, row: integer): integer? Nil if it is too large.
 ---@field group_cells fun(self, group: integer, layer: integer): tileweld.Grid?

@@ -1,7 +1,6 @@
 -- Groups of cells that leave a terrain, and become tile bodies of their own.
 local Cells = require("tileweld.terrain.cells")
 local check = require("tileweld.base.check")
-local core = require("tileweld.core")
 local life = require("tileweld.terrain.life")
 local limits = require("tileweld.base.limits")
 
@@ -15,33 +14,6 @@ local breaking = {}
 
 local ANY_SIZE, NONE = 2 ^ 31 - 1, {}
 local TOO_MANY = ("the limit of %d pieces from one terrain"):format(limits.pieces)
-
----The numbers of the anchor tiles, in ascending order. They are worked out again when rooms have come or gone.
----@param terrain tileweld.Terrain
----@return integer[]
-function breaking.anchors(terrain)
-  local cells, known = terrain._cells, terrain._family.anchors
-  if not cells.settings.collapse then
-    return NONE
-  elseif known and known.revision == cells.revision then
-    return known.tiles
-  end
-  local seen, tiles, label = {}, {}, "collapse.anchors"
-  for _, key in ipairs(cells.settings.collapse.anchors) do
-    local named = type(key) == "string" and not cells.placements[1].scene.characters and cells:tiles_named(key)
-    if named and not named[1] then
-      cells:doubt_name(label, key)
-    elseif not named and core.tile(key, label) == 0 then
-      check.fail('%s: 0, "." and " " are the empty cell, which holds nothing', label)
-    end
-    for _, tile in ipairs(named or { core.tile(key, label) }) do
-      tiles[#tiles + 1], seen[tile] = not seen[tile] and tile or nil, true
-    end
-  end
-  table.sort(tiles)
-  terrain._family.anchors = { revision = cells.revision, tiles = tiles }
-  return tiles
-end
 
 ---Has the native terrain find the groups that are loose: those known to be, and those that the latest edits have cut.
 ---@param terrain tileweld.Terrain
@@ -57,9 +29,9 @@ local function search(terrain, keep_largest)
     end
   end
   if cells.settings.type == "dynamic" then
-    return (cells.native:find_loose(first, NONE, ANY_SIZE, keep_largest, seeds))
+    return (cells.native:find_loose(first, ANY_SIZE, keep_largest, seeds))
   end
-  return collapse and cells.native:find_loose(first, breaking.anchors(terrain), collapse.max_cells, false, seeds) or 0
+  return collapse and cells.native:find_loose(first, collapse.max_cells, false, seeds) or 0
 end
 
 ---All that the next update needs to break the terrain as its edits so far have cut it. Changes nothing.

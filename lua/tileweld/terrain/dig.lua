@@ -34,7 +34,7 @@ local function check_tiles(terrains, given, label)
     else
       local is_known = false
       for _, terrain in ipairs(terrains) do
-        is_known = is_known or terrain._cells:tiles_named(key)[1] ~= nil
+        is_known = is_known or terrain._cells:has_class(key)
       end
       if not is_known then
         cells:doubt_name(label, key)

@@ -18,7 +18,6 @@ local limits = require("tileweld.base.limits")
 ---@field platforms tileweld.Terrain[] With the destroyed ones. Replaced, never changed.
 ---@field marked? tileweld.ScenePlatform What a platform was made of. Its pieces have it too.
 ---@field loose tileweld.Seed[] Its groups that are known to be loose, and have not left yet.
----@field anchors? { revision: integer, tiles: integer[] } What holds its groups in place.
 ---@field private descendants integer Its pieces, at any depth.
 ---@field private listed tileweld.Terrain[] Those, as of `listed_at`.
 ---@field private listed_at? integer

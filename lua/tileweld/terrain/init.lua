@@ -48,7 +48,6 @@ local function new(link_to, source, given)
       if moves then
         self._mount:place(settings.origin[1], settings.origin[2], 0)
       end
-      breaking.anchors(self)
       platforms.add(self, described)
     end)
   )

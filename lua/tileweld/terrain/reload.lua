@@ -59,7 +59,6 @@ local function replace_source(rebuild, terrain, source, described)
       history.prepare(cells, new, past)("none")
     end
   end
-  breaking.anchors(terrain)
 end
 
 ---A platform that is still in the map keeps its body and its edits, and one that was destroyed stays so.

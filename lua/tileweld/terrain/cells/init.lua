@@ -114,6 +114,11 @@ local function add(self, placement, sheets, scale)
   placement.bases, placement.sheets, placement.objects, placement.gone = {}, {}, {}, {}
   local ok, message = pcall(function()
     self:add_sheets(placement, sheets, scale)
+    if self.settings.collapse and not self.is_template then
+      for _, key in ipairs(self.settings.collapse.anchors) do
+        self:add_anchor(placement, start.sheet, key)
+      end
+    end
     if placement.scene and not self.is_template then
       for _, object in ipairs(placement.scene.objects) do
         self:add_object(placement, object)

@@ -14,6 +14,7 @@ local SHORTEST_SEGMENT, NOTCH, EXTENT = limits.min_edge, 0.02, limits.extent
 local SMALLEST_CELL, LARGEST_CELL = 0.025, 1024
 -- What single precision can take off a segment at the far side of a chunk, for each metre of cell.
 local ROUNDING = 2 ^ -18
+local NONE, NO_SHIFT, NO_FRAME, NO_ROOM = {}, { 0, 0 }, { 0, 0, 0, 0 }, { 0, 0, 0, 0 }
 
 ---@class tileweld.PlacedSheet
 ---@field id integer
@@ -54,8 +55,6 @@ local ROUNDING = 2 ^ -18
 ---@field next_object integer
 ---@field warnings string[]
 ---@field warned table<string, true>
----@field private tile_names table<string, integer[]> What `tiles_named` has found at the revision `tile_names_at`.
----@field private tile_names_at? integer
 ---@field is_template? boolean Whether it takes only the tiles of what is added, and no cells or objects.
 local Cells = {}
 Cells.__index = Cells
@@ -130,23 +129,33 @@ function Cells.check_cell(col, row)
   return check.integer(col, "col", -most, most), check.integer(row, "row", -most, most)
 end
 
----@param name string
----@return integer[] tiles Those that have this class or name, in any layer or room.
-function Cells:tiles_named(name)
-  if self.tile_names_at ~= self.revision then
-    self.tile_names, self.tile_names_at = {}, self.revision
-  end
-  local tiles = self.tile_names[name]
-  if not tiles then
-    tiles = {}
-    for _, placed in each(self.sheets) do
-      for number, tile in each(placed.sheet.tiles) do
-        tiles[#tiles + 1] = (tile.class == name or tile.name == name) and not placed.removed and number or nil
-      end
+local classes_by_palette = setmetatable({}, { __mode = "k" })
+
+---@param placed tileweld.PlacedSheet
+---@return table<string, integer[]> classes The tiles of each, in the sheet's own tilesets.
+local function classes_of(placed)
+  local palette = placed.sheet.part.palette
+  if not classes_by_palette[palette] then
+    local classes = {}
+    for _, number in ipairs(palette.defined) do
+      local class = palette.get(number).class or ""
+      classes[class] = classes[class] or {}
+      table.insert(classes[class], number)
     end
-    self.tile_names[name] = tiles
+    classes_by_palette[palette] = classes
   end
-  return tiles
+  return classes_by_palette[palette]
+end
+
+---@param class string
+---@return boolean is_known In any layer or room.
+function Cells:has_class(class)
+  for _, placed in each(self.sheets) do
+    if classes_of(placed)[class] and not placed.removed then
+      return true
+    end
+  end
+  return false
 end
 
 ---Says that an option names a class that no tile has. One character is a sure mistake, and raises.
@@ -157,6 +166,30 @@ function Cells:doubt_name(label, name)
     check.fail("%s: this map's tiles are not characters; use a tile's number, class or name", label)
   end
   self:warn(("%s: no colliding layer has a tile of the class or name %s"):format(label, check.show(name)))
+end
+
+---Makes a tile, or the tiles of a class, hold their groups in place. Each room may number a class in its own way.
+---@param placement tileweld.Placement The one that is being added.
+---@param first integer The id of its first sheet.
+---@param key any One of the option's.
+function Cells:add_anchor(placement, first, key)
+  local label, is_found = "collapse.anchors", false
+  local is_class = type(key) == "string" and not (self.placements[1] or placement).scene.characters
+  local numbers = not is_class and { core.tile(key, label) }
+  if numbers and numbers[1] == 0 then
+    check.fail('%s: 0, "." and " " are the empty cell, which holds nothing', label)
+  end
+  for id = first, self.next_sheet - 1 do
+    for _, number in ipairs(numbers or classes_of(self.sheets[id])[key] or NONE) do
+      is_found = true
+      if self.settings.type ~= "dynamic" then -- which splits wherever it is cut
+        self.native:add_anchor(id, number)
+      end
+    end
+  end
+  if is_class and not (is_found or placement.room) then
+    self:doubt_name(label, key)
+  end
 end
 
 ---@private
@@ -192,8 +225,6 @@ function Cells:native_shapes(tile, shapes, region, scale, shift)
   end
   return list, properties
 end
-
-local NO_SHIFT, NO_FRAME, NO_ROOM = { 0, 0 }, { 0, 0, 0, 0 }, { 0, 0, 0, 0 }
 
 ---@private
 ---@param placed tileweld.PlacedSheet
