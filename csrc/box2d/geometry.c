@@ -7,9 +7,8 @@
 
 #define MIN_SEGMENT 0.00505 /* Box2D 2.4 asserts at 5 mm */
 #define MIN_SIZE 0.001
-#define PRECISION                                                                                            \
-  5e-7 /* the share of its distance from the origin that an edge needs in single precision                   \
-        */
+/* The share of its distance from the origin that an edge needs in single precision. */
+#define PRECISION 5e-7
 
 static bool apart(tw_point a, tw_point b, double distance) {
   return (b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y) > distance * distance;

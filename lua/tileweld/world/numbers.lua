@@ -4,19 +4,15 @@ local limits = require("tileweld.base.limits")
 
 local numbers = {}
 
----A number in a range, or `default` for nil.
+---A finite number, in a range if one is given, or `default` for nil.
 ---@param value any
 ---@param name string
 ---@param default number
----@param low number
----@param high number
+---@param low? number
+---@param high? number
 ---@return number
 function numbers.optional(value, name, default, low, high)
-  if value == nil then
-    return default
-  end
-  check.number(value, name, low, high)
-  return value
+  return value == nil and default or check.number(value, name, low, high)
 end
 
 ---Shortens a vector of finite numbers to `limit`.

@@ -91,13 +91,6 @@ local function read_past(given, meter)
   return past
 end
 
----@param value any
----@param name string
----@return number
-local function read_speed(value, name)
-  return value == nil and 0 or (check.number(value, name))
-end
-
 ---@param world tileweld.World
 ---@param given any
 ---@param body? tileweld.Body The one that they are for, if it exists.
@@ -105,7 +98,7 @@ end
 local function read(world, given, body)
   local options, meter = check_options(given), world._meter
   local record = read_settings(options)
-  local vx, vy = read_speed(options.vx, "vx"), read_speed(options.vy, "vy")
+  local vx, vy = numbers.optional(options.vx, "vx", 0), numbers.optional(options.vy, "vy", 0)
   vx, vy = numbers.shortened(vx, vy, limits.speed * meter)
   local plan = {
     record = record,
@@ -114,7 +107,7 @@ local function read(world, given, body)
     angle = options.angle == nil and 0 or numbers.angle(options.angle),
     vx = vx / meter,
     vy = vy / meter,
-    spin = read_speed(options.spin, "spin"),
+    spin = numbers.optional(options.spin, "spin", 0),
     asleep = check.flag(options.asleep, "asleep"),
     one_way = options.one_way ~= nil and read_past(options.one_way, meter) or nil,
     shapes = shapes.read_list(world, body and body._origin, record.type, options.shapes),

@@ -104,9 +104,8 @@ function Driver:add_body(id, def)
   local scale = physics.getMeter()
   local body = physics.newBody(self.world, def.x * scale, def.y * scale, def.type)
   body:setAngle(def.angle)
-  body:setMassData(0, 0, 1, 0) -- as in `set_type`
-  self.bodies[id] =
-    { id = id, body = body, shapes = {}, type = def.type, rule = core.one_way(1), waiting = 0, dropping = false }
+  self.bodies[id] = { id = id, body = body, shapes = {}, rule = core.one_way(1), waiting = 0, dropping = false }
+  self:set_type(id, def.type)
   self.rock_check:add(self.bodies[id])
 end
 
