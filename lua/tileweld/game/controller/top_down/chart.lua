@@ -9,6 +9,7 @@ local filters = require("tileweld.game.filters")
 ---@field package _level tileweld.GameLevel
 ---@field package _options table For the navigator.
 ---@field package _avoid any[]
+---@field package _obstacles any[] Bodies and tiles that have proved to be in the way.
 ---@field package _navigator? tileweld.Navigator
 ---@field package _newest? tileweld.Entity The level's, when the bodies to avoid were listed.
 ---@field package _cell number
@@ -42,12 +43,13 @@ end
 ---@param category integer
 ---@param mask integer
 ---@param avoid any[]
+---@param obstacles any[]
 ---@return tileweld.Chart
-function Chart.of(level, radius, category, mask, avoid)
+function Chart.of(level, radius, category, mask, avoid, obstacles)
   local key, charts = ("%.9g %d %d"):format(radius, category, mask), level._charts or { kept = {} }
   level._charts, charts[key] = charts, charts[key] or setmetatable({}, { __mode = "k" })
   for chart in each(charts[key]) do
-    if is_same_list(chart._avoid, avoid) then
+    if is_same_list(chart._avoid, avoid) and is_same_list(chart._obstacles, obstacles) then
       return chart
     end
   end
@@ -59,8 +61,13 @@ function Chart.of(level, radius, category, mask, avoid)
       options.costs[filter] = nil
     end
   end
-  local chart =
-    setmetatable({ radius = radius, _level = level, _options = options, _avoid = avoid, _fields = {} }, Chart)
+  for _, obstacle in ipairs(obstacles) do
+    if type(obstacle) == "number" then
+      options.costs[obstacle] = false
+    end
+  end
+  local chart = setmetatable({ radius = radius, _level = level, _options = options, _fields = {} }, Chart)
+  chart._avoid, chart._obstacles = avoid, obstacles
   chart._cell, charts[key][chart] = math.max(level.terrain:tile_size(), level.world:meter() / 2), true
   return chart
 end
@@ -82,8 +89,11 @@ end
 ---@return tileweld.Navigator
 function Chart:navigator()
   local all, options = self._level._roster.all, self._options
-  if self._avoid[1] and all[#all] ~= self._newest then
+  if not self._navigator or (self._avoid[1] and all[#all] ~= self._newest) then
     local bodies = {}
+    for _, obstacle in ipairs(self._obstacles) do
+      bodies[#bodies + 1] = type(obstacle) == "table" and obstacle or nil
+    end
     for _, entity in ipairs(all) do
       bodies[#bodies + 1] = not entity.removed and self:avoids(entity) and entity.body or nil
     end

@@ -2,12 +2,16 @@
 -- stands still, and shares fields with the other followers of something that moves.
 local Caution = require("tileweld.game.controller.top_down.caution")
 local Chart = require("tileweld.game.controller.top_down.chart")
+local obstacles = require("tileweld.game.controller.top_down.obstacles")
 local plans = require("tileweld.game.controller.top_down.plan")
 
 ---@class tileweld.TopDownWay: tileweld.Way
 ---@field package controller tileweld.Controller
 ---@field package avoid any[]
 ---@field package chart tileweld.Chart
+---@field package obstacles any[] What the chart goes round because the body could not get past it.
+---@field package detours integer How many it has taken since it last arrived.
+---@field package looked_at number When it last looked for one.
 ---@field package caution? tileweld.Caution
 ---@field package goal tileweld.Destination
 ---@field package extent tileweld.Extent The goal's, in this step.
@@ -27,9 +31,11 @@ local TOUCHING, MARGIN = 0.02, 0.025 -- What the engines keep between two shapes
 local NEAR, AWAY = 0.04, 0.1 -- It arrives within the first, and sets off again beyond the second.
 local LOOK_AHEAD = 0.25
 local PLAN_TIME = 0.25 -- The least between two plans.
-local PATIENCE = 2
+local PATIENCE, DETOUR_TIME = 2, 0.5 -- With no progress, until it is stuck and until it looks for a way round.
 
 local BRAKING = 0.8 -- The part of its acceleration that it counts on.
+local MOST_DETOURS = 32
+local NONE = {}
 local SURVEY_CELLS = 256
 local SIDES = { { -1, 0 }, { 1, 0 }, { 0, -1 }, { 0, 1 } }
 
@@ -41,12 +47,13 @@ function Way.new(controller, avoid)
 end
 
 ---A box plans as the disc that is as wide as its longer side, and slides round the corners that it then catches.
+---@param around? any[] Obstacles.
 ---@return tileweld.Chart
-function Way:find_chart()
+function Way:find_chart(around)
   local probe = self.controller._probe
   local category, mask = probe:filter()
   local radius = max(probe.half_width, probe.half_height) + MARGIN * probe.meter
-  return Chart.of(self.controller._level, radius, category, mask, self.avoid)
+  return Chart.of(self.controller._level, radius, category, mask, self.avoid, around or NONE)
 end
 
 ---@param goal tileweld.Destination
@@ -61,12 +68,13 @@ local function extent_of(goal)
   return { x = x, y = y, half_width = half_width, half_height = half_height, radius = radius }
 end
 
+---Sets off for a goal, if there is a way to it round some obstacles.
 ---@param goal tileweld.Destination
----@param arrived? boolean
+---@param around any[]
 ---@return true?
 ---@return string? why
-function Way:aim(goal, arrived)
-  local chart, extent, x, y = self:find_chart(), extent_of(goal), self.controller._entity.body:position()
+function Way:set_off(goal, around)
+  local chart, extent, x, y = self:find_chart(around), extent_of(goal), self.controller._entity.body:position()
   local moves, plan, why = goal.entity and goal.entity.body:type() ~= "static", nil, nil
   if
     chart:is_too_far(extent.x - x, extent.y - y)
@@ -78,9 +86,40 @@ function Way:aim(goal, arrived)
     return nil, why
   end
   self.goal, self.extent, self.plan, self.planned_at = goal, extent, plan, self.controller._level.time
-  self.chart, self.caution = chart, self.avoid[1] and Caution.new(self.controller, chart)
-  self.arrived, self.nearest, self.stalled = arrived or false, math.huge, 0
+  self.chart, self.obstacles, self.nearest, self.stalled = chart, around, math.huge, 0
   return true
+end
+
+---@param goal tileweld.Destination
+---@param arrived? boolean
+---@return true?
+---@return string? why
+function Way:aim(goal, arrived)
+  local accepted, why = self:set_off(goal, NONE)
+  if accepted then
+    self.caution = self.avoid[1] and Caution.new(self.controller, self.chart)
+    self.arrived, self.detours, self.looked_at = arrived or false, 0, -math.huge
+  end
+  return accepted, why
+end
+
+---Goes round what holds the body up. With no way round, it pushes on.
+function Way:look_for_detour()
+  local time = self.controller._level.time
+  if self.stalled > DETOUR_TIME and self.detours < MOST_DETOURS and time - self.looked_at >= PLAN_TIME then
+    local around = obstacles.add(self.controller, self.obstacles, self.goal.entity)
+    self.looked_at = time
+    if around and self:set_off(self.goal, around) then
+      self.detours = self.detours + 1
+    end
+  end
+end
+
+---Goes back to the chart that all share.
+function Way:forget_obstacles()
+  if self.obstacles[1] then
+    self.chart, self.obstacles, self.planned_at = self:find_chart(), NONE, -math.huge
+  end
 end
 
 ---Follows the fields, or else the plan, which is made again if the level or the goal changes or the body strays.
@@ -169,6 +208,11 @@ function Way:step(input)
   if self.goal.entity then
     to.x, to.y = self.goal.entity.body:position()
   end
+  if self.arrived then
+    self.detours = 0
+    self:forget_obstacles()
+  end
+  self:look_for_detour()
   local x, y = body:position()
   local gap, dx, dy, distance = self:gap(x, y), self:heading(x, y)
   if gap and self.arrived and gap <= AWAY * meter then
@@ -178,9 +222,11 @@ function Way:step(input)
     dx, dy = plans.nearest(to, x, y, -to.radius)
     dx, dy, distance = dx - x, dy - y, gap
   elseif not (dx and dy and distance) then
+    local said = not self.obstacles[1] and "stuck" or nil -- Pushing may still do.
     self.arrived = false
+    self:forget_obstacles()
     self:press(input, 0, 0)
-    return "stuck"
+    return said
   end
   self.stalled = self.stalled + controller._level.game.step
   if self.arrived or distance < self.nearest - min(NEAR * meter, speed * PATIENCE / 8) then
