@@ -49,6 +49,14 @@ function breaking.loose(terrain)
   return seeds
 end
 
+---Puts these groups in the place of whatever the edits so far have cut loose.
+---@param terrain tileweld.Terrain
+---@param seeds tileweld.Seed[]
+function breaking.set_loose(terrain, seeds)
+  terrain._family.loose = seeds
+  terrain._journal:mark_searched()
+end
+
 ---@param parent tileweld.Terrain
 ---@param cells tileweld.Cells
 ---@param place fun(mount: tileweld.Mount) Sets its pose and its motion.
@@ -102,14 +110,13 @@ end
 ---@param terrain tileweld.Terrain
 ---@return tileweld.Terrain[] pieces
 function breaking.settle(terrain)
-  local cells, family, pieces = terrain._cells, terrain._family, {}
-  local groups, room = search(terrain, true), family:room()
+  local cells, pieces = terrain._cells, {}
+  local groups, room = search(terrain, true), terrain._family:room()
   local found = {} -- all at once, since the game's code may run when a piece is made, and may search again
   for group = 1, math.min(groups, room) do
     found[group] = parts_of(cells, group)
   end
-  family.loose = groups > room and breaking.loose(terrain) or NONE
-  terrain._journal:mark_searched()
+  breaking.set_loose(terrain, groups > room and breaking.loose(terrain) or NONE)
   if groups > room then
     cells:warn("loose cells are waiting to fall, because of " .. TOO_MANY)
   end

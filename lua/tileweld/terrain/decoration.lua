@@ -96,25 +96,39 @@ local function offset_of(placement, part)
   return part.cols + cols, part.rows + rows
 end
 
+---@param placement tileweld.Placement
+---@return tileweld.map.Part[] layers Of its map, if it has one and has not been removed.
+local function tile_layers(placement)
+  local all = not placement.removed and placement.scene and placement.scene.parts
+  return all and parts.of_type(all, "tiles") or NONE
+end
+
+---@param described tileweld.Scene
+---@param part tileweld.map.Part
+---@return boolean is_held By the terrain, or by one of its platforms.
+local function is_held(described, part)
+  for _, sheet in ipairs(described.sheets) do
+    if sheet.part == part then
+      return true
+    end
+  end
+  for _, marked in ipairs(described.platforms) do
+    if marked.scene.sheets[1].part == part then
+      return true
+    end
+  end
+  return false
+end
+
 ---The tile layers of this name that the terrain does not hold and that do not move, in its source and its rooms.
 ---@param cells tileweld.Cells
 ---@param name any
 ---@return { placement: tileweld.Placement, part: tileweld.map.Part }[] found Lowest first.
 local function layers_called(cells, name)
   local found = {}
-  if name == nil or cells.named[name] or type(name) ~= "string" then
-    return found
-  end
   for _, placement in ipairs(cells.placements) do
-    local described, is_taken = not placement.removed and placement.scene or NONE, {}
-    for _, sheet in ipairs(described.sheets or NONE) do
-      is_taken[sheet.part] = true
-    end
-    for _, marked in ipairs(described.platforms or NONE) do
-      is_taken[marked.scene.sheets[1].part] = true
-    end
-    for _, part in ipairs(described.parts or NONE) do
-      if part.type == "tiles" and not is_taken[part] and parts.called(part, name) == "layer" then
+    for _, part in ipairs(tile_layers(placement)) do
+      if type(name) == "string" and parts.called(part, name) == "layer" and not is_held(placement.scene, part) then
         found[#found + 1] = { placement = placement, part = part }
       end
     end
@@ -128,11 +142,11 @@ end
 ---@param col any
 ---@param row any
 ---@return integer? tile Nil if no such layer has the name.
----@return string flip
+---@return string? flip
 function decoration.get_tile(terrain, name, col, row)
   local found = layers_called(terrain._cells, name)
   if not found[1] then
-    return nil, ""
+    return nil
   end
   col, row = Cells.check_cell(col, row)
   local entry = decoration.overlay(terrain, found[#found].part.key).cells[decoration.key(col, row)]
@@ -180,8 +194,8 @@ function decoration.remove_room(cells, placement)
       end
     end
   end
-  for _, part in ipairs((placement.scene or NONE).parts or NONE) do
-    if part.type == "tiles" and cells.overlays[part.key] then
+  for _, part in ipairs(tile_layers(placement)) do
+    if cells.overlays[part.key] then
       local cols, rows = offset_of(placement, part)
       for _, grid in ipairs(part.grids) do
         local left, top, width, height = grid:bounds()

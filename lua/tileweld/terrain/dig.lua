@@ -1,6 +1,8 @@
 -- terrain:dig, which goes through every layer, platform and piece.
+local Family = require("tileweld.terrain.family")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local cell_key = require("tileweld.terrain.decoration").key
 local each = require("tileweld.base.each")
 local places = require("tileweld.terrain.places")
 
@@ -17,43 +19,42 @@ local check_options = check.options("dig options", { "only", "except", "layer" }
 local FAR = 1e15
 local RIM = 1e-9 -- of the radius and of a cell, so that a centre on the rim is inside whatever the rounding
 
----@param terrains tileweld.Terrain[] The one that was asked comes first.
----@param given any A tile's number, character, class or name, or a list of those.
----@param label string
----@return table<integer|string, true>? named
-local function check_tiles(terrains, given, label)
-  if given == nil then
-    return nil
-  end
-  local cells, named, list = terrains[1]._cells, {}, type(given) == "table" and given or { given }
-  for index, key in each(list) do
-    if type(index) ~= "number" then
-      check.refuse(label, "a tile or a list of tiles", given)
-    elseif type(key) ~= "string" or cells.placements[1].scene.characters then
-      named[core.tile(key, label)] = true
-    else
-      local is_known = false
-      for _, terrain in ipairs(terrains) do
-        is_known = is_known or terrain._cells:has_class(key)
-      end
-      if not is_known then
-        cells:doubt_name(label, key)
-      end
-      named[key] = true
-    end
-  end
-  return named
+---@param cells tileweld.Cells
+---@param name any
+local function has_layer(cells, name)
+  return cells.named[name]
 end
 
----@param terrains tileweld.Terrain[]
+---@param members tileweld.Terrain[]
 ---@param name any
-local function check_layer(terrains, name)
-  for _, terrain in ipairs(terrains) do
-    if terrain._cells.named[name] then
-      return
+---@param has fun(cells: tileweld.Cells, name: any): any
+---@return boolean
+local function any_has(members, name, has)
+  for _, member in ipairs(members) do
+    if has(member._cells, name) then
+      return true
     end
   end
-  terrains[1]._cells:layer(name)
+  return false
+end
+
+---@param cells tileweld.Cells Of the terrain that was asked.
+---@param members tileweld.Terrain[]
+---@param given any A tile's number, character or class, or a list of those.
+---@param label string
+---@return table<integer|string, true> named
+local function check_tiles(cells, members, given, label)
+  local named = {}
+  for index, key in each(type(given) == "table" and given or { given }) do
+    local is_class = type(key) == "string" and not cells.placements[1].scene.characters
+    if type(index) ~= "number" then
+      check.refuse(label, "a tile or a list of tiles", given)
+    elseif is_class and not any_has(members, key, cells.has_class) then
+      cells:doubt_name(label, key)
+    end
+    named[is_class and key or core.tile(key, label)] = true
+  end
+  return named
 end
 
 ---The solid cells of one terrain whose centres lie in a circle. Where rooms overlap, a cell comes once for each.
@@ -93,11 +94,11 @@ end
 local function choose(dug, found, may_dig)
   local top = {}
   for _, place in ipairs(found) do
-    local layer, key = top[place.layer] or {}, place.row * 2 ^ 26 + place.col
+    local layer, key = top[place.layer] or {}, cell_key(place.col, place.row)
     top[place.layer], layer[key] = layer, layer[key] ~= false and may_dig(place) and place
   end
   for _, place in ipairs(found) do
-    dug[#dug + 1] = top[place.layer][place.row * 2 ^ 26 + place.col] == place and place or nil
+    dug[#dug + 1] = top[place.layer][cell_key(place.col, place.row)] == place and place or nil
   end
 end
 
@@ -108,19 +109,15 @@ end
 ---@param options? tileweld.DigOptions
 ---@return tileweld.Place[] dug With the tiles that they had.
 function Terrain:dig(x, y, radius, options)
-  local pieces, terrains, dug = Terrain.pieces(self), { self }, {}
+  Terrain.pieces(self) -- raises unless something is left of it
+  local cells, members, dug = self._cells, Family.members(self), {}
   x, y, radius =
     check.number(x, "x", -FAR, FAR), check.number(y, "y", -FAR, FAR), check.number(radius, "radius", 0, FAR)
   options = check_options(options)
-  for _, list in ipairs({ self._family.platforms, pieces }) do
-    for _, terrain in ipairs(list) do
-      terrains[#terrains + 1] = terrain
-    end
-  end
-  local only, except =
-    check_tiles(terrains, options.only, "only"), check_tiles(terrains, options.except, "except") or {}
-  if options.layer ~= nil then
-    check_layer(terrains, options.layer)
+  local only = options.only ~= nil and check_tiles(cells, members, options.only, "only")
+  local except = check_tiles(cells, members, options.except, "except")
+  if options.layer ~= nil and not any_has(members, options.layer, has_layer) then
+    cells:layer(options.layer) -- raises, and names those that there are
   end
   local function may_dig(place)
     local is_listed = not only or only[place.tile] or only[place.class]
@@ -128,17 +125,11 @@ function Terrain:dig(x, y, radius, options)
       and not (except[place.tile] or except[place.class])
       and place.layer == (options.layer or place.layer)
   end
-  for _, terrain in ipairs(terrains) do
-    if not terrain:is_destroyed() then
-      choose(dug, solid_cells(terrain, x, y, radius), may_dig)
-    end
+  for _, member in ipairs(members) do
+    choose(dug, solid_cells(member, x, y, radius), may_dig)
   end
-  for i, place in ipairs(dug) do
-    local terrain = place.terrain --[[@as tileweld.Terrain]]
-    if i == 1 or dug[i - 1].terrain ~= terrain then
-      terrain:_begin_edit()
-    end
-    terrain._cells.native:fill(terrain._cells.named[place.layer].id, place.col, place.row, 1, 1, 0)
+  for _, place in ipairs(dug) do
+    Terrain.set(place.terrain, place.col, place.row, 0, place.layer)
   end
   return dug
 end

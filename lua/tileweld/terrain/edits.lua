@@ -2,7 +2,6 @@
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
 local decoration = require("tileweld.terrain.decoration")
-local keys = require("tileweld.scene.keys")
 local places = require("tileweld.terrain.places")
 
 ---@class tileweld.Terrain
@@ -41,8 +40,8 @@ end
 ---@return string flip Of the letters "h", "v", "d" and "r".
 function Terrain:flip(col, row, layer)
   local cells = Terrain._check(self)
-  local shown, flip = decoration.get_tile(self, layer, col, row)
-  return shown and flip or (cells.native:flip(cells:layer(layer).id, col, row))
+  local shown = layer ~= nil and not cells.named[layer] and select(2, decoration.get_tile(self, layer, col, row))
+  return shown or (cells.native:flip(cells:layer(layer).id, col, row))
 end
 
 ---Sets one cell, anywhere. On a map's layer that does not collide, that changes only the picture.
@@ -99,10 +98,9 @@ function Terrain:stamp(col, row, grid, options)
   if not core.is_grid(grid) then
     check.refuse("grid", "a Grid", grid)
   end
-  if cells.settings.pick then
-    cells:admit_all(cells:layer(options.layer).name, keys.tiles_of(grid))
-  end
-  cells.native:stamp(cells:layer(options.layer).id, grid, col, row, check.flag(options.transparent, "transparent"))
+  local layer = cells:layer(options.layer)
+  cells:admit_grid(layer.name, grid)
+  cells.native:stamp(layer.id, grid, col, row, check.flag(options.transparent, "transparent"))
 end
 
 ---A copy of a layer's cells, with their coordinates and flips. By default it covers the layer's bounds.

@@ -18,8 +18,8 @@ local limits = require("tileweld.base.limits")
 ---@field platforms tileweld.Terrain[] With the destroyed ones. Replaced, never changed.
 ---@field marked? tileweld.ScenePlatform What a platform was made of. Its pieces have it too.
 ---@field loose tileweld.Seed[] Its groups that are known to be loose, and have not left yet.
----@field private descendants integer Its pieces, at any depth.
----@field private listed tileweld.Terrain[] Those, as of `listed_at`.
+---@field is_parent? boolean Whether it has ever had a platform or a piece.
+---@field private listed tileweld.Terrain[] Its pieces at any depth, as of the revision `listed_at`.
 ---@field private listed_at? integer
 local Family = {}
 Family.__index = Family
@@ -30,7 +30,7 @@ local NONE = {}
 ---@param kind string
 ---@return tileweld.Family
 local function new(kin, kind)
-  return setmetatable({ kin = kin, kind = kind, platforms = NONE, loose = NONE, descendants = 0 }, Family)
+  return setmetatable({ kin = kin, kind = kind, platforms = NONE, loose = NONE, listed = NONE }, Family)
 end
 
 ---@param link_to fun(terrain: tileweld.Terrain): tileweld.Link
@@ -44,26 +44,15 @@ end
 ---@return tileweld.Family
 function Family:new_child(kind, marked)
   local child = new(self.kin, kind)
-  child.parent, child.marked = self, marked or self.marked
+  child.parent, child.marked, self.is_parent = self, marked or self.marked, true
   return child
-end
-
----Counts a piece in or out.
----@private
----@param change 1|-1
-function Family:count(change)
-  local kin, ancestor = self.kin, self.parent
-  kin.count, kin.revision = kin.count + change, kin.revision + 1
-  while ancestor do
-    ancestor.descendants, ancestor = ancestor.descendants + change, ancestor.parent
-  end
 end
 
 ---@param terrain tileweld.Terrain Its own, which has just come alive.
 function Family:join(terrain)
+  local kin = self.kin
   if self.kind == "piece" then
-    table.insert(self.kin.pieces, terrain)
-    self:count(1)
+    kin.pieces[#kin.pieces + 1], kin.count, kin.revision = terrain, kin.count + 1, kin.revision + 1
   end
 end
 
@@ -71,7 +60,7 @@ end
 function Family:leave()
   local kin = self.kin
   if self.kind == "piece" then
-    self:count(-1)
+    kin.count, kin.revision = kin.count - 1, kin.revision + 1
   end
   if #kin.pieces > 2 * kin.count then
     local alive = {}
@@ -90,9 +79,7 @@ end
 ---@return tileweld.Terrain[] pieces At any depth, oldest first. It is the same list until one comes or goes.
 function Family:pieces()
   local kin = self.kin
-  if self.descendants == 0 then
-    self.listed, self.listed_at = NONE, nil
-  elseif self.listed_at ~= kin.revision then
+  if self.is_parent and self.listed_at ~= kin.revision then
     self.listed, self.listed_at = {}, kin.revision
     for _, piece in ipairs(kin.pieces) do
       local ancestor = piece._family.parent
@@ -103,6 +90,18 @@ function Family:pieces()
     end
   end
   return self.listed
+end
+
+---@param terrain tileweld.Terrain
+---@return tileweld.Terrain[] members The terrain, its platforms and its pieces, without those that are destroyed.
+function Family.members(terrain)
+  local members = {}
+  for _, list in ipairs({ { terrain }, terrain._family.platforms, terrain._family:pieces() }) do
+    for _, member in ipairs(list) do
+      members[#members + 1] = not member:is_destroyed() and member or nil
+    end
+  end
+  return members
 end
 
 return Family

@@ -62,12 +62,10 @@ local function update_alone(self)
   local is_free = not (journal.is_searched and link:is_busy())
   local is_edited = is_free
     and (journal.is_kept and journal:has_entries() or family.loose[1] ~= nil and family:room() > 0)
-  if streaming then
-    streaming:calm()
-  end
   local pieces = is_edited and breaking.settle(self) or NONE
   if streaming and self._alive then
-    streaming:follow(family)
+    streaming:calm()
+    streaming:follow(self)
   end
   if self._alive and cells.native:pending() then
     mount:apply(self)
@@ -141,13 +139,10 @@ end
 ---@param boxes? number[][] A list of { x1, y1, x2, y2 }, or nil for the whole terrain.
 function Terrain:stream(boxes)
   Terrain._check(self)
-  if boxes ~= nil and self._mount.moves then
-    check.fail("stream: a %s terrain is one body, and cannot be streamed", self._settings.type)
-  elseif boxes ~= nil then
-    options.check_boxes(boxes)
-  end
   if not self._mount.moves then
-    self._mount:stream(boxes)
+    self._mount:stream(boxes ~= nil and options.check_boxes(boxes) or nil)
+  elseif boxes ~= nil then
+    check.fail("stream: a %s terrain is one body, and cannot be streamed", self._settings.type)
   end
 end
 
@@ -207,4 +202,4 @@ function Terrain:destroy()
   end
 end
 
-return { new = new, flush = life.flush }
+return { new = new }

@@ -22,8 +22,6 @@ local scene = require("tileweld.scene")
 ---@field private link? tileweld.Link
 ---@field private defaults tileweld.Settings
 ---@field private ids table<string, integer>
----@field private identities table<any, integer>
----@field private identified integer
 ---@field private no_properties table
 ---@field private last? { tile: tileweld.SceneTile, shape: tileweld.SceneShape, id: integer, properties: table }
 local Materials = {}
@@ -35,15 +33,7 @@ local DEFAULTS = { friction = 0.6, restitution = 0, density = 1, category = 1, m
 ---@param defaults tileweld.Settings
 ---@return tileweld.Materials
 function Materials.new(native, defaults)
-  return setmetatable({
-    list = {},
-    native = native,
-    defaults = defaults,
-    ids = {},
-    identities = setmetatable({}, { __mode = "k" }),
-    identified = 0,
-    no_properties = {},
-  }, Materials)
+  return setmetatable({ list = {}, native = native, defaults = defaults, ids = {}, no_properties = {} }, Materials)
 end
 
 ---The same materials under the same ids, for a native terrain that has been given them already.
@@ -52,7 +42,6 @@ end
 function Materials:copy(native)
   local copy = setmetatable(scene.copy(self), Materials)
   copy.native, copy.link, copy.list, copy.ids = native, nil, scene.copy(self.list --[[@as table]]), scene.copy(self.ids)
-  copy.identities = setmetatable(scene.copy(self.identities), getmetatable(self.identities))
   return copy
 end
 
@@ -67,11 +56,13 @@ function Materials:report_to(link)
   end
 end
 
+-- A number for each table or function that has been the value of a property.
+local identities, identified = setmetatable({}, { __mode = "k" }), 0
+
 ---A string that equal values, and only those, share.
----@private
 ---@param value any
 ---@return string
-function Materials:key(value)
+local function value_key(value)
   local kind = type(value)
   if kind == "number" then
     return ("%.17g"):format(value)
@@ -79,21 +70,19 @@ function Materials:key(value)
     return #value .. ":" .. value
   elseif kind == "boolean" or kind == "nil" then
     return tostring(value)
-  elseif not self.identities[value] then
-    self.identified = self.identified + 1
-    self.identities[value] = self.identified
+  elseif not identities[value] then
+    identities[value], identified = identified, identified + 1
   end
-  return "#" .. self.identities[value]
+  return "#" .. identities[value]
 end
 
----@private
 ---@param material tileweld.Material
 ---@param region any
 ---@return string
-function Materials:key_of(material, region)
+local function material_key(material, region)
   local entries = {}
   for name, value in each(material.properties) do
-    entries[#entries + 1] = self:key(name) .. "=" .. self:key(value)
+    entries[#entries + 1] = value_key(name) .. "=" .. value_key(value)
   end
   table.sort(entries)
   local numbers = ("%.17g %.17g %.17g %.17g %d %d"):format(
@@ -104,7 +93,7 @@ function Materials:key_of(material, region)
     material.category,
     material.mask
   )
-  return table.concat({ material.role, numbers, self:key(region), table.concat(entries, " ") }, " ")
+  return table.concat({ material.role, numbers, value_key(region), table.concat(entries, " ") }, " ")
 end
 
 ---The properties of all the sources; where two have a name, the earlier wins. A lone table is not copied.
@@ -115,13 +104,7 @@ local function merge_properties(sources)
   for i = #sources, 1, -1 do
     local properties = sources[i].properties
     if properties and merged and next(merged) ~= nil and properties ~= merged then
-      local both = {}
-      for _, part in ipairs({ merged, properties }) do
-        for name, value in each(part) do
-          both[name] = value
-        end
-      end
-      properties = both
+      properties = scene.copy(merged, properties)
     end
     merged = properties or merged
   end
@@ -193,18 +176,6 @@ local function are_alike(a, b, ignored)
   return true
 end
 
----The material of a one-way sensor's shape, were it no sensor.
----@private
----@param tile tileweld.SceneTile
----@param shape tileweld.SceneShape
----@return integer id
-function Materials:of_top(tile, shape)
-  local top = scene.copy(tile)
-  top.override = scene.copy(tile.override or shape)
-  top.override.sensor = false
-  return (self:of(top, shape))
-end
-
 ---The material of one of a tile's shapes.
 ---@param tile tileweld.SceneTile
 ---@param shape tileweld.SceneShape
@@ -231,7 +202,7 @@ function Materials:of(tile, shape, region)
   local own_density = first_of({ sources[1], shape, tile }, "density")
   material.density = own_density or material.role == "sensor" and 0 or first_of(sources, "density")
   options.check_surface(material --[[@as tileweld.Surface]], "")
-  local key = self:key_of(material, material.role == "sensor" and region)
+  local key = material_key(material, material.role == "sensor" and region)
   if not self.ids[key] then
     local id = self.native:material(
       material.role,
@@ -250,8 +221,11 @@ function Materials:of(tile, shape, region)
   if material.role ~= "sensor" then
     self.last = { tile = tile, shape = shape, id = self.ids[key], properties = material.properties }
   end
-  local is_both = material.role == "sensor" and first_of(sources, "one_way")
-  return self.ids[key], material.properties, is_both and self:of_top(tile, shape) or nil
+  if not (material.role == "sensor" and first_of(sources, "one_way")) then
+    return self.ids[key], material.properties
+  end
+  local top = scene.copy(tile, { override = scene.copy(sources[1], { sensor = false }) })
+  return self.ids[key], material.properties, (self:of(top, shape))
 end
 
 ---A material as a game's own engine is told of it, with the fields that it has in a baked level.

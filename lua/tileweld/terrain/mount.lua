@@ -169,18 +169,10 @@ local function within(value, most)
   return math.max(-most, math.min(value, most))
 end
 
----@param self tileweld.Mount
----@return number x Of the body's centre of mass, in the world.
----@return number y
-local function centre_of(self)
-  local _, _, _, x, y = self.link:velocity()
-  return self:to_world(x, y)
-end
-
 ---Makes every point of the body move as the flow does there, wherever its centre of mass is.
 ---@param flow tileweld.Flow
 function Mount:follow(flow)
-  local speed, x, y = limits.speed * self.link.meter, centre_of(self)
+  local speed, x, y = limits.speed * self.link.meter, self:to_world(select(4, self.link:velocity()))
   local vx, vy = flow.vx - flow.spin * (y - flow.y), flow.vy + flow.spin * (x - flow.x)
   self.link:set_velocity(within(vx, speed), within(vy, speed), within(flow.spin, limits.spin))
 end
@@ -205,8 +197,8 @@ end
 
 ---@param motion number[] Without the flow's point, that is the centre of mass.
 function Mount:restore_flow(motion)
-  local x, y = centre_of(self)
-  self:follow({ vx = motion[4], vy = motion[5], spin = motion[6], x = motion[7] or x, y = motion[8] or y })
+  local now = self:flow()
+  self:follow({ vx = motion[4], vy = motion[5], spin = motion[6], x = motion[7] or now.x, y = motion[8] or now.y })
 end
 
 -- Keeping the engine up to date.
@@ -215,11 +207,12 @@ end
 ---@return tileweld.Flow flow As it would be without `weigh_early`, unless the game has moved the body since.
 local function undisturbed_flow(self)
   local flow, early = self:flow(), self.early
-  local after = early and early.after
-  if after and after.x == flow.x and after.y == flow.y and after.spin == flow.spin then
-    return after.vx == flow.vx and after.vy == flow.vy and assert(early).before or flow
+  if not early then
+    return flow
   end
-  return flow
+  local after = early.after
+  local is_same = after.x == flow.x and after.y == flow.y and after.vx == flow.vx and after.vy == flow.vy
+  return is_same and after.spin == flow.spin and early.before or flow
 end
 
 ---Gives the body the mass of its cells, which go on moving as the flow says.

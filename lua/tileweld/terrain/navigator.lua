@@ -1,10 +1,10 @@
 -- terrain:navigator. The core does the work; this hands it the costs, and the bodies of the terrain's world.
+local Terrain = require("tileweld.terrain.class")
 local categories = require("tileweld.base.categories")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
 local costs = require("tileweld.terrain.navigator_costs")
 local each = require("tileweld.base.each")
-local read = require("tileweld.terrain.read")
 
 ---@class tileweld.NavigatorOptions
 ---@field radius? number Of the disc. By default it is a point.
@@ -15,8 +15,6 @@ local read = require("tileweld.terrain.read")
 
 ---@class tileweld.Navigator
 ---@field package _terrain tileweld.Terrain
----@field package _cells tileweld.NativeTerrain
----@field package _link tileweld.Link
 ---@field package _native tileweld.NativeNavigator
 ---@field package _costs? tileweld.Costs
 ---@field package _priced? integer The terrain's revision when the core was given the costs.
@@ -35,18 +33,17 @@ local function look(self)
   if getmetatable(self) ~= Navigator then
     check.refuse("self", "a navigator (call its methods with a colon)", self)
   end
-  local terrain, link = self._terrain, self._link
-  read.check(terrain)
+  local cells, link = Terrain._check(self._terrain), self._terrain._mount.link
   local space = link.space and link:space()
   if space ~= self._space then
-    self._native:avoid(self._cells, space, self._avoided)
+    self._native:avoid(cells.native, space, self._avoided)
     self._space = space
   end
-  if self._costs and self._priced ~= read.revision(terrain) then
-    self._native:costs(self._cells, space, costs.records(terrain, self._costs))
-    self._priced = read.revision(terrain)
+  if self._costs and self._priced ~= cells.revision then
+    self._native:costs(cells.native, space, costs.records(self._terrain, self._costs))
+    self._priced = cells.revision
   end
-  return self._cells, space
+  return cells.native, space
 end
 
 ---A short way for the disc, at any angle.
@@ -124,17 +121,17 @@ end
 ---@param options? tileweld.NavigatorOptions
 ---@return tileweld.Navigator
 return function(terrain, options)
-  read.check(terrain)
-  local given, settings, link = check_options(options), read.settings(terrain), read.link(terrain)
+  local cells = Terrain._check(terrain)
+  local given, settings = check_options(options), cells.settings
   if settings.type ~= "static" then
     check.fail("navigator: a %s terrain moves, so it has no lasting ways. Use grid:path on its grid()", settings.type)
   end
   local radius = given.radius == nil and 0 or check.number(given.radius, "radius", 0)
   local mask = categories.bits(settings.categories, given.mask, "mask") or 0xFFFF
   local category = categories.bits(settings.categories, given.category, "category")
-  local self = { _terrain = terrain, _cells = read.native(terrain), _link = link }
+  local self = { _terrain = terrain }
   self._costs = given.costs ~= nil and costs.check(terrain, given.costs) or nil
-  self._avoided = given.avoid == nil and {} or ids_of(link, given.avoid)
-  self._native = core.navigator(self._cells, radius, mask, category)
+  self._avoided = given.avoid == nil and {} or ids_of(terrain._mount.link, given.avoid)
+  self._native = core.navigator(cells.native, radius, mask, category)
   return setmetatable(self, Navigator)
 end

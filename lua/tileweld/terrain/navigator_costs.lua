@@ -93,7 +93,7 @@ end
 ---@param given any
 ---@return tileweld.Costs?
 function costs.check(terrain, given)
-  local entries, checked, labels, characters = {}, {}, {}, read.characters(terrain)
+  local entries, checked, labels, characters = {}, {}, {}, terrain._cells.placements[1].scene.characters
   for key, factor in each(check.type(given, "costs", "table")) do
     entries[#entries + 1] = { key = key, factor = factor, label = ("costs[%s]"):format(check.show(key)) }
   end
@@ -138,7 +138,7 @@ function costs.records(terrain, wanted)
       add(placed.id, number, wanted[key], layout.polygon(placed.sheet), placed.scale)
     end
   end
-  for id, placed in each(read.objects(terrain)) do
+  for id, placed in each(terrain._cells.objects) do
     local object, kind = placed.object, kind_of(placed.object)
     local factor = wanted[object.name] or wanted[object.class] or type(kind) == "string" and wanted[kind]
     if factor and not placed.removed then

@@ -81,18 +81,6 @@ function read.sheets(terrain)
 end
 
 ---@param terrain tileweld.Terrain
----@return table<integer, tileweld.PlacedObject> objects By id. Skip those that are `removed`.
-function read.objects(terrain)
-  return terrain._cells.objects
-end
-
----@param terrain tileweld.Terrain
----@return boolean characters Whether its tiles are characters, and not an editor's numbers.
-function read.characters(terrain)
-  return terrain._cells.placements[1].scene.characters or false
-end
-
----@param terrain tileweld.Terrain
 ---@return tileweld.Placement[] placements The source, and then the rooms in the order of adding.
 function read.placed(terrain)
   return terrain._cells.placements
@@ -115,15 +103,6 @@ read.describe, read.place_at = places.describe, places.at
 ---@return number angle
 function read.frame(terrain)
   return terrain._mount:frame()
-end
-
----@param terrain tileweld.Terrain
----@return number? x Where the native terrain's origin lies in the world. Nil if it is static: the two are one then.
----@return number y
----@return number cos
----@return number sin
-function read.pose(terrain)
-  return terrain._mount:pose()
 end
 
 ---@param terrain tileweld.Terrain

@@ -38,8 +38,7 @@ local function replace_source(rebuild, terrain, source, described)
   local old = { layers = cells.layers, named = cells.named, placements = cells.placements }
   rebuild:add(function()
     compare_layers(cells, old)
-    terrain._family.loose = loose
-    terrain._journal:mark_searched()
+    breaking.set_loose(terrain, loose)
     local former = old.placements[1].source
     if former ~= source and not core.is_grid(former) then
       for _, object in ipairs(former.objects) do

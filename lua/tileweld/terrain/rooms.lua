@@ -52,8 +52,8 @@ function Terrain:remove_room(room)
   local cells = Terrain._begin_edit(self)
   local placement = placement_of(cells, room)
   if placement then
-    cells:remove_room(placement)
     decoration.remove_room(cells, placement)
+    cells:remove_room(placement)
     cells.rooms[room] = false
   end
 end

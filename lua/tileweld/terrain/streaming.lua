@@ -1,6 +1,7 @@
 -- Which chunks of a static terrain are in the engine: those in the game's boxes, and those around the terrain's own
 -- pieces while they move. Bodies that sleep elsewhere are kept asleep, since engines wake a body when what it touches
 -- is removed, and it would fall into the rock.
+local Family = require("tileweld.terrain.family")
 local scene = require("tileweld.scene")
 
 ---@class tileweld.Streaming
@@ -85,29 +86,26 @@ local function reach_of(mount)
   return { x1 - wide, y1 - tall, x2 + wide, y2 + tall }
 end
 
----Keeps the ground in the engine around each of the family's tile bodies that can fall and is awake.
----@param family tileweld.Family
-function Streaming:follow(family)
-  if not self.boxes then
+---Keeps the ground in the engine around each of the terrain's tile bodies that can fall and is awake.
+---@param terrain tileweld.Terrain
+function Streaming:follow(terrain)
+  if not (self.boxes and terrain._family.is_parent) then
     return
   end
-  local extra, awake, is_covered = nil, 0, true
-  for side = 1, 2 do
-    for _, terrain in ipairs(side == 1 and family.platforms or family:pieces()) do
-      if not terrain:is_destroyed() and self.link:is_asleep(terrain._mount.link:body()) == false then
-        local box, last = reach_of(terrain._mount), extra and extra[#extra]
-        extra, awake = extra or {}, awake + 1
-        is_covered = is_covered and self.native:coverage(box[1], box[2], box[3], box[4])
-        if last and box[1] <= last[3] and box[3] >= last[1] and box[2] <= last[4] and box[4] >= last[2] then
-          extra[#extra] = box_around(last, box)
-        else
-          extra[#extra + 1] = box
-        end
+  local extra, awake, is_covered = {}, 0, true
+  for _, member in ipairs(Family.members(terrain)) do
+    if member._mount.moves and self.link:is_asleep(member._mount.link:body()) == false then
+      local box, last = reach_of(member._mount), extra[#extra]
+      awake, is_covered = awake + 1, is_covered and self.native:coverage(box[1], box[2], box[3], box[4])
+      if last and box[1] <= last[3] and box[3] >= last[1] and box[2] <= last[4] and box[4] >= last[2] then
+        extra[#extra] = box_around(last, box)
+      else
+        extra[#extra + 1] = box
       end
     end
   end
   if not is_covered or awake < self.awake then
-    self.extra, self.awake = extra or {}, awake
+    self.extra, self.awake = extra, awake
     self:send(self.boxes)
   end
 end

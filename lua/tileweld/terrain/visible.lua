@@ -1,8 +1,8 @@
 -- terrain:visible.
+local Terrain = require("tileweld.terrain.class")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
 local hits = require("tileweld.terrain.hits")
-local read = require("tileweld.terrain.read")
 
 local check_keys = hits.keys("visible", { "mask", "category" })
 
@@ -14,13 +14,13 @@ local check_keys = hits.keys("visible", { "mask", "category" })
 ---@param options? { mask?: tileweld.Category, category?: tileweld.Category } As for a ray.
 ---@return number[]
 return function(terrain, x, y, radius, options)
-  read.check(terrain)
+  local cells = Terrain._check(terrain)
   check.number(radius, "radius", 0)
-  local link, mask, category = read.link(terrain), 0xFFFF, nil
+  local link, mask, category = terrain._mount.link, 0xFFFF, nil
   if options ~= nil then
     check_keys(options)
-    mask, category = hits.filter(read.settings(terrain).categories, options, false)
+    mask, category = hits.filter(cells.settings.categories, options, false)
   end
   local space = link.space and link:space()
-  return (core.visible(read.native(terrain), space, x, y, radius, mask, category, read.pose(terrain)))
+  return (core.visible(cells.native, space, x, y, radius, mask, category, terrain._mount:pose()))
 end

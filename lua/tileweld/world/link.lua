@@ -5,10 +5,10 @@ local categories = require("tileweld.base.categories")
 local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
 local install = require("tileweld.world.install")
+local life = require("tileweld.terrain.life")
 local measure = require("tileweld.world.measure")
 local read = require("tileweld.terrain.read")
 local space = require("tileweld.world.space")
-local terrains = require("tileweld.terrain")
 
 ---@class tileweld.WorldLink: tileweld.BodyLink, tileweld.SleepLink
 ---@field meter number
@@ -57,7 +57,7 @@ end
 
 ---Sends the terrain's edits to the engine, and runs none of the game's handlers.
 function Link:flush()
-  terrains.flush(self.terrain)
+  life.flush(self.terrain)
 end
 
 ---The last step's contacts must find their cells while those are as that step had them.

@@ -53,7 +53,7 @@ end
 ---Takes in one change, as the native senses give it.
 ---@type fun(self: tileweld.Senses, more: boolean, index: integer, ...: any): boolean
 local take = function(self, more, index, gap, nx, ny, id, ...)
-  local hit = gap and self._hits[index]
+  local hit = gap and self._hits[index] --[[@as tileweld.Sensed?]]
   if id then
     hit = queries.hit(self._world, hit, id, nil, nil, nil, nx, ny, ...) --[[@as tileweld.Sensed?]]
   end

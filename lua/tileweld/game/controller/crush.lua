@@ -8,7 +8,7 @@ local DEPTH = 3 -- Skins. The engines mend shallower overlaps by themselves.
 local STRIDE = 2 -- Skins between the places that are tried.
 local BOUNCE = 5 -- Metres.
 -- Up, the sides, down, and then the diagonals.
-local DIRECTIONS = { { 0, -1 }, { -1, 0 }, { 1, 0 }, { 0, 1 }, { -1, -1 }, { 1, -1 }, { -1, 1 }, { 1, 1 } }
+local DIRECTIONS = { { { 0, -1 }, { -1, 0 }, { 1, 0 }, { 0, 1 } }, { { -1, -1 }, { 1, -1 }, { -1, 1 }, { 1, 1 } } }
 
 ---What the entity would be more than `depth` inside at x, y, apart from light pieces of terrain.
 ---@param self tileweld.Controller
@@ -45,10 +45,10 @@ local function free_place(self, x, y)
   end
   local furthest = math.max(across, upright)
   local stride = math.max(STRIDE * probe.skin, furthest / 32)
-  for first = 0, 4, 4 do
+  for _, directions in ipairs(DIRECTIONS) do
     for distance = stride, furthest, stride do
-      for index = first + 1, first + 4 do
-        local dx, dy = DIRECTIONS[index][1] * distance, DIRECTIONS[index][2] * distance * probe.down
+      for _, direction in ipairs(directions) do
+        local dx, dy = direction[1] * distance, direction[2] * distance * probe.down
         if math.abs(dx) <= across and math.abs(dy) <= upright and not crushers(self, x + dx, y + dy, probe.skin)[1] then
           return x + dx, y + dy
         end

@@ -21,7 +21,7 @@ end
 ---@param controller tileweld.Controller
 ---@param hit tileweld.Hit
 ---@return any support The entity, or else the place on terrain, or else the body.
-local function support_at(controller, hit)
+function footing.support_at(controller, hit)
   if controller.ground and is_at(controller.ground, hit) then
     return controller.ground
   elseif not hit.terrain then
@@ -42,8 +42,6 @@ local function support_at(controller, hit)
     one_way = hit.one_way,
   }
 end
-
-footing.support_at = support_at
 
 ---@param supports any[]
 ---@param hit tileweld.Hit
@@ -66,16 +64,18 @@ local function take_new(controller, ground)
   local function add(hit)
     if hit and not find(now, hit) then
       local known = find(before, hit)
-      now[#now + 1] = known or support_at(controller, hit)
+      now[#now + 1] = known or footing.support_at(controller, hit)
       new[#new + 1] = not known and now[#now] or nil
     end
   end
   if ground then
     local half = math.max(probe.half_width - math.max(probe.radius, probe.inset), 0)
     local spaces = math.ceil(2 * half / controller._level.terrain:tile_size())
-    for index = 0, half > 0 and spaces or -1 do
-      local x = state.x + half * (2 * index / spaces - 1)
-      add(probe:below(x, state.y, ground.gap - probe.skin, ground.gap + probe.skin))
+    if half > 0 then
+      for index = 0, spaces do
+        local x = state.x + half * (2 * index / spaces - 1)
+        add(probe:below(x, state.y, ground.gap - probe.skin, ground.gap + probe.skin))
+      end
     end
     add(ground)
   end
@@ -95,7 +95,7 @@ function footing.step(controller, ground)
   elseif middle and middle.gap <= ground.gap + probe.skin and probe.radius == 0 then
     ground = middle
   end
-  controller._shown.ground = ground and support_at(controller, ground)
+  controller._shown.ground = ground and footing.support_at(controller, ground)
   return controller._tuning.stand and take_new(controller, ground) or NONE
 end
 

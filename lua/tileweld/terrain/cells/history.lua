@@ -4,6 +4,7 @@ local Cells = require("tileweld.terrain.cells")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
+local scene = require("tileweld.scene")
 
 ---@class tileweld.History
 ---@field edits tileweld.SheetEdits[]
@@ -14,9 +15,6 @@ local each = require("tileweld.base.each")
 ---@field place string Which of the layer's sheets.
 ---@field delta string
 ---@field is_loose? boolean Whether its runs may also cover cells that were not edited.
-
----@class tileweld.Placement
----@field absent? string[] The keys of removed objects that this version of its source lacks.
 
 local history = {}
 
@@ -55,9 +53,7 @@ function history.of(cells, placement)
     end
   end
   if not placement.removed then
-    for i, key in ipairs(placement.absent or {}) do
-      gone[i] = key
-    end
+    gone = scene.copy(placement.absent)
     for object in each(placement.gone) do
       gone[#gone + 1] = Cells.object_keys(placement)[object]
     end
@@ -114,7 +110,9 @@ function history.prepare(cells, placement, given)
     if layer and not cells.native:accepts_edits((placed or layer.base).id, edits.delta) then
       error(history.CANNOT_HOLD, 0)
     elseif layer and cells.settings.pick then
-      cells:admit_all(edits.layer, (core.delta_tiles(edits.delta)))
+      for _, tile in ipairs((core.delta_tiles(edits.delta))) do
+        cells:admit(edits.layer, tile)
+      end
     end
     if placed then
       own[placed] = edits

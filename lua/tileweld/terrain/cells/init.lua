@@ -2,7 +2,6 @@
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
 local each = require("tileweld.base.each")
-local keys = require("tileweld.scene.keys")
 local layout = require("tileweld.scene.layout")
 local limits = require("tileweld.base.limits")
 local markers = require("tileweld.scene.markers")
@@ -28,6 +27,7 @@ local scene = require("tileweld.scene")
 ---@field objects table<tileweld.Object, tileweld.PlacedObject> Those that collide.
 ---@field ids tileweld.IdRange Of all those.
 ---@field gone table<tileweld.Object, true> Its objects that the game has removed.
+---@field absent string[] The keys of removed objects that this version of its source lacks.
 
 ---@class tileweld.Cells
 ---@field placements tileweld.Placement[] The source first, and then the rooms in the order of adding.
@@ -111,7 +111,7 @@ end
 ---@return tileweld.Placement
 local function add(self, placement, sheets, scale)
   local start, layers = self:range(), #self.layers
-  placement.bases, placement.sheets, placement.objects, placement.gone = {}, {}, {}, {}
+  placement.bases, placement.sheets, placement.objects, placement.gone, placement.absent = {}, {}, {}, {}, NONE
   local ok, message = pcall(function()
     self:add_sheets(placement, sheets, scale)
     if self.settings.collapse and not self.is_template then
@@ -174,23 +174,21 @@ end
 ---@param row integer
 ---@return tileweld.SceneSheet
 local function as_room(original, col, row)
-  local sheet = scene.copy(original)
+  local sheet, cols, rows = scene.copy(original), (original.cols or 0) + col, (original.rows or 0) + row
   local room = sheet.room and scene.copy(sheet.room) or { box_around(sheet.grids) }
-  if not sheet.room then
-    room[1], room[2] = room[1] + (sheet.cols or 0), room[2] + (sheet.rows or 0)
-  end
-  room[1], room[2] = room[1] + col, room[2] + row
-  sheet.room, sheet.cols, sheet.rows = room, (sheet.cols or 0) + col, (sheet.rows or 0) + row
+  room[1], room[2] = room[1] + (sheet.room and col or cols), room[2] + (sheet.room and row or rows)
+  sheet.room, sheet.cols, sheet.rows = room, cols, rows
   return sheet
 end
 
 ---@param self tileweld.Cells
 ---@param placement table
+---@param layer? string
 ---@return tileweld.Placement
-local function add_grid(self, placement)
-  local joined, size = self:layer(placement.layer), self.tile_size
-  local sheet = scene.copy(joined.base.sheet)
-  sheet.grids, sheet.cols, sheet.rows = { markers.clear(placement.source, self.settings) }, 0, 0
+local function add_grid(self, placement, layer)
+  local joined, size = self:layer(layer), self.tile_size
+  local grids = { markers.clear(placement.source, self.settings) }
+  local sheet = scene.copy(joined.base.sheet, { grids = grids, cols = 0, rows = 0 })
   placement.layer, placement.scale = joined.name, size
   placement.shift = { placement.col * size[1], placement.row * size[2] }
   return (add(self, placement, { as_room(sheet, placement.col, placement.row) }, joined.base.scale))
@@ -224,8 +222,7 @@ end
 ---@return tileweld.Placement
 function Cells:add_room(like)
   local placement = { source = like.source, scene = like.scene, col = like.col, row = like.row, room = like.room or {} }
-  placement.layer = not like.scene and like.layer or nil
-  placement = (like.scene and add_map or add_grid)(self, placement)
+  placement = like.scene and add_map(self, placement) or add_grid(self, placement, like.layer)
   if like.removed then
     self:remove_room(placement)
   end
@@ -410,9 +407,7 @@ function Cells:new_piece(parts, link)
     piece.layers[i], piece.named[layer.name] = layer, layer
   end
   for _, part in ipairs(parts) do
-    if settings.pick then
-      piece:admit_all(part.layer, keys.tiles_of(part.grid))
-    end
+    piece:admit_grid(part.layer, part.grid)
     native:scatter(piece.named[part.layer].id, part.grid)
   end
   local first = scene.copy(self.placements[1]) -- it stands for the parent's source, and brings nothing

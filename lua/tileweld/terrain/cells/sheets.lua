@@ -269,7 +269,7 @@ function Cells:add_sheet(placement, sheet, layer, scale)
   self.next_sheet = id + 1
   local placed = { id = id, sheet = scene.copy(sheet), scale = scale, properties = {}, placement = placement }
   placed.sheet.grids, placed.removed, self.sheets[id] = {}, false, placed
-  local numbers, tiles, grids = {}, sheet.tiles, self.is_template and {} or sheet.grids
+  local numbers, tiles, grids = {}, sheet.tiles, self.is_template and NONE or sheet.grids
   if sheet.late then
     tiles = scene.copy(tiles --[[@as table]]) --[[@as table]]
     for _, grid in ipairs(grids) do
@@ -387,10 +387,12 @@ function Cells:admit(name, tile)
 end
 
 ---@param name string
----@param tiles integer[]
-function Cells:admit_all(name, tiles)
-  for _, tile in ipairs(tiles) do
-    self:admit(name, tile)
+---@param grid tileweld.Grid
+function Cells:admit_grid(name, grid)
+  if self.settings.pick then
+    for _, tile in ipairs(keys.tiles_of(grid)) do
+      self:admit(name, tile)
+    end
   end
 end
 
@@ -398,16 +400,16 @@ end
 ---@param layers tileweld.CellLayer[]
 ---@return tileweld.CellLayer?
 local function only_layer(layers)
-  local found
-  for i = 1, #layers do
-    if not (layers[i].base.sheet.idle and layers[2]) then
-      if found then
-        return nil
-      end
-      found = layers[i]
+  if not layers[2] then
+    return layers[1]
+  end
+  local found, count = nil, 0
+  for _, layer in ipairs(layers) do
+    if not layer.base.sheet.idle then
+      found, count = layer, count + 1
     end
   end
-  return found
+  return count == 1 and found or nil
 end
 
 ---The named layer, or the only one.

@@ -97,6 +97,21 @@ local function layers_in(text)
   return named
 end
 
+---@param layers table<string, tileweld.saves.LayerIdentity>
+---@param others table<string, tileweld.saves.LayerIdentity>
+---@return boolean found Whether one of the layers is among the others, and all that are not props, each unchanged.
+local function are_among(layers, others)
+  local found = false
+  for name, layer in each(layers) do
+    local other = others[name]
+    if not (other or layer.is_props) or other and other.all ~= layer.all and other.solid ~= layer.solid then
+      return false
+    end
+    found = found or other ~= nil
+  end
+  return found
+end
+
 ---Whether a scene is the level that had this identity. Layers of props may come and go, as long as another stays.
 ---@param saved string
 ---@param described tileweld.Scene
@@ -105,17 +120,8 @@ function identity.matches(saved, described)
   if saved == identity.of(described) then
     return true
   end
-  local sides, shared = { layers_in(saved), layers_in(identity.of(described)) }, false
-  for side = 1, 2 do
-    for name, layer in each(sides[side]) do
-      local other = sides[3 - side][name]
-      if not (other or layer.is_props) or other and other.all ~= layer.all and other.solid ~= layer.solid then
-        return false
-      end
-      shared = shared or other ~= nil
-    end
-  end
-  return shared
+  local old, new = layers_in(saved), layers_in(identity.of(described))
+  return are_among(old, new) and are_among(new, old)
 end
 
 return identity

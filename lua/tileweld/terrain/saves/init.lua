@@ -1,5 +1,6 @@
 -- terrain:save and terrain:restore.
 local Budget = require("tileweld.terrain.saves.budget")
+local Family = require("tileweld.terrain.family")
 local Rebuild = require("tileweld.terrain.rebuild")
 local Sources = require("tileweld.terrain.saves.sources")
 local breaking = require("tileweld.terrain.breaking")
@@ -56,18 +57,6 @@ local function check_options(given)
   return options
 end
 
----Breaks off what had been cut loose when the save was made, and had not left yet.
----@param terrain tileweld.Terrain
-local function settle(terrain)
-  for _, list in ipairs({ { terrain }, terrain._family.platforms, terrain._family:pieces() }) do
-    for _, member in ipairs(list) do
-      if member._alive and member._family.loose[1] then
-        breaking.settle(member)
-      end
-    end
-  end
-end
-
 ---@param restore tileweld.saves.Restore
 local function build(restore)
   local terrain, destroyed = restore.terrain, terrains.restore(restore)
@@ -77,7 +66,11 @@ local function build(restore)
     for _, member in ipairs(destroyed) do
       member:destroy()
     end
-    settle(terrain)
+    for _, member in ipairs(Family.members(terrain)) do
+      if member._alive and member._family.loose[1] then -- it had been cut loose, and had not left yet
+        breaking.settle(member)
+      end
+    end
   end)
 end
 
@@ -100,7 +93,7 @@ function Terrain:restore(saved, options)
     return nil, message
   end
   local has_bodies = self._mount.moves or save.platforms[1] or save.pieces[1] or self._family:pieces()[1]
-  if has_bodies or save.terrain.loose and save.terrain.loose[1] then
+  if has_bodies or save.terrain.loose[1] then
     Rebuild.check_bodies_can_change(self, "restore")
   end
   message = Rebuild.run(self, function(rebuild)

@@ -196,7 +196,8 @@ local function restore_piece(restore, parent, saved)
     end
     -- Box2D takes quadratic time to remove shapes that no step has seen, as another restore would.
     local piece = breaking.new_piece(restore.platforms[parent.index] or terrain, cells, place, true)
-    terrains.resume(piece, saved)
+    breaking.set_loose(piece, saved.loose)
+    piece._mount:restore_flow(saved.motion)
     if restore.differs and not terrain._mount.moves then
       pcall(unbury, terrain, piece) -- it may be too large for push_out
     end

@@ -134,26 +134,29 @@ function Sources:given_for(path)
   return self.loaded[path]
 end
 
+---@private
+---@param maps tileweld.Map[]
+---@param wanted { kind: string, identity: string, path: string }
+---@param by_path boolean
+---@return tileweld.Map?
+function Sources:find_in(maps, wanted, by_path)
+  local may_differ = by_path and self.changed and wanted.kind == MAP
+  for _, map in ipairs(maps) do
+    if (map.path == wanted.path or not by_path) and (self:is_it(map, wanted) or may_differ and self:scene_of(map)) then
+      return map
+    end
+  end
+end
+
 ---Two maps can have the same solid and different art, so one with the same path counts first.
 ---@private
 ---@param wanted { kind: string, identity: string, path: string }
 ---@return tileweld.Map?
 function Sources:find_map(wanted)
-  local function first(test)
-    for side = 1, 2 do
-      for _, map in ipairs(side == 1 and self.present or self:given_for(wanted.path)) do
-        if test(map) then
-          return map
-        end
-      end
-    end
-  end
-  local may_differ = self.changed and wanted.kind == MAP
-  return first(function(map)
-    return map.path == wanted.path and (self:is_it(map, wanted) or may_differ and self:scene_of(map))
-  end) or first(function(map)
-    return self:is_it(map, wanted)
-  end)
+  return self:find_in(self.present, wanted, true)
+    or self:find_in(self:given_for(wanted.path), wanted, true)
+    or self:find_in(self.present, wanted, false)
+    or self:find_in(self:given_for(wanted.path), wanted, false)
 end
 
 ---@private

@@ -42,19 +42,17 @@ function terrains.capture(terrain)
   return saved
 end
 
----Gives a terrain or a piece, whose cells are as they were, its motion and the groups that had just been cut loose.
+---Gives a terrain or a platform, whose cells are as they were, the rest of what it had.
 ---@param terrain tileweld.Terrain
----@param saved tileweld.saves.Terrain|tileweld.saves.Piece
-function terrains.resume(terrain, saved)
-  terrain._journal:mark_searched()
-  terrain._family.loose = saved.loose
+---@param saved tileweld.saves.Terrain
+local function resume(terrain, saved)
+  breaking.set_loose(terrain, saved.loose)
   if terrain._mount.moves then
-    if terrain._family.kind ~= "piece" then -- which is made in its place
-      life.flush(terrain)
-      terrain._mount:restore_pose(saved.motion)
-    end
+    life.flush(terrain)
+    terrain._mount:restore_pose(saved.motion)
     terrain._mount:restore_flow(saved.motion)
   end
+  decoration.restore(terrain, saved.overlays)
 end
 
 ---Raises unless the level may differ from the save's.
@@ -85,9 +83,9 @@ end
 local function check_level(restore, cells, saved)
   local source, described = cells.placements[1].source, assert(cells.placements[1].scene)
   local moves = cells.settings.type ~= "static"
-  if restore.save.version == 1 and saved.identity ~= format_1.identity(source, described, cells.settings) then
-    note_difference(restore)
-  elseif restore.save.version > 1 and not identity.matches(saved.identity, described) then
+  local is_same = restore.save.version > 1 and identity.matches(saved.identity, described)
+    or restore.save.version == 1 and saved.identity == format_1.identity(source, described, cells.settings)
+  if not is_same then
     note_difference(restore)
   end
   if (saved.is_destroyed or saved.motion[1] ~= nil) ~= moves then -- only a tile body leaves a wreck
@@ -178,8 +176,7 @@ local function restore_platform(restore, index, saved)
       platform:destroy() -- the game may have destroyed only its Body
       restore.platforms[index] = platforms.new(terrain, marked, cells)
     end
-    terrains.resume(restore.platforms[index], saved)
-    decoration.restore(restore.platforms[index], saved.overlays)
+    resume(restore.platforms[index], saved)
   end)
 end
 
@@ -203,8 +200,7 @@ function terrains.restore(restore)
   else
     restore_cells(restore, terrain._cells, save.terrain, terrain._mount.moves or terrain._journal:is_heard())
     restore.rebuild:add(function()
-      terrains.resume(terrain, save.terrain)
-      decoration.restore(terrain, save.terrain.overlays)
+      resume(terrain, save.terrain)
     end)
   end
   local by_key = {}
