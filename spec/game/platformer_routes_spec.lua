@@ -171,6 +171,35 @@ describe("the platformer's go_to", function()
     assert.same({ nil, "unreachable" }, { slow.legs:go_to(slow.x, slow.y) })
   end)
 
+  it("goes on through changes of its tuning, in a jump and on a ladder", function()
+    local scene = start(".P..........G.\n####^^^^######", { avoid = { "spikes" } })
+    assert(scene.legs:go_to(scene.x, scene.y))
+    assert.equal(
+      "arrive",
+      finish(scene, 5, function()
+        scene.legs:tune({ run_speed = 8 + math.floor(scene.level.time * 5) / 50 })
+      end)
+    )
+    assert.equal(0, scene.hurt)
+    scene = start("...G.\n#T###\n" .. (".H...\n"):rep(5) .. ".HP..\n#####", with(NO_WALLS, { climb_speed = 3 }))
+    assert(scene.legs:go_to(scene.x, scene.y))
+    assert.equal(
+      "stuck",
+      finish(scene, 10, function()
+        if scene.legs.climbing then
+          scene.legs:tune({ climb_speed = false })
+        end
+      end)
+    )
+  end)
+
+  it("takes neither a shot nor what it avoids for a lift", function()
+    local scene = start(".P" .. ("."):rep(12) .. "G.\n###..........###", { avoid = { "spikes" } })
+    scene.level:spawn("spikes", { x = 8, y = 1.5, width = 2, height = 1, type = "kinematic" })
+    scene.level:spawn("shot", { x = 8, y = 0, radius = 0.2, type = "kinematic" }).body:set_velocity(0, -1)
+    assert.same({ nil, "unreachable" }, { scene.legs:go_to(scene.x, scene.y) })
+  end)
+
   it("plans afresh when gravity changes", function()
     local scene = start("........G.\n.......###\n.......###\n.P.....###\n##########", NO_WALLS)
     assert(scene.legs:go_to(scene.x, scene.y))

@@ -167,6 +167,48 @@ describe("testing.solve", function()
     end
   end)
 
+  it("tries a door again, and learns of spikes, where one handler hears of everything", function()
+    assert(testing.solve(function()
+      local game = maker("#...........#..\n#k..P.......D.E\n#######^^######")()
+      for _, listener in ipairs(game.level._events:listeners("touch")) do
+        listener.cancel()
+      end
+      game.level:on("touch", "player", function(player, other)
+        if other.kind == "key" or (other.kind == "door" and player.has_key) then
+          player.has_key = true
+          other:remove()
+        elseif other.properties and other.properties.kind == "spikes" then
+          game:restart()
+        end
+      end)
+      return game
+    end, { goal = EXIT }))
+  end)
+
+  it("waits for a hazard to be switched off", function()
+    assert_proved(
+      maker("###########\n#P.......E#\n###########", nil, function(level)
+        local beam = level:spawn("beam", { x = 4.5, y = 1.5, width = 1, height = 1, sensor = true }).body
+        level:every(1.5, function()
+          beam:set_enabled(not beam:enabled())
+        end)
+      end),
+      { avoid = { "beam" } }
+    )
+  end)
+
+  it("makes a move at a lever", function()
+    local new_game = maker("###########\n#P.....#.E#\n###########", nil, function(level)
+      local lever = level:spawn("lever", { x = 3.5, y = 1.5, radius = 0.4, sensor = true })
+      level:every(0, function()
+        if level:pressed("use") and math.abs(level.player:position() - lever:position()) < 1 then
+          level.terrain:set(7, 1, 0)
+        end
+      end)
+    end)
+    assert_proved(new_game, { moves = { { { input = { use = true }, steps = 2 } } } })
+  end)
+
   it("makes the game's own moves, in whichever direction they help", function()
     local function digging(level)
       level:every(0, function()

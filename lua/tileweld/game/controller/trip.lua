@@ -1,6 +1,7 @@
 -- What `go_to` does for both kinds of controller: it keeps the goal, lets a way press the inputs, and sends "arrive"
 -- and "stuck". A way finds the route and can be made again at any time; a save needs only its jump under way.
 local check = require("tileweld.base.check")
+local each = require("tileweld.base.each")
 local filters = require("tileweld.game.filters")
 local limits = require("tileweld.base.limits")
 
@@ -89,7 +90,7 @@ function trip.start(self, x, y)
     return nil, why
   end
   self.input = self._trip and self._trip.input == self.input and self.input or {}
-  self._trip = { goal = goal, input = self.input, status = false, aimed = way }
+  self._trip = { goal = goal, input = self.input, status = false, aimed = way, tuning = self._tuning }
   return true
 end
 
@@ -106,15 +107,32 @@ function trip.stop(self)
   self._trip, self._way = false, false
 end
 
+---@param a table
+---@param b table
+---@return boolean
+local function is_same(a, b)
+  for name, value in each(a) do
+    if b[name] ~= value and not (type(value) == "table" and #value == #b[name] and is_same(value, b[name])) then
+      return false
+    end
+  end
+  return true
+end
+
 ---@param self tileweld.Controller
 ---@param current tileweld.Trip
 ---@param dt number
 ---@return "arrive"|"stuck"|nil
 local function press(self, current, dt)
+  local old, is_retuned = current.aimed, current.tuning ~= self._tuning
+  if old and is_retuned and not self._way and is_same(current.tuning, self._tuning) then
+    self._way, current.tuning = old, self._tuning
+  end
   local way = way_of(self)
-  if current.aimed ~= way then
-    local flight, x, y = current.flight, self._entity.body:position()
-    if current.aimed and current.tuning == self._tuning and not current.goal.entity then
+  if old ~= way then
+    local flight = current.flight or (old and is_retuned and old.record and old:record()) or nil
+    local x, y = self._entity.body:position()
+    if old and not is_retuned and not current.goal.entity then
       -- Something has put the body elsewhere. If that is the same place time and again, it is being sent back.
       local place = ("%.0f %.0f"):format(x / self._probe.meter, y / self._probe.meter)
       current.returns = current.returns or {}

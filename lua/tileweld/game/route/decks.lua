@@ -8,6 +8,7 @@ local each = require("tileweld.base.each")
 ---@field known table<number, true> The same, rounded.
 ---@field half_width number
 ---@field half_height number
+---@field is_gone? boolean
 ---@field fastest number Across.
 ---@field learned number The time of its newest place.
 
@@ -36,12 +37,23 @@ end
 
 ---@param body tileweld.Body
 ---@return boolean
-local function is_deck(body)
-  if body:is_destroyed() or body:type() ~= "kinematic" or not body:enabled() then
+local function is_solid(body)
+  if body:is_destroyed() or body:type() == "dynamic" or not body:enabled() then
     return false
   end
   local x1, _, x2 = body:bounds()
   return x1 < x2
+end
+
+---A static body moves too, if the game sets its position in every step.
+---@param body tileweld.Body
+---@return boolean
+function Decks.can_move(body)
+  if body:type() ~= "static" then
+    return true
+  end
+  local vx, vy = body:velocity_at(body:position())
+  return vx ~= 0 or vy ~= 0
 end
 
 function Decks:_list()
@@ -53,12 +65,18 @@ function Decks:_list()
     bodies[#bodies + 1] = platform:body()
   end
   for _, body in ipairs(bodies) do
-    if not by_body[body] and is_deck(body) then
+    if
+      not by_body[body]
+      and not body:is_destroyed()
+      and (self.by_body[body] or Decks.can_move(body))
+      and is_solid(body)
+    then
       local deck = self.by_body[body] or { kind = "deck", body = body, places = {}, known = {}, fastest = 0 }
       list[#list + 1], by_body[body] = deck, deck
     end
   end
-  for body in each(self.by_body) do
+  for body, deck in each(self.by_body) do
+    deck.is_gone = not by_body[body]
     self.revision = self.revision + (by_body[body] and 0 or 1)
   end
   self.list, self.by_body, self._listed = list, by_body, level.time
@@ -75,11 +93,11 @@ function Decks:watch()
   end
   self._looked = time
   for _, deck in ipairs(self.list) do
-    if is_deck(deck.body) then
+    if is_solid(deck.body) then
       local x1, y1, x2, y2 = deck.body:bounds()
       local x, y, spacing = (x1 + x2) / 2, (y1 + y2) / 2, SPACING * level.world:meter()
       local key = math.floor(x / spacing) * 2 ^ 24 + math.floor(y / spacing)
-      deck.fastest = math.max(deck.fastest, math.abs((deck.body:velocity())))
+      deck.fastest = math.max(deck.fastest, math.abs((deck.body:velocity_at(x, y))))
       deck.half_width, deck.half_height = (x2 - x1) / 2, (y2 - y1) / 2
       if not deck.known[key] and #deck.places < MOST_PLACES then
         deck.known[key], deck.places[#deck.places + 1], deck.learned = true, { x = x, y = y }, time
@@ -97,11 +115,12 @@ end
 ---@param place? { x: number, y: number }
 ---@return tileweld.route.Mover
 function Decks.mover(deck, down, place)
-  local is_there, last = is_deck(deck.body), place or deck.places[#deck.places]
+  local is_there, last = is_solid(deck.body), place or deck.places[#deck.places]
   local x, y, vx, vy = last.x, last.y, 0, 0
   if is_there and not place then
     local x1, y1, x2, y2 = deck.body:bounds()
-    x, y, vx, vy = (x1 + x2) / 2, (y1 + y2) / 2, deck.body:velocity()
+    x, y = (x1 + x2) / 2, (y1 + y2) / 2
+    vx, vy = deck.body:velocity_at(x, y)
   end
   local shape = is_there and deck.body:shapes()[1]
   return {

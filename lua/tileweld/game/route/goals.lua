@@ -70,14 +70,13 @@ function goals.beneath(graph, x, y)
 end
 
 ---@param graph tileweld.route.Graph
----@param decks tileweld.route.Decks
 ---@param x number
 ---@param y number
 ---@param above number How far over a deck's top the place may be.
 ---@return tileweld.route.Goal?
-local function on_deck(graph, decks, x, y, above)
+local function on_deck(graph, x, y, above)
   local probe = graph.probe
-  for _, deck in ipairs(decks.list) do
+  for _, deck in ipairs(graph.decks) do
     local mover = x > deck.x1 - 2 * deck.half_width
       and x < deck.x2 + 2 * deck.half_width
       and Decks.mover(deck, probe.down)
@@ -92,15 +91,14 @@ end
 
 ---The nearest place to stand or hang within a cell of a point. A point that has none is touched in a jump.
 ---@param graph tileweld.route.Graph
----@param decks tileweld.route.Decks
 ---@param x number
 ---@param y number
 ---@return tileweld.route.Goal? goal Nil if the point is inside something solid.
-local function at_place(graph, decks, x, y)
+local function at_place(graph, x, y)
   local probe = graph.probe
   local across = max(2 * probe.pitch, probe.half_width) + probe.skin
   local down = probe.half_height + across * 0.75
-  local goal = on_deck(graph, decks, x, y, probe.height + across / 2)
+  local goal = on_deck(graph, x, y, probe.height + across / 2)
   local stop = not goal and graph:stop_near("floor", x, y, across, down)
   local rung = not goal and probe.tuning.climb_speed and graph:stop_near("ladder", x, y, across, down)
   if rung and (not stop or abs(rung.x - x) + abs(rung.y - y) + probe.pitch < abs(stop.x - x) + abs(stop.y - y)) then
@@ -131,15 +129,14 @@ function goals.box_of(probe, entity, box)
 end
 
 ---@param graph tileweld.route.Graph
----@param decks tileweld.route.Decks
 ---@param entity tileweld.Entity
 ---@param box tileweld.route.Box The entity's.
 ---@return tileweld.route.Goal?
-local function near_entity(graph, decks, entity, box)
+local function near_entity(graph, entity, box)
   local probe, legs = graph.probe, entity.controller
   local x, y = (box.x1 + box.x2) / 2, box.y2 - probe.half_height
   local vx, vy = entity.body:velocity()
-  local goal = on_deck(graph, decks, x, box.y2, probe.pitch)
+  local goal = on_deck(graph, x, box.y2, probe.pitch)
   local is_climbing = legs and legs.climbing and probe.tuning.climb_speed
   local stop = is_climbing and graph:stop_near("ladder", x, y, probe.cell, probe.cell) or graph:floor_under(x, y)
   if goal or (not stop and vx == 0 and vy == 0) then
@@ -151,11 +148,10 @@ end
 
 ---The goal at an entity: where it stands or will land. All who follow it share this.
 ---@param graph tileweld.route.Graph
----@param decks tileweld.route.Decks
 ---@param entity tileweld.Entity
 ---@return tileweld.route.Goal? goal The last one that it had, while it is over a pit.
 ---@return tileweld.route.Box box Where it is now.
-function goals.following(graph, decks, entity)
+function goals.following(graph, entity)
   local seen, probe = graph.followed[entity] or { looked = -math.huge, box = {} }, graph.probe
   local time = probe.level.time
   if seen.time ~= time then
@@ -163,7 +159,7 @@ function goals.following(graph, decks, entity)
     local box = goals.box_of(probe, entity, seen.box)
     local has_moved = box.x1 ~= seen.x or box.y1 ~= seen.y or seen.was_moving
     if (has_moved and abs(time - seen.looked) >= LOOK_EVERY) or seen.plans ~= graph.plans then
-      seen.goal = near_entity(graph, decks, entity, goals.box_of(probe, entity)) or seen.goal
+      seen.goal = near_entity(graph, entity, goals.box_of(probe, entity)) or seen.goal
       seen.was_moving = box.x1 ~= seen.x or box.y1 ~= seen.y
       seen.looked, seen.x, seen.y, seen.plans = time, box.x1, box.y1, graph.plans
     end
@@ -172,12 +168,11 @@ function goals.following(graph, decks, entity)
 end
 
 ---@param graph tileweld.route.Graph
----@param decks tileweld.route.Decks
 ---@param aim tileweld.Destination
 ---@return tileweld.route.Goal?
-function goals.of(graph, decks, aim)
+function goals.of(graph, aim)
   if aim.entity then
-    return (goals.following(graph, decks, aim.entity))
+    return (goals.following(graph, aim.entity))
   end
   local x, y = aim.x or 0, aim.y * graph.probe.down
   if aim.width then
@@ -186,7 +181,7 @@ function goals.of(graph, decks, aim)
       { x1 = x - aim.width / 2, y1 = y - aim.height / 2, x2 = x + aim.width / 2, y2 = y + aim.height / 2 }
     )
   end
-  return at_place(graph, decks, x, y)
+  return at_place(graph, x, y)
 end
 
 return goals

@@ -10,6 +10,8 @@ local surfaces = require("tileweld.game.route.surfaces")
 ---@class tileweld.route.Graph
 ---@field probe tileweld.route.Probe
 ---@field plans table<any, table> By goal. A new table after each change.
+---@field decks tileweld.route.Deck[] Those that the body can ride,
+---@field deck_of table<tileweld.Body, tileweld.route.Deck> and the same by body.
 ---@field deck_links table<tileweld.route.Deck, table> What `links` is to a run. Decks belong to all graphs.
 ---@field followed table<tileweld.Entity, table> The goal at each entity that is being followed.
 ---@field step_time? number These three are knowledge.lua's: when it last looked at the world and at the decks.
@@ -33,7 +35,14 @@ local ROWS = 2 ^ 24 -- Of blocks, for their keys.
 ---@return tileweld.route.Graph
 function Graph.new(level, build)
   local blocks = { floor = {}, ladder = {}, wall = {} }
-  local self = { probe = Probe.new(level, build), plans = {}, deck_links = {}, followed = setmetatable({}, WEAK_KEYS) }
+  local self = {
+    probe = Probe.new(level, build),
+    plans = {},
+    decks = {},
+    deck_of = {},
+    deck_links = {},
+    followed = setmetatable({}, WEAK_KEYS),
+  }
   self._blocks, self._changes, self._count = blocks, {}, 0
   return setmetatable(self, Graph)
 end

@@ -53,7 +53,7 @@ end
 function Way:_new_pilot(is_asked)
   local graph = self._knowledge:graph(self._controller, self._avoid, is_asked)
   self._knowledge:refresh(graph)
-  return Pilot.new(self._controller, graph, self._knowledge.decks)
+  return Pilot.new(self._controller, graph)
 end
 
 function Way:_start_afresh()
@@ -77,7 +77,7 @@ function Way:aim(aim, _, flight)
   if flight then
     self._pilot:resume(flight)
   end
-  local goal, from = goals.of(self._graph, knowledge.decks, aim), self._pilot:start()
+  local goal, from = goals.of(self._graph, aim), self._pilot:start()
   if not (goal or aim.entity) or (not from and self._pilot.state.grounded) then
     return nil, "blocked"
   end
@@ -109,12 +109,12 @@ end
 function Way:_follow_goal()
   local graph, aim, before, box = self._graph, self._aim, self._goal, nil
   if aim.entity then
-    self._goal, box = goals.following(graph, self._knowledge.decks, aim.entity)
+    self._goal, box = goals.following(graph, aim.entity)
     if self._goal ~= before and not (self._goal and before and self._goal.key == before.key) then
       self._link_plans, self._least = nil, math.huge
     end
   elseif self._goal_plans ~= graph.plans and not (before and before.box) then
-    self._goal, self._goal_plans = goals.of(graph, self._knowledge.decks, aim), graph.plans
+    self._goal, self._goal_plans = goals.of(graph, aim), graph.plans
   end
   local goal, link, state = self._goal, self._pilot.link, self._pilot.state
   if box and link and link.kind == "end" and link.to.kind == "floor" and not self._is_detour then
@@ -191,8 +191,8 @@ function Way:_go_on(input)
       return nil
     elseif outcome == "there" then
       return self:_wait_there(input)
-    elseif outcome ~= "done" or not link.to.run or not (link.target or link.to.run).kind then
-      -- Even a flight that went as planned may have to come again: a deck's, or one that has not touched its box.
+    elseif outcome ~= "done" or (link.move and (link.move.deck or link.move.touch)) then
+      -- Even a flight that went as planned may have to come again, if it was to a deck or has not touched its box.
       self._setbacks = self._setbacks + 1
     end
     if outcome == "failed" and link then
@@ -253,7 +253,7 @@ end
 
 ---@return { x: number, y: number, dx: integer?, dy: integer? }[]
 function Way:survey()
-  return reports.survey(self._knowledge, self:_new_pilot(not self.is_unhurried))
+  return reports.survey(self:_new_pilot(not self.is_unhurried))
 end
 
 return Way

@@ -103,7 +103,15 @@ function Knowledge:refresh(graph)
   local time = self._level.time
   local has_learned = graph.decks_seen ~= self.decks.revision and time >= (graph.decks_time or -1) + 0.25
   if has_learned or (graph.plans.count or 0) > MOST_PLANS then
-    graph.plans, graph.decks_seen, graph.decks_time = {}, self.decks.revision, time
+    local decks, deck_of, deck_links = {}, {}, {}
+    for _, deck in ipairs(self.decks.list) do
+      if graph.probe:can_ride(deck) then
+        decks[#decks + 1], deck_of[deck.body], deck_links[deck] = deck, deck, graph.deck_links[deck]
+      end
+    end
+    graph.plans = (decks[1] or graph.decks[1] or not has_learned) and {} or graph.plans
+    graph.decks, graph.deck_of, graph.deck_links = decks, deck_of, deck_links
+    graph.decks_seen, graph.decks_time = self.decks.revision, time
   end
 end
 

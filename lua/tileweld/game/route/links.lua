@@ -29,7 +29,6 @@ local abs, max, min = math.abs, math.max, math.min
 
 local NONE = {}
 local SLACK, STRENGTH_SLACK = 0.02, 0.004 -- A planned move must also work this many metres off, and this much weaker.
-local CLEAR = 0.08 -- Metres.
 local RUN_UP_SHIFTS = { 0.5, -0.5, 1, -1 } -- Steps. Where a run's steps fall decides where its jump comes.
 local BACK_OFF = { 0, 1.5, 3.5 } -- Cells between a takeoff and the near end of its target.
 
@@ -88,8 +87,7 @@ local function aim_at(graph, target, x, y, side)
     aim.y, aim.gap = graph:stop_of(target, x, y).y, max(aim.gap - probe.half_width, 0)
     local near = x < (box.x1 + box.x2) / 2 and -1 or 1
     near = graph:is_open(target, near) and near or -near
-    aim.around_x = graph:is_open(target, near) and surfaces.edge(probe, target, near) + near * CLEAR * probe.meter
-      or nil
+    aim.around_x = graph:is_open(target, near) and surfaces.edge(probe, target, near) + near * probe.past_edge or nil
   else
     aim.x, aim.y, aim.gap = (box.x1 + box.x2) / 2, box.y2 + probe.height / 2 - 3 * probe.skin, aim.gap - probe.width / 2
     aim.ending.touch, aim.ending.via_x = target, aim.x
@@ -283,7 +281,10 @@ function links.is_at(graph, target, to)
   if to == target or run == target or not target.kind then
     return true
   end
-  for side = -1, run and run.kind == "floor" and 1 or -2, 2 do
+  if not (run and run.kind == "floor") then
+    return false
+  end
+  for side = -1, 1, 2 do
     local beyond = graph:beyond(run, side)
     if beyond and beyond.run == target then
       return true
@@ -441,9 +442,10 @@ function links.launch(graph, link, state, futures)
     return nil -- It is too far away to be among the movers.
   end
   local move, stride = is_fixed and try(link.move), graph.probe.tuning.run_speed * graph.probe.dt
-  for index = 1, is_fixed and link.move.jump_x and #RUN_UP_SHIFTS or 0 do
-    local jump_x = link.move.jump_x + RUN_UP_SHIFTS[index] * stride
-    move = move or try(setmetatable({ jump_x = jump_x }, { __index = link.move }))
+  if is_fixed and link.move.jump_x then
+    for _, shift in ipairs(RUN_UP_SHIFTS) do
+      move = move or try(setmetatable({ jump_x = link.move.jump_x + shift * stride }, { __index = link.move }))
+    end
   end
   if not move then
     local aim = aim_at(graph, place, state.x, state.y, link.takeoff.side)

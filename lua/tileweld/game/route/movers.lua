@@ -24,9 +24,9 @@ function movers.bodies(probe, entity, state, range)
   end
   local filter = { category = probe.category, mask = probe.mask, ignore = entity.body }
   for _, shape in ipairs(level.world:query(x - range, y - range, x + range, y + range, filter)) do
-    local other = shape.body:type() ~= "static" and level._roster.by_body[shape.body]
+    local other = Decks.can_move(shape.body) and level._roster.by_body[shape.body]
     if other and not other.removed and probe:avoids(other) then
-      local vx, vy = shape.body:velocity()
+      local vx, vy = shape.body:velocity_at(shape.body:position())
       list[#list + 1] = goals.box_of(probe, other, { vx = vx, vy = vy * probe.down, is_hazard = true })
     end
   end
@@ -59,15 +59,15 @@ function movers.threat(probe, entity, state, x)
 end
 
 ---Ways in which what is near may move during a flight: as it does now, and less kindly.
----@param probe tileweld.route.Probe
----@param decks tileweld.route.Decks
+---@param graph tileweld.route.Graph
 ---@param entity tileweld.Entity
 ---@param state tileweld.route.State
 ---@return tileweld.route.Mover[][] futures
-function movers.futures(probe, decks, entity, state)
+function movers.futures(graph, entity, state)
+  local probe = graph.probe
   local range, unkind = NEAR * probe.cell, {}
   local now = movers.bodies(probe, entity, state, range)
-  for _, deck in ipairs(decks.list) do
+  for _, deck in ipairs(graph.decks) do
     local is_near = state.x > deck.x1 - deck.half_width - range and state.x < deck.x2 + deck.half_width + range
     now[#now + 1] = is_near and Decks.mover(deck, probe.down) or nil
   end

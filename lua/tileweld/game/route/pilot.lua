@@ -15,7 +15,6 @@ local repertoire = require("tileweld.game.route.repertoire")
 ---@field move? tileweld.route.Move While it is being flown.
 ---@field package _controller tileweld.Controller
 ---@field graph tileweld.route.Graph
----@field package _decks tileweld.route.Decks
 ---@field package _steps integer Since the link or the move began.
 ---@field package _nearest number The least distance to the link's start so far,
 ---@field package _idle number and the seconds since that last shrank.
@@ -44,23 +43,19 @@ local MOVE_PLACES = { "ladder", "wall", "touch" }
 
 ---@param controller tileweld.Controller
 ---@param graph tileweld.route.Graph
----@param decks tileweld.route.Decks
 ---@return tileweld.route.Pilot
-function Pilot.new(controller, graph, decks)
-  return setmetatable(
-    { state = { grip = 1 }, _controller = controller, graph = graph, _decks = decks, _steps = 0, coast = 0 },
-    Pilot
-  )
+function Pilot.new(controller, graph)
+  return setmetatable({ state = { grip = 1 }, _controller = controller, graph = graph, _steps = 0, coast = 0 }, Pilot)
 end
 
 ---Reads how the real body is.
 function Pilot:read()
   local controller, state, down = self._controller, self.state, self.graph.probe.down
-  local body, own = controller._entity.body, controller._state
+  local body, own, can_climb = controller._entity.body, controller._state, controller._tuning.climb_speed ~= false
   local x, y = body:position()
   local vx, vy = body:velocity()
   state.x, state.y, state.vy, state.carry = x, y * down, vy * down, own.carry_x
-  state.grounded, state.climbing, state.wall = controller.grounded, controller.climbing, controller.wall
+  state.grounded, state.climbing, state.wall = controller.grounded, can_climb and controller.climbing, controller.wall
   state.speed = own.on_slope and state.grounded and own.speed or vx - own.carry_x
   state.held, state.rising, state.no_steering = controller._held.jump, own.rising, own.no_steering
   local ground = controller.ground
@@ -73,7 +68,7 @@ end
 ---@return tileweld.route.Deck? deck That the body stands on.
 function Pilot:_deck()
   local ground = self._controller.ground
-  return ground and self._decks.by_body[ground.body or ground.other or ground]
+  return ground and self.graph.deck_of[ground.body or ground.other or ground]
 end
 
 ---The node that the body is at; nil in the air.
@@ -180,6 +175,7 @@ function Pilot:record()
   if not move then
     return nil
   end
+  ---@type table
   local flight = { steps = state.steps, jumps = state.air_jumps, passed = state.passed, drop = move.drop }
   flight.left, flight.has_left, flight.to_x, flight.to_y = self._due - self._steps, self._has_left, landing.x, landing.y
   for _, name in ipairs(MOVE_NUMBERS) do
@@ -198,7 +194,7 @@ end
 function Pilot:resume(flight)
   local state, x, y = self.state, flight.to_x, flight.to_y
   self.move, self._due, self._has_left = flight, flight.left, flight.has_left
-  self._landing = { x = x, y = y, to = goals.beneath(self.graph, x, y) } --[[@as tileweld.route.Landing]]
+  self._landing = { x = x, y = y, to = goals.beneath(self.graph, x, y) } --[[@as any]]
   state.steps, state.air_jumps, state.passed = flight.steps, flight.jumps, flight.passed
 end
 
@@ -207,7 +203,7 @@ end
 ---@return boolean started
 function Pilot:_improvise(tries)
   local graph, state = self.graph, self.state
-  local futures = movers.futures(graph.probe, self._decks, self._controller._entity, state)
+  local futures = movers.futures(graph, self._controller._entity, state)
   for _, move in ipairs(tries) do
     local landing = fly(graph, state, move, futures[1])
     if landing and (not futures[2] or fly(graph, state, move, futures[2])) then
@@ -389,7 +385,7 @@ function Pilot:_launch(input)
     return nil
   end
   state.steps, state.air_jumps, state.passed = nil, nil, nil
-  local futures = movers.futures(graph.probe, self._decks, self._controller._entity, state)
+  local futures = movers.futures(graph, self._controller._entity, state)
   local move, landing = links.launch(graph, link, state, futures)
   if move and landing then
     self._waited = nil
@@ -397,7 +393,7 @@ function Pilot:_launch(input)
     return self:_fly(input)
   end
   local may_wait = futures[2] ~= nil or link.target.kind == "deck"
-  for _, deck in ipairs(self._decks.list) do
+  for _, deck in ipairs(graph.decks) do
     may_wait = may_wait and (deck == self.node or not Decks.sweeps(deck, graph.probe, state.x, state.y))
   end
   if not on_wall and self._waited * graph.probe.dt > (may_wait and WAIT or 0.1) then

@@ -12,18 +12,21 @@ local links = require("tileweld.game.route.links")
 ---@field package _failed table<tileweld.route.Link, true>
 ---@field package _banned table<tileweld.route.Link, true>
 ---@field package _own? { shared: table, [any]: tileweld.route.Plan } Good while the graph's plans are `shared`.
+---@field package _hopes_until? number
 ---@field package _ridden table<tileweld.route.Deck, number> When the body first stood on each, to see where it goes.
 local Planner = {}
 Planner.__index = Planner
 
 local NONE = {}
+local LONGEST_HOPE = 45 -- Seconds. New decks may keep coming, as a turret's shots do.
 
 ---@param knowledge tileweld.route.Knowledge
 ---@param graph tileweld.route.Graph
 ---@param ridden? table From an earlier planner of the same body.
 ---@return tileweld.route.Planner
 function Planner.new(knowledge, graph, ridden)
-  local self = { _knowledge = knowledge, _graph = graph, _failed = {}, _banned = {}, _ridden = ridden or {} }
+  ridden = ridden or setmetatable({}, { __mode = "k" })
+  local self = { _knowledge = knowledge, _graph = graph, _failed = {}, _banned = {}, _ridden = ridden }
   return setmetatable(self, Planner)
 end
 
@@ -59,7 +62,7 @@ function Planner:plan(from, goal, haste)
   if plan[node] == nil then
     -- A search goes on though the goal or the level has changed since, or it might never end. What it has found out
     -- makes the next one short.
-    search = search or Search.new(graph, self._knowledge.decks.list, from, goal, plan, self._banned)
+    search = search or Search.new(graph, from, goal, plan, self._banned)
     if not self._knowledge:spend(search, haste) then
       self._search = search
     elseif search.goal.key == goal.key then
@@ -94,18 +97,21 @@ end
 ---@return tileweld.route.Deck|boolean hope A deck to go to, or whether it is worth waiting.
 function Planner:_hope(plan, node)
   local time, ridden = self._graph.probe.level.time, self._ridden
-  if node.kind == "deck" then
+  self._hopes_until = self._hopes_until or time + LONGEST_HOPE
+  if time > self._hopes_until then
+    return false
+  elseif node.kind == "deck" then
     ridden[node] = ridden[node] or time
     if time < math.max(ridden[node], node.learned) + Decks.PATIENCE then
       return true
     end
   end
   for _, deck in ipairs(plan.decks or NONE) do
-    if not ridden[deck] then
+    if not ridden[deck] and not deck.is_gone then
       return deck
     end
   end
-  for _, deck in ipairs(self._knowledge.decks.list) do
+  for _, deck in ipairs(self._graph.decks) do
     if time < deck.learned + Decks.PATIENCE then
       return true
     end
@@ -123,6 +129,7 @@ function Planner:next_link(from, goal, haste)
   if not plan then
     return "searching"
   elseif plan[node] then
+    self._hopes_until = nil
     return first_link(plan, node, goal), plan[node].seconds
   end
   local deck = self:_hope(plan, node)

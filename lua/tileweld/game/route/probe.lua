@@ -31,6 +31,7 @@ local ladder = require("tileweld.game.controller.ladder")
 ---@field steepest number Its rise over its run.
 ---@field pitch number The spacing of the places that are tried; half a cell unless the body is far larger or smaller.
 ---@field cell number Two of those.
+---@field past_edge number How far beyond an edge the body steers, to be sure to clear it.
 ---@field origin_x number
 ---@field origin_y number
 ---@field lead number The part of a step's gravity that moves a body within that step. Engines differ in it.
@@ -49,6 +50,7 @@ local max, min = math.max, math.min
 
 -- In metres: the gap that engines keep round a body, what counts as touching, and the distance kept from hazards.
 local GAP, SKIN, CLEARANCE = 0.01, 0.035, 0.06
+local PAST_EDGE = 0.08
 local CAST_WORK, OVERLAP_WORK = 4, 8
 
 local leads = setmetatable({}, { __mode = "k" })
@@ -89,7 +91,7 @@ function Probe.new(level, build)
   self._outline, self._box = { width = 2 * self.half_width, height = 2 * self.half_height, radius = radius }, {}
   self._first = { category = self.category, mask = self.mask, still = true, into = {} }
   self._all = { category = self.category, mask = self.mask, still = true }
-  self.cell, self.tops = 2 * self.pitch, {}
+  self.cell, self.past_edge, self.tops = 2 * self.pitch, PAST_EDGE * meter, {}
   self:begin()
   return self
 end
@@ -224,6 +226,23 @@ end
 ---@return number speed Across, of a conveyor; else 0.
 function Probe:belt(hit)
   return (hit.shape and hit.shape:surface_speed() or hit.surface_speed or 0) * -hit.normal[2] * self.down
+end
+
+---@param deck tileweld.route.Deck
+---@return boolean
+function Probe:can_ride(deck)
+  local entity = self.level._roster.by_body[deck.body]
+  if deck.body:is_destroyed() or deck.half_width < self.width / 2 or (entity and self:avoids(entity)) then
+    return false
+  end
+  local x1, y1, x2, y2 = deck.body:bounds()
+  local area = { x = (x1 + x2) / 2, y = (y1 + y2) / 2, width = x2 - x1 + self.skin, height = y2 - y1 + self.skin }
+  for _, hit in ipairs(self.level.world:overlap(area, { category = self.category, mask = self.mask })) do
+    if hit.body == deck.body then
+      return true
+    end
+  end
+  return false
 end
 
 ---@param thing any An entity or a hit.

@@ -25,7 +25,6 @@ local FULL = 1e6 -- As a move's `hold`.
 local MOST_AIR_JUMPS = 4
 local MOST_HOLDS = 1000 -- Steps; a jump that rises for longer is held all the way.
 local LATE = 0.8 -- Of the jump's speed: an air jump that waits for this fall goes furthest.
-local CLEAR = 0.08 -- Metres past an edge.
 local LANDINGS, HOPS = { 0, 1, -1, 2, -2, 3, -3, 4.5, -4.5, 6, -6, 8, -8 }, { 3, 4.5, 2, 1, 0 } -- Cells.
 
 ---@param probe tileweld.route.Probe
@@ -116,7 +115,7 @@ function repertoire.each(probe, takeoff, start, aim, try)
   end
 
   if rise < probe.skin and not takeoff.jump_x and suffices(probe.skin, 0.15, 0) then
-    local out = takeoff.edge and takeoff.edge + takeoff.side * CLEAR * probe.meter
+    local out = takeoff.edge and takeoff.edge + takeoff.side * probe.past_edge
     if takeoff.stop and takeoff.stop.one_way and tuning.drop_through then
       offer({ hold = 1, drop = true })
     elseif start.wall ~= 0 then

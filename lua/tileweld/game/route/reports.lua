@@ -15,7 +15,7 @@ local reports = {}
 ---@return string? why
 function reports.route(knowledge, pilot, x, y)
   local graph, from = pilot.graph, pilot:start()
-  local goal = from and goals.of(graph, knowledge.decks, { x = x, y = y })
+  local goal = from and goals.of(graph, { x = x, y = y })
   if not (from and goal) then
     return nil, "blocked"
   end
@@ -48,16 +48,14 @@ function reports.route(knowledge, pilot, x, y)
 end
 
 ---The places that the body can reach, about one a cell. Those at the end of a floor point outwards.
----@param knowledge tileweld.route.Knowledge
 ---@param pilot tileweld.route.Pilot
 ---@return { x: number, y: number, dx: integer?, dy: integer?, is_ledge: boolean? }[]
-function reports.survey(knowledge, pilot)
+function reports.survey(pilot)
   local graph, from, places = pilot.graph, pilot:start(), {}
   if not from then
     return places
   end
-  local search, down =
-    Search.new(graph, knowledge.decks.list, from, goals.in_node({}, from.x, from.y), {}, {}), graph.probe.down
+  local search, down = Search.new(graph, from, goals.in_node({}, from.x, from.y), {}, {}), graph.probe.down
   search:run(math.huge)
   for _, node in ipairs(search.order) do
     for index = 1, #node, 2 do

@@ -16,7 +16,6 @@ local repertoire = require("tileweld.game.route.repertoire")
 ---@field graph tileweld.route.Graph
 ---@field goal tileweld.route.Goal
 ---@field plan tileweld.route.Plan Filled at the end.
----@field package _decks tileweld.route.Deck[]
 ---@field package _banned table<tileweld.route.Link, any>
 ---@field package _queue table[] A binary heap.
 ---@field package _highest table<tileweld.route.Run, number> The y of each wall's highest stop that has been reached.
@@ -65,15 +64,14 @@ local function pop(queue)
 end
 
 ---@param graph tileweld.route.Graph
----@param decks tileweld.route.Deck[]
 ---@param from tileweld.route.Place
 ---@param goal tileweld.route.Goal
 ---@param plan tileweld.route.Plan What is known already.
 ---@param banned table<tileweld.route.Link, any>
 ---@return tileweld.route.Search
-function Search.new(graph, decks, from, goal, plan, banned)
+function Search.new(graph, from, goal, plan, banned)
   local probe = graph.probe
-  local self = { graph = graph, goal = goal, plan = plan, reached = {}, order = {}, _decks = decks, _banned = banned }
+  local self = { graph = graph, goal = goal, plan = plan, reached = {}, order = {}, _banned = banned }
   self._queue, self._highest = { { cost = 0, seconds = 0, node = from.node, x = from.x, y = from.y } }, {}
   self._pace = 1 / max(probe.tuning.run_speed, probe.meter / 100)
   return setmetatable(self, Search)
@@ -256,7 +254,7 @@ function Search:_queue_flights(item)
   if tuning.climb_speed then
     self:_consider_all(item, "ladder")
   end
-  for _, deck in ipairs(self._decks) do
+  for _, deck in ipairs(self.graph.decks) do
     self:_consider(item, deck)
   end
   if self.goal.box then
@@ -272,7 +270,9 @@ end
 ---@param seconds number In all.
 function Search:_succeed(item, seconds)
   while item.before do
-    self.plan[item.before.node] = { link = item.link, seconds = seconds - item.before.seconds }
+    -- Another search may have been here meanwhile. Its way stands, or the two might lead round in a circle.
+    local node = item.before.node
+    self.plan[node] = self.plan[node] or { link = item.link, seconds = seconds - item.before.seconds }
     item = item.before
   end
   self.result = "found"
@@ -285,7 +285,7 @@ function Search:_fail(result)
   for index = 1, result == "too far" and 1 or #self.order do
     plan[self.order[index]] = plan[self.order[index]] or false
   end
-  for _, deck in ipairs(self._decks) do
+  for _, deck in ipairs(self.graph.decks) do
     plan.decks[#plan.decks + 1] = self.reached[deck] and deck or nil
   end
   self.result = result

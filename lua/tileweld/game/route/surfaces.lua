@@ -61,9 +61,11 @@ local function finish(run, kind)
     local material = (stop.grip or 0) * 3.1 + (stop.belt or 0) * 5.3 + (stop.one_way and 7.7 or 0)
     signature = signature + (stop.x * 1.3 + stop.y * 17.9 + material) * (index + 0.1)
   end
-  for side = -1, run.ends and 1 or -2, 2 do
-    local last = run.ends[side]
-    signature = signature + (last.x * 1.9 + last.y * 23.3 + last.kind:byte()) * (side + 1.7)
+  if kind == "floor" then
+    for side = -1, 1, 2 do
+      local last = run.ends[side]
+      signature = signature + (last.x * 1.9 + last.y * 23.3 + last.kind:byte()) * (side + 1.7)
+    end
   end
   run.signature = signature
   return run

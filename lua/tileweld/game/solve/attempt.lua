@@ -57,7 +57,7 @@ function Attempt.new(task)
   end
   for _, event in ipairs({ "enter", "touch" }) do
     local listener = level._events:on(event, { task.player }, function(_, other)
-      self:_touch(other)
+      self:_touch(other, event == "enter")
     end)
     listener.serial = -1 -- It hears first, before a handler removes anything or a script stops waiting.
   end
@@ -67,9 +67,10 @@ function Attempt.new(task)
 end
 
 ---@param other any
-function Attempt:_touch(other)
+---@param is_sensor boolean
+function Attempt:_touch(other, is_sensor)
   local key, name = things.key(other), things.name(self.level, other)
-  local is_heeded = things.is_heeded(self.level, self.task.player, other)
+  local is_heeded = things.is_heeded(self.level, self.task.player, other, is_sensor)
   if key and not self.touched[key] and (is_heeded or other.kind) then
     local is_news = is_heeded and not other.controller
     self.kinds = self.kinds + (is_news and not self.touches[name] and 1 or 0)

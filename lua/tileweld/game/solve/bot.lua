@@ -102,9 +102,12 @@ function Bot:rewind(count)
 end
 
 ---@param seconds number
-function Bot:wait(seconds)
+---@param until_change? boolean Whether to stop as soon as something that stands still has changed.
+function Bot:wait(seconds, until_change)
+  local world = self.attempt.level.world
+  local revision = world:changes()
   for _ = 1, seconds / self.attempt.game.step do
-    if self:can_play() then
+    if self:can_play() and not (until_change and world:changes() ~= revision) then
       watch(self.attempt)
       self:_step(NOTHING)
     end

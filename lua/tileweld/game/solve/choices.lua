@@ -18,12 +18,13 @@ local things = require("tileweld.game.solve.things")
 ---@field stamps table<string, number> Of each choice's last try.
 ---@field tries table<string, integer> Of each thing.
 ---@field changes integer Moves and waits that may have opened something.
+---@field waits integer That a change has cut short.
 ---@field fruitless integer The other moves.
 
 local choices = {}
 
 -- Ranks. A thing's grows by 1 with each of its kind that has been touched, and a move's with 8 that bore no fruit.
-local WANTED, PAUSE, DOOR, MOVE, CREATURE, AGAIN, UNHEEDED, LAST = -1, 0.1, 0.2, 0.5, 1.5, 2, 3, math.huge
+local WANTED, PAUSE, DOOR, MOVE, USE, CREATURE, AGAIN, UNHEEDED, LAST = -1, 0.1, 0.2, 0.5, 1.1, 1.5, 2, 3, math.huge
 local MOST_TRIES = 5
 local PUSHES = 3 -- Walls that it walks into, in case they give way.
 local RARE = 3 -- Of a kind with no more than this many, such as keys, each one is likely to matter.
@@ -98,7 +99,26 @@ local function add_touches(list, bot, memory, all)
   end
 end
 
----Moves are made at the rim of what can be reached, first where that faces something sought.
+---A move may work a lever or open a door, so each is made once at the rare things that a touch has left in place.
+---@param list tileweld.solve.Choice[]
+---@param bot tileweld.solve.Bot
+---@param all tileweld.solve.Thing[]
+local function add_uses(list, bot, all)
+  local attempt, counts = bot.attempt, count_kinds(all)
+  local x = attempt.player.body:position()
+  for _, thing in ipairs(all) do
+    if attempt.touched[thing.key] and counts[thing.name] <= RARE and not bot:shuns(thing) then
+      for index, move in ipairs(attempt.task.moves) do
+        local choice = { key = ("use %d %s"):format(index, thing.key), rank = USE, distance = math.abs(thing.x - x) }
+        choice.place, choice.move = { x = thing.x, y = thing.y, dx = thing.x < x and -1 or 1, dy = 0 }, move
+        choice.thing, choice.stamp = thing, attempt.kinds
+        table.insert(list, choice)
+      end
+    end
+  end
+end
+
+---Moves are also made at the rim of what can be reached, first where that faces something sought.
 ---@param list tileweld.solve.Choice[]
 ---@param bot tileweld.solve.Bot
 ---@param memory tileweld.solve.Memory
@@ -160,6 +180,7 @@ function choices.list(bot, memory)
     { key = "wait", rank = LAST, distance = 0, stamp = attempt.discoveries, seconds = 6 },
   }
   add_touches(list, bot, memory, all)
+  add_uses(list, bot, all)
   add_moves(list, bot, memory, all)
   for index, choice in ipairs(list) do
     choice.index, open[#open + 1] = index, memory.stamps[choice.key] ~= choice.stamp and choice or nil

@@ -17,6 +17,7 @@ Explorer.__index = Explorer
 
 -- For each further try after a death: the seconds to go back, and to wait there.
 local RETRIES = { { 0.8, 0.35 }, { 0.8, 0.9 }, { 1.5, 1.4 }, { 1.5, 2 }, { 3, 0.6 }, { 3, 1.7 } }
+local MOST_WAITS = 12
 local MOST_UNDONE = 6
 local FURTHER = 4 -- Seconds after the last death, from which one counts as another obstacle's.
 
@@ -94,8 +95,11 @@ function Explorer:_do(choice)
   memory.stamps[choice.key] = choice.stamp
   if choice.seconds then
     local has_changed = self:_try(function()
-      bot:wait(choice.seconds)
+      bot:wait(choice.seconds, memory.waits < MOST_WAITS)
     end)
+    if has_changed and memory.waits < MOST_WAITS then
+      memory.waits, memory.stamps[choice.key] = memory.waits + 1, nil -- It may go on changing.
+    end
     memory.changes = memory.changes + (has_changed and 1 or 0)
     return true
   end
@@ -105,7 +109,7 @@ function Explorer:_do(choice)
   end
   local has_changed = bot.attempt.level.world:changes() ~= revision
   local is_futile
-  if thing then
+  if thing and not choice.move then
     memory.tries[thing.key] = (memory.tries[thing.key] or 0) + 1
     is_futile = thing.is_door and not has_changed
     bot.shut[thing.key] = is_futile
@@ -117,7 +121,7 @@ function Explorer:_do(choice)
   if is_futile and bot:can_play() and self._undone < MOST_UNDONE and not (thing and choice.rank > 0) then
     self._undone = self._undone + 1
     bot:rewind(start)
-  elseif thing then
+  elseif thing and not choice.move then
     memory.stamps[thing.key] = bot.attempt.discoveries + memory.changes
   end
   return true
@@ -149,7 +153,7 @@ end
 ---@param bot tileweld.solve.Bot
 ---@param on_dead_end fun() Called at each point from which it gets no further.
 return function(bot, on_dead_end)
-  local memory = { stamps = { pause = 0 }, tries = {}, changes = 0, fruitless = 0 }
+  local memory = { stamps = { pause = 0 }, tries = {}, changes = 0, waits = 0, fruitless = 0 }
   local self = setmetatable({ _bot = bot, _memory = memory, _forks = {}, _undone = 0 }, Explorer)
   while bot:can_play() do
     if not self:_act() then

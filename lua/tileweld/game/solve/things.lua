@@ -65,7 +65,7 @@ end
 ---The filters of what the level waits for the player to touch.
 ---@param level tileweld.GameLevel
 ---@param player string
----@return any[]
+---@return { [integer]: any, is_all?: boolean } filters With `is_all`, a handler hears of everything.
 local function awaited(level, player)
   local list = {}
   for _, event in ipairs(EVENTS) do
@@ -73,17 +73,29 @@ local function awaited(level, player)
       local first, second = listener.filters[1], listener.filters[2]
       local is_player = first == player or (filters.is_entity(first) and first.kind == player)
       list[#list + 1] = is_player and second or not is_player and first or nil
+      list.is_all = list.is_all or (listener.serial >= 0 and second == nil and (is_player or first == nil))
     end
   end
   return list
 end
 
+---A handler that hears of everything is taken to care for entities and sensors, and not for the ground.
+---@param level tileweld.GameLevel
+---@param heeded table As `awaited` gives it.
+---@param value any
+---@param is_sensor? boolean
+---@return boolean
+local function is_among(level, heeded, value, is_sensor)
+  return heeded.is_all and (is_sensor or filters.is_entity(value)) or things.matches_any(level, heeded, value)
+end
+
 ---@param level tileweld.GameLevel
 ---@param player string
 ---@param value any
+---@param is_sensor boolean
 ---@return boolean
-function things.is_heeded(level, player, value)
-  return things.matches_any(level, awaited(level, player), value)
+function things.is_heeded(level, player, value, is_sensor)
+  return is_among(level, awaited(level, player), value, is_sensor)
 end
 
 ---Every cell and object of the level's terrain.
@@ -125,13 +137,13 @@ function things.box_of(level, hit)
 end
 
 ---@param attempt tileweld.solve.Attempt
----@param wanted any[] Filters.
+---@param wanted table As `awaited` gives it.
 ---@return tileweld.solve.Thing[]
 local function on_terrain(attempt, wanted)
   local level, list, seen = attempt.level, {}, {}
   things.each_place(level, function(hit)
     local key = things.key(hit)
-    if key and not seen[key] and things.matches_any(level, wanted, hit) then
+    if key and not seen[key] and is_among(level, wanted, hit, hit.sensor) then
       local thing =
         { key = key, name = things.name(level, hit), value = hit, is_solid = not hit.sensor, is_heeded = true }
       thing.x, thing.y, thing.width, thing.height = things.box_of(level, hit)
@@ -153,7 +165,7 @@ function things.list(attempt)
       local thing =
         { key = things.key(entity), name = entity.kind, value = entity, width = entity.width, height = entity.height }
       thing.x, thing.y = entity.body:position()
-      thing.is_solid, thing.is_heeded = not entity.shape:is_sensor(), things.matches_any(level, heeded, entity)
+      thing.is_solid, thing.is_heeded = not entity.shape:is_sensor(), is_among(level, heeded, entity)
       thing.is_door = thing.is_solid and thing.is_heeded and entity.body:type() == "static"
       list[#list + 1] = thing
     end
@@ -161,10 +173,11 @@ function things.list(attempt)
   for _, filter in ipairs(heeded) do
     others[#others + 1] = type(filter) ~= "table" and not kinds[filter] and filter or nil
   end
-  local revision = level.world:changes()
+  others.is_all = heeded.is_all
+  local revision, is_any = level.world:changes(), others[1] or others.is_all
   if not (attempt.places and attempt.places.revision == revision) then
-    attempt.places = others[1] and on_terrain(attempt, others) or {}
-    attempt.places.revision = others[1] and revision
+    attempt.places = is_any and on_terrain(attempt, others) or {}
+    attempt.places.revision = is_any and revision
   end
   for _, thing in ipairs(attempt.places) do
     list[#list + 1] = thing
