@@ -99,6 +99,27 @@ describe("what stands still", function()
     assert.is_true(changed()[3] >= 40)
   end)
 
+  for _, sensor in ipairs({ false, true }) do
+    it("is no static body while it is tweened" .. (sensor and ", nor a sensor" or ""), function()
+      local coin = world:body({ x = 3, shapes = { { type = "circle", radius = 0.2, sensor = sensor } } })
+      local function tween(steps, way)
+        scene.run(world, steps, function()
+          coin:set_position(scene.x(coin) + way, 0)
+        end)
+        return #world:query(0, -1, 9, 1, STILL)
+      end
+      assert.equal(0, tween(3, 0.05))
+      assert(changed())
+      assert.same({ 0, 0, 0 }, { tween(20, 0.05), tween(2, 0), tween(1, 0.05), changed() })
+      assert.near(3, coin:velocity_at(0, 0), 1e-3)
+      assert.same({ 1, 0, 0 }, { tween(10, 0), coin:velocity_at(0, 0) })
+      assert_changed(4.1, 4.3)
+      assert.equal(0, tween(3, 0.05))
+      scene.run(world, 1)
+      assert.equal(1, #world:query(0, -1, 9, 1, STILL))
+    end)
+  end
+
   it("gives no boxes for a revision that is missing or too old", function()
     local door = world:body({ shapes = { { type = "box", width = 1, height = 2 } } })
     for x = 1, 600 do

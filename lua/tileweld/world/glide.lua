@@ -3,6 +3,7 @@
 local install = require("tileweld.world.install")
 local limits = require("tileweld.base.limits")
 local measure = require("tileweld.world.measure")
+local space = require("tileweld.world.space")
 
 ---Lengths are metres, in the engine's frame.
 ---@class tileweld.Glide
@@ -12,6 +13,7 @@ local measure = require("tileweld.world.measure")
 ---@field angle number
 ---@field moves integer For how many steps in a row the game has moved it, if it has since the last.
 ---@field moved boolean Whether it has.
+---@field unsettled integer For how many more steps it counts as moving, and so not as still.
 ---@field vx number What the last step added to its own velocity.
 ---@field vy number
 ---@field spin number
@@ -21,6 +23,7 @@ local measure = require("tileweld.world.measure")
 local glide = {}
 
 local TOP_SPEED, TOP_SPIN = 30, 15 -- a second. Anything faster is a teleport.
+local SETTLING_STEPS = 8 -- since a tween that keeps to whole pixels pauses between them
 
 ---Call this before the game moves a body.
 ---@param body tileweld.Body
@@ -28,7 +31,8 @@ function glide.note(body)
   if body._record.type == "dynamic" then
     return
   elseif not body._glide then
-    body._glide = { body = body, x = 0, y = 0, angle = 0, moves = 0, moved = false, vx = 0, vy = 0, spin = 0 }
+    body._glide =
+      { body = body, x = 0, y = 0, angle = 0, moves = 0, moved = false, unsettled = 0, vx = 0, vy = 0, spin = 0 }
     table.insert(body._world._glides, body._glide)
   end
   local state = body._glide --[[@as tileweld.Glide]]
@@ -42,7 +46,7 @@ end
 ---@return boolean
 local function can_travel(body)
   local fits = body._reach <= limits.moving_reach and #body._shapes <= limits.moving_shapes
-  return fits and body._record.enabled and body._record.type ~= "dynamic" and measure.solid_shapes(body)[1] ~= nil
+  return fits and body._record.enabled and measure.solid_shapes(body)[1] ~= nil
 end
 
 ---@param state tileweld.Glide
@@ -54,7 +58,11 @@ local function set_off(state, dt, last_vy)
   local vx, vy = (x - state.x) / dt, (y - state.y) / dt
   local spin = ((angle - state.angle + math.pi) % (2 * math.pi) - math.pi) / dt
   local is_slow = vx * vx + vy * vy <= TOP_SPEED ^ 2 and math.abs(spin) <= TOP_SPIN
-  if not (is_slow and (vx ~= 0 or vy ~= 0 or spin ~= 0) and state.moves > 1 and can_travel(body)) then
+  if not (is_slow and (vx ~= 0 or vy ~= 0 or spin ~= 0) and state.moves > 1 and body._record.type ~= "dynamic") then
+    return
+  end
+  state.vx, state.vy, state.spin, state.unsettled = vx, vy, spin, SETTLING_STEPS
+  if not can_travel(body) then
     return
   elseif body._type == "static" then -- which no engine moves
     state.is_kinematic = true
@@ -65,7 +73,7 @@ local function set_off(state, dt, last_vy)
   driver:set_one_way_past(body._id, (own_y + last_vy) * dt, 0, false) -- which the new pose has wiped
   driver:set_velocity(body._id, own_x + vx, own_y + vy, own_spin + spin)
   state.x, state.y, state.angle = x + own_x * dt, y + own_y * dt, angle + own_spin * dt
-  state.vx, state.vy, state.spin, state.own = vx, vy, spin, { own_x, own_y, own_spin }
+  state.own = { own_x, own_y, own_spin }
 end
 
 ---@param world tileweld.World
@@ -77,12 +85,14 @@ function glide.before_step(world, dt)
     list[i], state.vx, state.vy, state.spin = nil, 0, 0, 0
     if state.moved and state.body._live then
       kept = kept + 1
-      list[kept], state.moved = state, false
+      list[kept], state.moved, state.unsettled = state, false, math.max(state.unsettled - 1, 0)
       set_off(state, dt, last_vy)
     else
       state.body._glide = nil
       if state.body._live and state.body._type == "kinematic" and state.body._record.type == "static" then
         install.body(state.body, install.AT_REST)
+      elseif state.body._live then
+        space.follow(state.body)
       end
     end
   end
@@ -101,6 +111,7 @@ function glide.after_step(world)
       world._driver:set_velocity(body._id, own[1], own[2], own[3])
       state.own = nil
     end
+    space.follow(body)
   end
 end
 

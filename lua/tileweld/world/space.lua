@@ -27,14 +27,14 @@ end
 local PLAY = 0.02 -- metres that any point of a resting tile body may stray
 local SETTLING = 0.5 -- seconds
 
----Static bodies are still, and so is a dynamic tile body once it sleeps or has kept its place for a while. Sleep alone
----would not do: whatever walks on a body keeps it awake.
+---A static body is still unless it is being tweened. A dynamic tile body is still once it sleeps or has kept its place
+---for a while. Sleep alone would not do: whatever walks on a body keeps it awake.
 ---@param body tileweld.Body
 ---@param dt number Since it was last asked.
 ---@return boolean
 local function is_still(body, dt)
   if not (body._link and body._type == "dynamic") then
-    return body._type == "static"
+    return body._record.type == "static" and not (body._glide and body._glide.unsettled > 0)
   end
   local driver, rest = body._world._driver, body._rest or { x = math.huge, y = 0, angle = 0, seconds = 0 }
   local is_awake = driver:is_awake(body._id)
