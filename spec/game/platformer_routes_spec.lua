@@ -258,6 +258,24 @@ describe("the platformer's go_to", function()
     assert_arrives(scene)
   end)
 
+  it("lands on a lift after being saved on its way there", function()
+    local definition = stage.definition(".P" .. ("."):rep(24) .. "\n####" .. ("."):rep(17) .. "#####", NO_WALLS)
+    function definition.script(level)
+      level:spawn("lift", { type = "kinematic", x = 5.5, y = 1.25, width = 2.8, height = 0.5 }).update = function(lift)
+        lift.body:set_velocity(level.time % 8 < 4 and 3.5 or -3.5, 0)
+      end
+    end
+    local game = stage.game({ definition })
+    assert(game.level.player.controller:go_to(24.5, 0.5))
+    stage.run(game, 10, nil, function()
+      return game.level.player:position() > 4.5
+    end)
+    assert.is_false(game.level.player.controller.grounded)
+    assert(game:restore(game:save()))
+    stage.run(game, 10)
+    assert.near(24.5, game.level.player:position(), 0.1)
+  end)
+
   it("rides a lift up", function()
     local scene = start("........G.\n" .. (".......###\n"):rep(9) .. ".P.....###\n##########", NO_WALLS)
     add_lift(scene, 5, 10.5, 0, -9)

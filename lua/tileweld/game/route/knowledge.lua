@@ -19,7 +19,7 @@ Knowledge.__index = Knowledge
 local MOST_GRAPHS = 64
 local MOST_PLANS = 256 -- Goals, for each graph.
 -- In rays' worth of time. A step takes no more than its share. What is not used is saved up, for a call of go_to.
-local WORK_A_SECOND, SHARE, MOST_SAVED = 150000, 4000, 100000
+local WORK_A_SECOND, SHARE, MOST_SAVED = 150000, 4000, 70000
 
 ---@param level tileweld.GameLevel
 ---@return tileweld.route.Knowledge

@@ -19,6 +19,7 @@ local repertoire = require("tileweld.game.route.repertoire")
 ---@field package _nearest number The least distance to the link's start so far,
 ---@field package _idle number and the seconds since that last shrank.
 ---@field package _x? number Where it last walked to.
+---@field package _stalled_at? number
 ---@field package _off_node integer Steps for which it has been off the node.
 ---@field coast integer Steps for which it may run on towards `_side` without a look.
 ---@field package _side integer
@@ -182,6 +183,9 @@ function Pilot:record()
     flight[name] = move[name]
   end
   flight.x = move.deck and landing.x or move.x
+  if move.deck and not move.deck.body:is_destroyed() then -- It is known by where it is.
+    flight.offset, flight.deck_x, flight.deck_y = move.x, move.deck.body:position()
+  end
   for _, name in ipairs(MOVE_PLACES) do
     local at = move[name]
     flight[name] = at and { x1 = at.x1, y1 = at.y1, x2 = at.x2, y2 = at.y2, side = at.side }
@@ -193,9 +197,22 @@ end
 ---@param flight table
 function Pilot:resume(flight)
   local state, x, y = self.state, flight.to_x, flight.to_y
-  self.move, self._due, self._has_left = flight, flight.left, flight.has_left
+  local move = { x = flight.x, drop = flight.drop } ---@type table
+  for _, name in ipairs(MOVE_NUMBERS) do
+    move[name] = flight[name]
+  end
+  for _, name in ipairs(MOVE_PLACES) do
+    move[name] = flight[name]
+  end
+  self.move, self._due, self._has_left = move, flight.left, flight.has_left
   self._landing = { x = x, y = y, to = goals.beneath(self.graph, x, y) } --[[@as any]]
   state.steps, state.air_jumps, state.passed = flight.steps, flight.jumps, flight.passed
+  for _, deck in ipairs(self.graph.decks) do
+    local deck_x, deck_y = deck.body:position()
+    if flight.offset and abs(deck_x - flight.deck_x) + abs(deck_y - flight.deck_y) < self.graph.probe.cell then
+      move.deck, move.x, self._landing.to = deck, flight.offset, deck
+    end
+  end
 end
 
 ---Starts the first of some moves that ends safely, wherever that is.
@@ -287,25 +304,28 @@ function Pilot:_walk(input, x, tolerance)
     self._x, self._nearest = x, self._nearest + abs(x - (self._x or x)) -- What it follows has moved.
   end
   self:_steer(input, x, self.link.grip, vx)
-  local speed = (state.speed + state.carry) * side
-  if input[side > 0 and "right" or "left"] == true and speed > 0 and node.kind == "floor" and not self._is_wary then
-    local top = probe.tuning.run_speed + abs(state.carry)
-    local braking = top * top / (probe.tuning.acceleration * (self.link.grip or 1))
-    self.coast, self._side = max(min(math.floor((distance - braking - probe.width) / (top * probe.dt)), COAST), 0), side
-  end
   if distance <= tolerance and abs(state.speed + state.carry - vx) < STILL * probe.meter then
     self._nearest, self._idle = math.huge, 0
     return "there"
   end
-  local turning = min(2 * probe.tuning.run_speed / max(probe.tuning.acceleration * state.grip, 1e-9), WAIT / 3)
-  local is_blocked = self:_is_stalled(distance, STALL / 8)
-    and abs(state.speed + state.carry - vx) < probe.tuning.run_speed / 4
-  if is_blocked and distance > probe.pitch and self._steps % 15 == 0 then
-    local live = probe:live(self._controller._entity.body)
-    if live:cast(state.x, state.y - probe.skin, side * 2 * probe.skin, 0) and self:_hop(side, live) then
+  local is_stalled = self:_is_stalled(distance, STALL / 8)
+  if
+    self._idle == 0
+    and input[side > 0 and "right" or "left"] == true
+    and node.kind == "floor"
+    and not self._is_wary
+  then
+    local top = probe.tuning.run_speed + abs(state.carry)
+    local braking = top * top / (probe.tuning.acceleration * (self.link.grip or 1))
+    self.coast, self._side = max(min(math.floor((distance - braking - probe.width) / (top * probe.dt)), COAST), 0), side
+  elseif is_stalled and distance > probe.pitch and self._steps % 15 == 0 then
+    local is_blocked = abs(state.x - (self._stalled_at or math.huge)) < probe.skin / 4 -- and not just turning on ice
+    self._stalled_at = state.x
+    if is_blocked and self:_hop(side, probe:live(self._controller._entity.body)) then
       self:_fly(input)
     end
   end
+  local turning = min(2 * probe.tuning.run_speed / max(probe.tuning.acceleration * state.grip, 1e-9), WAIT / 3)
   return self._idle > STALL + turning and "failed" or nil
 end
 
