@@ -2,6 +2,8 @@
  * is told only of those that do. */
 #include "senses.h"
 
+#include <string.h>
+
 #include "../core/query/senses.h"
 #include "space.h"
 #include "terrain.h"
@@ -11,6 +13,7 @@
 
 typedef struct senses {
   tw_senses_def def;
+  double max_slope; /* that `def.flattest` is of */
   tw_sensed now[TW_SENSES], told[TW_SENSES];
 } senses;
 
@@ -21,9 +24,9 @@ static bool is_same_thing(const tw_sensed *a, const tw_sensed *b) {
 }
 
 /* The first sense that has changed, or TW_SENSES. */
-static int next_change(const senses *self) {
+static int next_change(const tw_sensed *now, const tw_sensed *told) {
   int i = 0;
-  for (const tw_sensed *a = self->now, *b = self->told; i < TW_SENSES; i++, a++, b++)
+  for (const tw_sensed *a = now, *b = told; i < TW_SENSES; i++, a++, b++)
     if (a->gap != b->gap || a->normal.x != b->normal.x || a->normal.y != b->normal.y || !is_same_thing(a, b))
       break;
   return i;
@@ -34,6 +37,7 @@ static int senses_new(lua_State *L) {
                        .filter.streamed = true};
   senses *self = twl_push_userdata(L, SENSES, sizeof *self);
   self->def = def;
+  self->max_slope = NAN;
   return 1;
 }
 
@@ -62,25 +66,29 @@ static int senses_update(lua_State *L) {
   def->reach.x = check_range(L, ACROSS, "across", 0, FAR, "a number from 0 to 1e+15");
   def->reach.y = check_range(L, UPRIGHT, "upright", 0, FAR, "a number from 0 to 1e+15");
   def->dx = check_range(L, DX, "dx", -FAR, FAR, "a number from -1e+15 to 1e+15");
-  def->flattest = cos(check_range(L, MAX_SLOPE, "max_slope", 0, 1.57, "radians from 0 to 1.57")) - 1e-6;
+  double max_slope = check_range(L, MAX_SLOPE, "max_slope", 0, 1.57, "radians from 0 to 1.57");
+  if (max_slope != self->max_slope) def->flattest = cos(self->max_slope = max_slope) - 1e-6;
   def->dropping = lua_toboolean(L, DROPPING);
   tw_point centre;
-  twl_check_status(L, tw_sense_around(&space->space, def, &centre, self->now), "senses");
-  self->now[TW_AHEAD] = (tw_sensed){.gap = self->now[TW_AHEAD].gap, .normal = self->now[TW_AHEAD].normal};
+  tw_sensed now[TW_SENSES];
+  twl_check_status(L, tw_sense_around(&space->space, def, &centre, now), "senses");
+  now[TW_AHEAD] = (tw_sensed){.gap = now[TW_AHEAD].gap, .normal = now[TW_AHEAD].normal};
+  bool changed = next_change(now, self->told) < TW_SENSES;
+  if (changed) memcpy(self->now, now, sizeof now);
   lua_pushnumber(L, centre.x);
   lua_pushnumber(L, centre.y);
-  lua_pushboolean(L, next_change(self) < TW_SENSES);
+  lua_pushboolean(L, changed);
   return 3;
 }
 
 static int senses_take(lua_State *L) {
   senses *self = check_senses(L);
-  int index = next_change(self);
+  int index = next_change(self->now, self->told);
   if (index == TW_SENSES) return 0;
   const tw_sensed *sensed = &self->now[index];
   bool is_new = !is_same_thing(sensed, &self->told[index]);
   self->told[index] = *sensed;
-  lua_pushboolean(L, next_change(self) < TW_SENSES);
+  lua_pushboolean(L, next_change(self->now, self->told) < TW_SENSES);
   lua_pushinteger(L, index + 1);
   if (isinf(sensed->gap)) return 2;
   lua_pushnumber(L, sensed->gap);

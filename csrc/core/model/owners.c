@@ -3,8 +3,9 @@
 
 #include "state.h"
 
+/* The corner after the last is the first. */
 static tw_point corner_of(const tw_path *path, size_t index, tw_far at, tw_point from) {
-  tw_far point = path->points[index % path->count];
+  tw_far point = path->points[index < path->count ? index : 0];
   return (tw_point){(double)(point.x + at.x) - from.x, (double)(point.y + at.y) - from.y};
 }
 
@@ -61,7 +62,7 @@ static tw_status keep_nearest(void *context, const tw_stamp *stamp) {
 tw_owner tw_terrain_owner(const tw_terrain *terrain, tw_point point, tw_point normal, uint32_t material) {
   const tw_terrain_def *def = &terrain->def;
   /* Engines put a contact a little way off the surface. */
-  double depth = fmax(3 * def->min_segment, fmin(def->cell_width, def->cell_height) / 1024);
+  double depth = tw_greater(3 * def->min_segment, tw_lesser(def->cell_width, def->cell_height) / 1024);
   tw_point inside = {point.x - normal.x * depth, point.y - normal.y * depth};
   nearest_search search = {.terrain = terrain, .material = material, .distance = INFINITY};
   tw_box units;

@@ -9,8 +9,8 @@
 #define SUNK 0.02
 #define OVERHANG 0.2 /* the downward part of a normal beyond which a wall is a ceiling */
 
-/* Besides the senses: the highest face that is not too steep, and the highest one-way slope above the feet.
- */
+/* Besides the senses: the highest faces that are not too steep, which the senses' own slots leave out until
+ * the search is over, and the highest one-way slope above the feet. */
 enum { GENTLE_GROUND = TW_SENSES, GENTLE_AHEAD, RAMP_AHEAD, SLOTS };
 
 typedef struct search {
@@ -51,7 +51,7 @@ static bool meet_round(const search *s, const side *own, tw_point across, meetin
   return true;
 }
 
-static bool meet(const search *s, side own, meeting *met) {
+static inline bool meet(const search *s, side own, meeting *met) {
   tw_point across = {own.out.y, -own.out.x};
   if (own.radius > 0 || s->shape.radius > 0) return meet_round(s, &own, across, met);
   tw_point a = tw_minus(s->shape.points[0], own.middle), b = tw_minus(s->shape.points[1], own.middle);
@@ -65,11 +65,16 @@ static bool meet(const search *s, side own, meeting *met) {
   return met->gap >= -own.behind && met->gap <= own.beyond;
 }
 
-/* Of two faces that are equally near, the left one is kept. */
+/* Of two faces that are equally near, the left one counts. */
+static bool is_better(const search *s, int slot, double gap, double x) {
+  double lead = s->best[slot].gap - gap;
+  return lead > s->query.slack || (lead >= -s->query.slack && x < s->best_x[slot]);
+}
+
 static void keep(search *s, int slot, const meeting *met) {
+  if (!is_better(s, slot, met->gap, met->point.x)) return;
   const tw_query *query = &s->query;
-  double lead = s->best[slot].gap - met->gap, down = s->def->down;
-  if (lead < -query->slack || (lead <= query->slack && met->point.x >= s->best_x[slot])) return;
+  double down = s->def->down;
   tw_point point = {s->centre.x + met->point.x, s->centre.y + met->point.y * down};
   if (query->local != &query->probe) point = tw_move_into(query->pose, point);
   s->best_x[slot] = met->point.x;
@@ -80,7 +85,7 @@ static void keep(search *s, int slot, const meeting *met) {
                               s->facet->one_way};
 }
 
-static void test_feet(search *s, double x, int any, int gentle) {
+static inline void test_feet(search *s, double x, int any, int gentle) {
   const tw_senses_def *def = s->def;
   double inset = tw_lesser(INSET * def->meter, s->half.x / 2),
          behind = tw_lesser(def->reach.y, 2 * s->half.y);
@@ -95,8 +100,7 @@ static void test_feet(search *s, double x, int any, int gentle) {
     if (any == TW_AHEAD && is_gentle && s->normal.x != 0) keep(s, RAMP_AHEAD, &met);
     return;
   }
-  keep(s, any, &met);
-  if (is_gentle && gentle != any) keep(s, gentle, &met);
+  keep(s, is_gentle ? gentle : any, &met);
 }
 
 /* A capsule rolls over whatever is lower than the point where the steepest ground would touch it. */
@@ -141,7 +145,9 @@ static void test_facet(tw_query *query, const tw_facet *facet) {
 
 /* A corner of the box may touch a steep slope while the rest of it stands on a floor. */
 static void prefer_gentle(search *s, int slot, int gentle) {
-  if (-s->best[slot].normal.y * s->def->down < s->def->flattest && isfinite(s->best[gentle].gap))
+  bool is_steep = -s->best[slot].normal.y * s->def->down < s->def->flattest;
+  if (isfinite(s->best[gentle].gap) &&
+      (is_steep || is_better(s, slot, s->best[gentle].gap, s->best_x[gentle])))
     s->best[slot] = s->best[gentle];
 }
 

@@ -123,16 +123,17 @@ void tw_tree_search(const tw_tree *tree, const tw_probe *probe, const double *li
   tw_box from = probe->box;
   tw_point move = {probe->move.x * *limit, probe->move.y * *limit};
   tw_box all = joined(from, (tw_box){from.x1 + move.x, from.y1 + move.y, from.x2 + move.x, from.y2 + move.y});
+  bool moves = probe->move.x != 0 || probe->move.y != 0;
   for (int count = tree->root != NULL; count > 0;) {
     tw_node *node = stack[--count];
     tw_box box = node->box;
     if (box.x1 > all.x2 || box.x2 < all.x1 || box.y1 > all.y2 || box.y2 < all.y1) continue;
-    if (!tw_probe_nears(probe, box, *limit)) continue;
+    if (moves ? !tw_probe_nears(probe, box, *limit) : *limit < 0) continue;
     if (node->height == 0) {
       visit(context, node);
       continue;
     }
-    int nearer = progress(node->children[1], move) < progress(node->children[0], move);
+    int nearer = moves && progress(node->children[1], move) < progress(node->children[0], move);
     stack[count++] = node->children[!nearer];
     stack[count++] = node->children[nearer];
   }

@@ -124,6 +124,14 @@ static tw_status test_side(walker *w, const visit *v, tw_side side) {
   return TW_OK;
 }
 
+/* Whether a probe that does not move comes as far as one of a cell's borders. */
+static bool reaches_side(const walker *w, tw_far at, tw_side side) {
+  return side == TW_TOP      ? w->low[1] <= (double)at.y
+         : side == TW_BOTTOM ? w->high[1] >= (double)(at.y + 1)
+         : side == TW_LEFT   ? w->low[0] <= (double)at.x
+                             : side == TW_INNER || w->high[0] >= (double)(at.x + 1);
+}
+
 static tw_status test_cell(walker *w, visit *v) {
   if (!tw_admits_cell(w->query, w->terrain, v->at)) return TW_OK;
   for (size_t i = 0; i < v->reading.patch->count; i++) {
@@ -133,7 +141,8 @@ static tw_status test_cell(walker *w, visit *v) {
       if (w->move[0] != 0) TW_TRY(test_side(w, v, w->move[0] > 0 ? TW_LEFT : TW_RIGHT));
       if (w->move[1] != 0) TW_TRY(test_side(w, v, w->move[1] > 0 ? TW_TOP : TW_BOTTOM));
     } else {
-      for (tw_side side = TW_TOP; side <= TW_INNER; side++) TW_TRY(test_side(w, v, side));
+      for (tw_side side = TW_TOP; side <= TW_INNER; side++)
+        if (w->query->quest != TW_FACES || reaches_side(w, v->at, side)) TW_TRY(test_side(w, v, side));
     }
   }
   return TW_OK;

@@ -23,7 +23,7 @@ local trip = require("tileweld.game.controller.trip")
 ---@field _level tileweld.GameLevel
 ---@field _entity tileweld.Entity
 ---@field _tuning table
----@field _shown table The fields that the game may only read.
+---@field _shown table The methods, and the fields that the game may only read.
 ---@field _state tileweld.ControllerState
 ---@field _held { x: number, y: number, down: boolean, jump: boolean? } The input of this step; x and y are signed.
 ---@field _trip tileweld.Trip|false
@@ -39,7 +39,6 @@ local trip = require("tileweld.game.controller.trip")
 local Controller = {}
 
 local OWNED = { grounded = true, ground = true, wall = true, sliding = true, climbing = true }
-local INHERITS = { __index = Controller }
 
 ---@param self tileweld.Controller
 ---@param key any
@@ -101,9 +100,8 @@ function Controller._new(level, entity, changes, restoring)
   if (gx ~= 0 or gy == 0) and not (tuning.top_down or restoring) then
     check.fail("control: expected gravity along the y axis, got %.14g, %.14g; or give top_down = true", gx, gy)
   end
-  local methods = { tune = Controller.tune, go_to = Controller.go_to, stop = Controller.stop, route = Controller.route }
   local self = { enabled = true, facing = 1, _level = level, _entity = entity, _held = { x = 0, y = 0, down = false } }
-  self._probe, self._shown = Probe.new(level.world, entity), setmetatable(methods, INHERITS)
+  self._probe, self._shown = Probe.new(level.world, entity), fields.of(Controller)
   self._probe.down = (level._definition.terrain or {}).y_up and -1 or 1
   self._pull, self._weightless, self._is_watched, self._trip = 0, false, true, false
   state.clear(self)
