@@ -36,7 +36,12 @@ static int terrain_weigh(lua_State *L) {
   const double numbers[] = {weight.mass,   weight.centre.x, weight.centre.y, weight.inertia, weight.box.x1,
                             weight.box.y1, weight.box.x2,   weight.box.y2,   weight.skin};
   for (int i = 0; i < 9; i++) lua_pushnumber(L, numbers[i]);
-  twl_push_points(L, weight.rim, TW_RIM_POINTS);
+  size_t corners = 1; /* one vertex is often the furthest in several directions */
+  for (int i = 1; i < TW_RIM_POINTS; i++) {
+    tw_point point = weight.rim[i], last = weight.rim[corners - 1];
+    if (point.x != last.x || point.y != last.y) weight.rim[corners++] = point;
+  }
+  twl_push_points(L, weight.rim, corners);
   return 10;
 }
 

@@ -60,12 +60,18 @@ typedef struct scales {
   tw_weight weight;
 } scales;
 
+static void push_rim(scales *s, int direction, double out, tw_point point) {
+  if (out <= s->furthest[direction]) return;
+  s->furthest[direction] = out;
+  s->weight.rim[direction] = point;
+}
+
+/* The second half of the directions are the opposites of the first. */
 static void stretch_rim(scales *s, tw_point point) {
-  for (int i = 0; i < TW_RIM_POINTS; i++) {
+  for (int i = 0; i < TW_RIM_POINTS / 2; i++) {
     double out = tw_inner(point, s->directions[i]);
-    if (out <= s->furthest[i]) continue;
-    s->furthest[i] = out;
-    s->weight.rim[i] = point;
+    push_rim(s, i, out, point);
+    push_rim(s, i + TW_RIM_POINTS / 2, -out, point);
   }
 }
 

@@ -88,6 +88,9 @@ end
 ---@param b integer
 ---@return integer
 function categories.union(a, b)
+  if a == 0 or a == b then
+    return b
+  end
   local bit = 1
   while bit <= b do
     if b % (2 * bit) >= bit and a % (2 * bit) < bit then

@@ -60,9 +60,10 @@ local function update_alone(self)
   local cells, journal, family, mount = self._cells, self._journal, self._family, self._mount
   local link, streaming = mount.link, mount.streaming
   local is_free = not (journal.is_searched and link:is_busy())
-  local is_edited = is_free
-    and (journal.is_kept and journal:has_entries() or family.loose[1] ~= nil and family:room() > 0)
-  local pieces = is_edited and breaking.settle(self) or NONE
+  local is_edited = journal.is_kept
+    and is_free
+    and (journal:has_entries() or family.loose[1] ~= nil and family:room() > 0)
+  local pieces = is_edited and journal.is_searched and breaking.settle(self) or NONE
   if streaming and self._alive then
     streaming:calm()
     streaming:follow(self)
@@ -70,7 +71,7 @@ local function update_alone(self)
   if self._alive and cells.native:pending() then
     mount:apply(self)
   end
-  if self._alive then
+  if link.update and self._alive then
     link:update()
   end
   if cells.retired[1] then

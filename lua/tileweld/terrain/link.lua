@@ -8,9 +8,11 @@ local check = require("tileweld.base.check")
 ---@field hit_body? tileweld.Body What hits on the terrain give as their body. Only our worlds have one. They update
 ---each terrain themselves, and show the game cell (0, 0) as a tile body's origin wherever the engine has it.
 ---@field lock? tileweld.Lock Its world's, if that has one.
+---@field cells tileweld.Cells Its terrain's, from before the first `apply`. Not to be changed.
 ---@field resting? boolean Set by the terrain while updating it would do nothing.
 ---@field space? fun(self): tileweld.Space In our worlds: the shapes that ways go round, as they are now.
 ---@field body_id? fun(self, body: any): integer|false|nil In that space. False once destroyed, and nil for a stranger.
+---@field update? fun(self) Ends every update.
 ---@field attach? function Only a tileweld.BodyLink has it.
 ---@field sleepers? function Only a tileweld.SleepLink has it.
 ---@field space? fun(self): tileweld.Space Its world's shapes, which only our worlds can give.
@@ -47,8 +49,6 @@ Link.material = nothing
 Link.before_edit = nothing
 ---@type fun(self) Drains the native terrain's changes into the engine.
 Link.apply = nothing
----@type fun(self) Ends every update.
-Link.update = nothing
 ---@type fun(self, piece: tileweld.BodyLink) Comes when cells have left a tile body as a piece, before any handler.
 Link.split = nothing
 ---@type fun(self)

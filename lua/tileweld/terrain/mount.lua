@@ -35,7 +35,7 @@ end
 ---@param cells tileweld.Cells For a tile body, they have been set moving.
 ---@param like? tileweld.Mount A tile body's, whose damping, gravity and the like it takes.
 function Mount:load(cells, like)
-  self.cells = cells
+  self.cells, self.link.cells = cells, cells
   cells.materials:report_to(self.link)
   if self.moves then
     self.link:attach(cells.origin[1], cells.origin[2], like and like.link)
@@ -219,11 +219,7 @@ end
 ---@param flow tileweld.Flow
 function Mount:weigh(flow)
   local weight = self.cells:weigh(self.link.meter --[[@as number]])
-  local first = 1
-  while weight.rim[first] == 0 do
-    first = first + 1
-  end
-  self.box, self.is_solid = weight.box, weight.rim[first] ~= nil
+  self.box, self.is_solid = weight.box, weight.rim[3] ~= nil
   self.link:weigh(weight)
   self:follow(flow)
 end

@@ -49,10 +49,10 @@ function Link.new(world, terrain)
 end
 
 function Link:apply()
-  local driver, terrain = handles.driver(self, "terrain"), self.terrain
-  local native, body = read.native(terrain), self._body._type ~= "static" and self._body._id or nil
+  local driver, cells, body = handles.driver(self, "terrain"), self.cells, self._body
+  local native, moving = cells.native, body._type ~= "static" and body._id or nil
   self._world._events.natives[self._id] = native
-  self.lock:hold(driver.apply, driver, self._id, native, read.settings(terrain).y_up, read.materials(terrain), body)
+  self.lock:hold(driver.apply, driver, self._id, native, cells.settings.y_up, cells.materials.list, moving)
 end
 
 ---Sends the terrain's edits to the engine, and runs none of the game's handlers.

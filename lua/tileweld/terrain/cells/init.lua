@@ -365,7 +365,7 @@ end
 ---@field y number
 ---@field inertia number About it.
 ---@field box number[] Around all shapes.
----@field rim number[] The outermost vertices that collide, as x, y pairs. All 0 if nothing does.
+---@field rim number[] The outermost vertices that collide, as x, y pairs. Just 0, 0 if nothing does.
 ---@field skin number How far inside those it touches the ground.
 
 ---@param meter number

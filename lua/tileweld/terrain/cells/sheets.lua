@@ -396,13 +396,10 @@ function Cells:admit_grid(name, grid)
   end
 end
 
----The only layer, or with `pick` the only one on which something collides.
+---With `pick`, the only layer on which something collides.
 ---@param layers tileweld.CellLayer[]
 ---@return tileweld.CellLayer?
 local function only_layer(layers)
-  if not layers[2] then
-    return layers[1]
-  end
   local found, count = nil, 0
   for _, layer in ipairs(layers) do
     if not layer.base.sheet.idle then
@@ -416,10 +413,11 @@ end
 ---@param name any
 ---@return tileweld.CellLayer
 function Cells:layer(name)
-  local layer = self.named[name] or (name == nil and only_layer(self.layers))
+  local layers = self.layers
+  local layer = name == nil and (layers[2] == nil and layers[1] or only_layer(layers)) or self.named[name]
   if not layer then
     local names = {}
-    for i, known in ipairs(self.layers) do
+    for i, known in ipairs(layers) do
       names[i] = check.show(known.name)
     end
     if #names == 0 then
