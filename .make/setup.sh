@@ -26,7 +26,7 @@ for goal; do
   dist) packages="$packages zip $mingw" zig=true sources=true ;;
   check-dist) packages="$packages zip $mingw wine wine64 $window" zig=true sources=true ;;
   web) packages="$packages $web" sources=true ;;
-  check-web | bench-web) packages="$packages $web unzip chromium $window" sources=true ;;
+  check-web* | bench-web) packages="$packages $web unzip chromium $window" sources=true ;;
   check-arm64) packages="$packages zip $arm64" zig=true sources=true ;;
   esac
 done

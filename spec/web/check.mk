@@ -9,6 +9,11 @@ WEB_SPECS = $(call specs_in,engine game core map web) $(WEB_LOVE_SPECS:%=spec/lo
 check-web: web-builds
 	$(call tally,web,$(call for_lua,5.1) web-specs web-pages)
 
+# All the pages, but not the slowest spec files.
+SLOW_SPECS = properties scenarios sweep misuse limits routes brute_force all_features solve examples dungeon
+check-web-quick:
+	@$(MAKE) check-web WEB_SPECS='$(filter-out $(foreach name,$(SLOW_SPECS),%$(name)_spec.lua),$(WEB_SPECS))'
+
 bench-web: web-builds
 	@$(MAKE) -s $(call for_lua,5.1) web-costs
 
@@ -26,4 +31,4 @@ web-pages:
 web-costs:
 	MEASURE=1 ONLY=examples/ $(WEB_PAGES)
 
-.PHONY: check-web bench-web web-builds web-specs web-pages web-costs
+.PHONY: check-web check-web-quick bench-web web-builds web-specs web-pages web-costs
