@@ -280,10 +280,17 @@ describe("a restored game", function()
   end)
 
   for _, kind in ipairs({ "static", "dynamic" }) do
-    it("drops what had just been cut loose from " .. kind .. " terrain, with its joints", function()
+    it("drops what had just been cut loose from " .. kind .. " terrain, with its joints and event", function()
       local function new_game()
         local terrain = { type = kind, origin = { 3, 7 }, collapse = kind == "static" and { anchors = { "B" } } or nil }
-        return stage.game({ { map = stage.grid("BBBB###"), terrain = terrain, world = { gravity = { 0, 1 } } } })
+        local function script(level)
+          level.splits = 0
+          level.terrain:on("split", function()
+            level.splits = level.splits + 1
+          end)
+        end
+        local map, world = stage.grid("BBBB###"), { gravity = { 0, 1 } }
+        return stage.game({ { map = map, terrain = terrain, world = world, script = script } })
       end
       local game = new_game()
       local level = game.level
@@ -302,6 +309,7 @@ describe("a restored game", function()
       run(copy, 0.5)
       picture.assert_same(game, copy, 0.01)
       level = copy.level
+      assert.same({ 1, {} }, { level.splits, copy.warnings })
       assert.equal(level.terrain, level.stays.other)
       assert.is_true(kind == "static" and level.goes:is_destroyed() or level.goes.other == level.terrain:pieces()[1])
     end)

@@ -178,7 +178,7 @@ function Capture:terrains(save)
   end
   save.terrains, save.tile_bodies = {}, {}
   for index, terrain in ipairs(Physics.terrains(level)) do
-    local whole = { key = level._loaded.terrains[terrain], saved = terrain:save(), pieces = #terrain:pieces() }
+    local whole = { key = level._loaded.terrains[terrain], saved = terrain:save() }
     save.terrains[index] = whole
     if not terrain:is_destroyed() then
       whole.streamed = terrain:streamed()

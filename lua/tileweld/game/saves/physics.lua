@@ -1,10 +1,9 @@
 -- The part of a restore that concerns the world: terrains, the game's own bodies, and joints.
 local check = require("tileweld.base.check")
 local each = require("tileweld.base.each")
-local pairing = require("tileweld.game.saves.pairing")
+local pair = require("tileweld.game.saves.pairing")
 
 local NONE = {}
-local NEAR = { 0.05, 0.5, 1, 2, 4, 16 } -- In cells: ever wider searches for the part that is nearest to an anchor.
 local CORE = 0.35 -- Half the side of the box, as a part of a body's bounds, in which rock means that it is buried.
 
 ---@class tileweld.SavedPhysics
@@ -131,7 +130,8 @@ end
 ---@param terrain tileweld.Terrain
 ---@param node table
 function Physics:_restore_terrain(terrain, node)
-  local options = { maps = self._job.options.maps, max_cells = self._job.options.max_cells }
+  -- What the handlers of "change" do now is overwritten. A "split" that was yet to come comes with the next step.
+  local options = { maps = self._job.options.maps, max_cells = self._job.options.max_cells, resume = true }
   local restored, message = terrain:restore(node.saved, options)
   if not restored then
     options.changed = true
@@ -142,11 +142,8 @@ function Physics:_restore_terrain(terrain, node)
     check.fail("its terrain: %s", message)
   end
   ---@cast restored -nil
-  if not terrain:is_destroyed() then
-    if node.streamed or terrain:streamed() then
-      terrain:stream(node.streamed)
-    end
-    terrain:update() -- Now, so that what its handlers do about the changes is overwritten.
+  if not terrain:is_destroyed() and (node.streamed or terrain:streamed()) then
+    terrain:stream(node.streamed)
   end
   self._pieces[node] = restored.pieces
   self._rooms = terrain == self._level.terrain and restored.rooms or self._rooms
@@ -235,8 +232,6 @@ function Physics:match_bodies(is_last)
   for _, node in ipairs(save.tile_bodies) do
     local terrain = values:get(node.terrain)
     if terrain then
-      -- The terrain's own save has the right velocity, also for a body that has split since its record was taken.
-      node.record.vx, node.record.vy = terrain:body():velocity()
       self:set_body(terrain:body(), node)
       terrain:body().data = values:get(node.data)
     end
@@ -252,55 +247,14 @@ function Physics:match_bodies(is_last)
   end
 end
 
----@param terrain tileweld.Terrain
----@param x number
----@param y number
----@param reach number
----@return boolean
-local function has_cell_near(terrain, x, y, reach)
-  return terrain:cells(x - reach, y - reach, x + reach, y + reach)[1] ~= nil
-end
-
----What had been cut loose in the save has broken off by now, and a joint goes with the part that it is fixed to.
----@param node any A joint's end.
----@param x number The anchor there, in a frame that a terrain shares with the pieces that have just left it.
----@param y number
----@return any body_or_terrain
-function Physics:_joint_end(node, x, y)
-  local values = self._values
-  local given, part = values:get(node), values:is(node, "part") and node.of or node
-  if not (given and values:is(part, "terrain")) then
-    return given
-  end
-  local terrain, pieces = values:get(part), self._pieces[part.whole] or NONE
-  if terrain:body():type() == "static" then
-    return given -- A joint on rock that falls breaks.
-  end
-  for _, share in ipairs(NEAR) do
-    local reach = share * terrain:tile_size()
-    for index = part.whole.pieces + 1, #pieces do
-      local piece = pieces[index]
-      local piece_x, piece_y = piece:body():to_world(x, y)
-      local own_x, own_y = terrain:body():to_world(x, y)
-      if has_cell_near(terrain, own_x, own_y, reach) then
-        return given
-      elseif has_cell_near(piece, piece_x, piece_y, reach) then
-        return given == terrain and piece or piece:body()
-      end
-    end
-  end
-  return given
-end
-
 function Physics:match_joints()
   local nodes, values, world = self._job.save.joints, self._values, self._level.world
   for _, joint in ipairs(self:_pair_later(nodes, world:joints())) do
     joint:destroy()
   end
   for _, node in ipairs(nodes) do
-    local joint, record = self._live[node], node.record
-    local body = self:_joint_end(node.body, record.x, record.y)
-    local other = self:_joint_end(node.other, record.other_x, record.other_y)
+    local joint = self._live[node]
+    local body, other = values:get(node.body), values:get(node.other)
     local is_same = joint and not joint:is_destroyed() and joint.body == body and joint.other == other
     if not (is_same and pcall(joint.restore, joint, node.record)) then
       if joint then

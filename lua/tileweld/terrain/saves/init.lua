@@ -18,9 +18,10 @@ local Terrain = require("tileweld.terrain.class")
 ---@field maps? tileweld.Map[]|fun(path: string): tileweld.Map? For the rooms that were made from maps.
 ---@field changed? boolean Lays the edits over a level that has been changed since the save.
 ---@field check? boolean Only says whether it would work.
+---@field resume? boolean Calls the "change" handlers now, and leaves what is loose to break off at the next update.
 ---@field max_cells? number Refuses a save that describes more; 2^26 by default.
 
-local check_keys = check.options("restore options", { "maps", "changed", "check", "max_cells" })
+local check_keys = check.options("restore options", { "maps", "changed", "check", "resume", "max_cells" })
 
 ---All that has happened to the terrain since it was made. Of a destroyed tile body, that is the pieces left.
 ---@return string saved Bytes, not text.
@@ -53,12 +54,14 @@ local function check_options(given)
     check.refuse("maps", "a list of maps, or a function that loads one", maps)
   end
   options.changed, options.check = check.flag(options.changed, "changed"), check.flag(options.check, "check")
+  options.resume = check.flag(options.resume, "resume")
   options.max_cells = options.max_cells == nil and Budget.DEFAULT or check.number(options.max_cells, "max_cells", 0)
   return options
 end
 
 ---@param restore tileweld.saves.Restore
-local function build(restore)
+---@param keeps_loose? boolean
+local function build(restore, keeps_loose)
   local terrain, destroyed = restore.terrain, terrains.restore(restore)
   pieces.restore(restore)
   restore.rebuild:add(function()
@@ -67,11 +70,23 @@ local function build(restore)
       member:destroy()
     end
     for _, member in ipairs(Family.members(terrain)) do
-      if member._alive and member._family.loose[1] then -- it had been cut loose, and had not left yet
+      if member._alive and member._family.loose[1] and not keeps_loose then -- cut loose, but not yet broken off
         breaking.settle(member)
       end
     end
   end)
+end
+
+---@param terrain tileweld.Terrain
+local function announce_changes(terrain)
+  for _, member in ipairs(Family.members(terrain)) do
+    if member._alive and member._journal:is_heard() then
+      local ok, message = member._journal:announce({})
+      if not ok then
+        error(message, 0)
+      end
+    end
+  end
 end
 
 ---Makes the terrain what it was when it, or another of the same source and options, was saved.
@@ -100,10 +115,13 @@ function Terrain:restore(saved, options)
     local restore = { terrain = self, save = save, rebuild = rebuild, changed = options.changed, platforms = {} }
     restore.budget = Budget.new(options.max_cells)
     restore.sources = Sources.new(self, options, restore.budget)
-    build(restore)
+    build(restore, options.resume)
   end, options.check)
   if message or options.check then
     return not message or nil, message
+  end
+  if options.resume then
+    announce_changes(self)
   end
   return { rooms = self._alive and self:rooms() or {}, pieces = scene.copy(self._family:pieces()) }
 end
