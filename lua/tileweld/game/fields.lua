@@ -117,4 +117,24 @@ function fields.within(owner, reserved, controller)
   return values
 end
 
+---A number that changes with the public fields of an object, and with what is directly in the plain tables among them.
+---@param object table
+---@param sums table<table, number> Those of plain tables so far, which many objects may share.
+---@param is_inner? boolean
+---@return number
+function fields.sum(object, sums, is_inner)
+  local sum = 0
+  for key, value in each(object) do
+    if fields.is_plain(value) and not is_inner then
+      sums[value] = sums[value] or fields.sum(value, sums, true)
+      value = sums[value]
+    end
+    local part = type(value) == "string" and #value + (byte(value) or 0) or value == true and 1 or value
+    if fields.is_own(key, PUBLIC) then
+      sum = sum + 0.5 + (type(part) == "number" and part - part == 0 and part or 0)
+    end
+  end
+  return sum
+end
+
 return fields

@@ -22,7 +22,7 @@ local NONE = {}
 ---@field made table<any, { origin: tileweld.ThingOrigin, path: string }>
 ---@field bodies tileweld.Body[] All that move, for their touches.
 ---@field parts? table<any, table> The references of shapes and controllers, once one is asked for.
----@field objects? table<table, table>
+---@field sums table<table, number> For `fields.sum`.
 ---@field in_data? table<any, string> The paths of what is in the game's data.
 local Capture = {}
 Capture.__index = Capture
@@ -131,8 +131,9 @@ function Capture:foreign(value)
     end
   end
   local made = self.made[value] or NONE
-  local node = { type = "made", origin = name_of(made.origin), path = made.path, call = call_for(made.origin) }
+  local node = with_origin({ type = "made", path = made.path, call = call_for(made.origin) }, made.origin)
   node.in_data, node.what = self.in_data[value], type(value)
+  node.sum = type(value) == "table" and fields.sum(value, self.sums) or nil -- Its contents are not saved.
   return node
 end
 
@@ -325,9 +326,10 @@ end
 ---@param game tileweld.Game
 ---@return table save
 ---@return fun(value: any): table? refer
+---@return table doubtful The plain tables that may have a reference are among its keys.
 return function(game)
   local level, is_table = game._building or game.level, type(game.data) == "table"
-  local self = setmetatable({ game = game, references = {}, made = {}, bodies = {} }, Capture)
+  local self = setmetatable({ game = game, references = {}, made = {}, bodies = {}, sums = {} }, Capture)
   local save = { data = is_table and fields.of(game.data) or game.data }
   self.references[game] = { type = "own", name = "game" }
   if is_table then

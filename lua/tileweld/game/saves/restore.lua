@@ -23,6 +23,7 @@ local MOST_ROUNDS = 32
 ---@field package _entities table<table, tileweld.Entity> By node.
 ---@field package _nodes table<tileweld.Entity, table>
 ---@field package _is_borrowed table<tileweld.ThingOrigin, true>
+---@field package _objects table<table, table> The nodes of the game's tables that have metatables.
 ---@field package _is_last? boolean Whether nothing more will be repeated.
 local Restore = {}
 Restore.__index = Restore
@@ -32,9 +33,9 @@ Restore.__index = Restore
 ---@return tileweld.Restore
 function Restore.new(game, job)
   local self = setmetatable({ _warnings = {}, _game = game, _job = job, _entities = {}, _nodes = {} }, Restore)
-  self._data = game.data
+  self._data, self._objects = game.data, {}
   self._in_data, self._is_borrowed = fields.within({ data = game.data }) or NONE, {}
-  self.values = Values.new(job.references, function(node)
+  self.values = Values.new(job.is_reference, function(node)
     return self:_resolve(node)
   end)
   return self
@@ -109,10 +110,16 @@ end
 function Restore:_resolve(node)
   local level, kind = self._level, node.type
   if kind == "own" then
-    local own = { game = self._game, data = self._game.data, level = level }
-    return own[node.name] or level and (node.name == "world" and level.world or level.map)
+    local name = node.name
+    return name == "game" and self._game
+      or name == "data" and self._game.data
+      or level and (name == "level" and level or name == "world" and level.world or level.map)
   elseif kind == "made" then
-    return self:_made(node)
+    local value = self:_made(node)
+    if type(value) == "table" and type(node.sum) == "number" then
+      self._objects[value] = node
+    end
+    return value
   elseif not self._replay then
     return nil
   elseif kind == "entity" then
@@ -313,6 +320,13 @@ function Restore:_report_lost()
         local format = 'the field %s of %s held %s, which has not come back. Set it in a handler of "restore"'
         lines[#lines + 1] = format:format(check.show(key), owner, what)
       end
+    end
+  end
+  local sums = {}
+  for object, node in each(self._objects) do
+    if math.abs(fields.sum(object, sums) - node.sum) > 1e-12 * math.abs(node.sum) + 1e-9 then
+      local format = 'the contents of %s have not come back, as it has a metatable. Set them in a handler of "restore"'
+      lines[#lines + 1] = format:format(check.show(node.in_data or node.path))
     end
   end
   table.sort(lines)
