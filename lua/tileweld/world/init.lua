@@ -7,6 +7,7 @@ local bullets = require("tileweld.world.bullets")
 local categories = require("tileweld.base.categories")
 local check = require("tileweld.base.check")
 local glide = require("tileweld.world.glide")
+local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
 local limits = require("tileweld.base.limits")
 local mass = require("tileweld.world.mass")
@@ -115,7 +116,15 @@ end
 ---@return tileweld.Body[]
 function World:bodies()
   live(self)
-  return handles.by_age(self._bodies)
+  local list = {}
+  for id in each(self._bodies) do
+    list[#list + 1] = id
+  end
+  table.sort(list) -- Much faster than sorting the bodies by a function.
+  for i = 1, #list do
+    list[i] = self._bodies[list[i]]
+  end
+  return list
 end
 
 ---The terrains that the game has made in it, oldest first. Their platforms and pieces are not listed.

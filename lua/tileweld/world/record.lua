@@ -6,6 +6,7 @@ local each = require("tileweld.base.each")
 local handles = require("tileweld.world.handles")
 local install = require("tileweld.world.install")
 local limits = require("tileweld.base.limits")
+local mass = require("tileweld.world.mass")
 local numbers = require("tileweld.world.numbers")
 local properties = require("tileweld.world.properties")
 local shapes = require("tileweld.world.shape")
@@ -50,6 +51,8 @@ local Body = bodies.Body
 local records = {}
 
 local RESTING = 0.1 -- metres or radians a second
+local MOTION = { "x", "y", "angle", "vx", "vy", "spin", "asleep", "one_way" }
+local NO_PAST = { descent = 0, depth = 0, dropping = false }
 
 -- stylua: ignore
 local OPTIONS = {
@@ -94,8 +97,9 @@ end
 ---@param world tileweld.World
 ---@param given any
 ---@param body? tileweld.Body The one that they are for, if it exists.
+---@param keeps_shapes? boolean Whether it has these shapes already, so that the plan needs none.
 ---@return tileweld.BodyPlan
-local function read(world, given, body)
+local function read(world, given, body, keeps_shapes)
   local options, meter = check_options(given), world._meter
   local record = read_settings(options)
   local vx, vy = numbers.optional(options.vx, "vx", 0), numbers.optional(options.vy, "vy", 0)
@@ -110,7 +114,7 @@ local function read(world, given, body)
     spin = numbers.optional(options.spin, "spin", 0),
     asleep = check.flag(options.asleep, "asleep"),
     one_way = options.one_way ~= nil and read_past(options.one_way, meter) or nil,
-    shapes = shapes.read_list(world, body and body._origin, record.type, options.shapes),
+    shapes = keeps_shapes and {} or shapes.read_list(world, body and body._origin, record.type, options.shapes),
     data = options.data,
   }
   install.check_velocity(record.type, plan.vx, plan.vy, plan.spin)
@@ -172,11 +176,22 @@ end
 ---@return tileweld.BodyOptions
 function Body:record()
   local driver, meter = bodies.live(self)
-  local own, x, y = self._record, self:position()
-  local vx, vy = self:velocity()
-  local record = { type = own.type, x = unless_zero(x), y = unless_zero(y), angle = unless_zero(self:angle()) }
-  record.vx, record.vy, record.spin = unless_zero(vx), unless_zero(vy), unless_zero(self:angular_velocity())
-  record.mass, record.fixed_rotation = own.mass, own.fixed_rotation or nil
+  local own, x, y, angle = self._record, bodies.frame(self)
+  local vx, vy, spin = 0, 0, 0
+  if own.type ~= "static" or self._type ~= "static" then
+    spin, vx, vy = self:angular_velocity(), self:velocity()
+  end
+  local record = {
+    type = own.type,
+    x = x ~= 0 and x * meter or nil,
+    y = y ~= 0 and y * meter or nil,
+    angle = angle ~= 0 and self:angle() or nil,
+    vx = vx ~= 0 and vx or nil,
+    vy = vy ~= 0 and vy or nil,
+    spin = spin ~= 0 and spin or nil,
+    mass = own.mass,
+    fixed_rotation = own.fixed_rotation or nil,
+  }
   if not own.enabled then
     record.enabled = false
   elseif own.type == "dynamic" and not driver:is_awake(self._id) then
@@ -187,16 +202,18 @@ function Body:record()
     past.dropping = dropping or nil
     record.one_way = next(past) and past
   end
-  for _, property in ipairs(properties.list) do
+  for i = 1, #properties.list do
+    local property = properties.list[i]
     if own[property.name] ~= property.default then
       record[property.name] = own[property.name] --[[@as any]]
     end
   end
   if self._shapes[1] then
-    record.shapes = self:shapes()
-    for i, shape in ipairs(record.shapes) do
-      record.shapes[i] = shapes.options_of(shape)
+    local list = self._shapes[2] and self:shapes() or { self._shapes[1] } ---@type table[]
+    for i = 1, #list do
+      list[i] = shapes.options_of(list[i])
     end
+    record.shapes = list
   end
   return record
 end
@@ -209,7 +226,7 @@ local function is_same(known, other)
     return rawequal(known, other)
   end
   for key, value in each(known) do
-    if not is_same(value, rawget(other, key)) then
+    if value ~= other[key] and not is_same(value, other[key]) then
       return false
     end
   end
@@ -262,15 +279,37 @@ local function restore(body, plan)
   finish(body, plan)
 end
 
+---What is left to do when a body differs from a plan only in its motion.
+---@param body tileweld.Body
+---@param plan tileweld.BodyPlan
+local function move(body, plan)
+  install.pose(body, plan.x, plan.y, plan.angle)
+  if body._unweighed then
+    mass.install(body)
+  end
+  install.velocity(body, plan.vx, plan.vy, plan.spin)
+  plan.one_way = plan.one_way or NO_PAST
+  finish(body, plan)
+end
+
 ---Makes the body match a record. It keeps its `data`, its joints, and the shapes whose geometry is the same.
 ---@param record tileweld.BodyOptions
 function Body:restore(record)
-  bodies.live(self)
-  if is_same(self:record(), check.type(record, "record", "table")) then
+  local now, has_moved = Body.record(self), false
+  check.type(record, "record", "table")
+  for i = 1, #MOTION do
+    local name = MOTION[i]
+    if now[name] ~= record[name] then
+      has_moved, now[name] = has_moved or not is_same(now[name], record[name]), record[name]
+    end
+  end
+  local is_alike = is_same(now, record)
+  if is_alike and not has_moved then
     return
   end
   bodies.editable(self)
-  local plan = read(self._world, record, self)
+  local only_moves = is_alike and self._type == "dynamic"
+  local plan = read(self._world, record, self, only_moves)
   if self._link and not (plan.record.enabled and plan.record.type == self._record.type) then
     check.fail("record: this body belongs to a terrain, and cannot change its type or be disabled")
   end
@@ -278,7 +317,7 @@ function Body:restore(record)
   if self._link then
     self._link:flush()
   end
-  self._world._lock:hold(restore, self, plan)
+  self._world._lock:hold(only_moves and move or restore, self, plan)
 end
 
 ---An engine finds no contacts for a body that has always slept, and so would not wake it when its ground goes. So one
