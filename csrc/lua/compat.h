@@ -4,6 +4,8 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 #if defined(_WIN32)
@@ -21,6 +23,27 @@ static inline size_t twl_rawlen(lua_State *L, int index) {
   return lua_objlen(L, index);
 #else
   return (size_t)lua_rawlen(L, index);
+#endif
+}
+
+/* Whether a number is an integer. Before Lua 5.3, a whole number counts as one if a double holds its
+ * neighbours. */
+static inline bool twl_is_integer(lua_State *L, int index, int64_t *integer) {
+#if LUA_VERSION_NUM < 503
+  double number = lua_tonumber(L, index);
+  *integer = number > -0x1p53 && number < 0x1p53 ? (int64_t)number : 0;
+  return (double)*integer == number;
+#else
+  *integer = lua_tointeger(L, index);
+  return lua_isinteger(L, index);
+#endif
+}
+
+static inline void twl_push_integer(lua_State *L, int64_t integer) {
+#if LUA_VERSION_NUM < 503
+  lua_pushnumber(L, (double)integer);
+#else
+  lua_pushinteger(L, integer);
 #endif
 }
 

@@ -3,6 +3,7 @@
 #include "files.h"
 #include "grid.h"
 #include "nav.h"
+#include "packing.h"
 #include "results.h"
 #include "senses.h"
 #include "space.h"
@@ -32,6 +33,7 @@ int luaopen_tileweld_core(lua_State *L) {
   twl_open_wide_paths(L);
 #endif
   twl_open_results(L);
+  twl_open_packing(L);
 
   twl_open_grid(L);
   twl_open_grid_geometry(L);

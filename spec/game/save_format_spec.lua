@@ -1,5 +1,7 @@
 -- The string of game:save. TILEWELD_SEEDS=50 makes a long run of the fuzzing.
+local fields = require("tileweld.game.fields")
 local format = require("tileweld.game.saves.format")
+local packing = require("tileweld.base.packing")
 local picture = require("spec.game.support.picture")
 local sample = require("spec.game.support.sample_game")
 local stage = require("spec.game.support.stage")
@@ -14,25 +16,37 @@ end
 
 ---Gives a string its right checksum, as one who forges a save would.
 local function signed(text)
-  local sum = #text
-  text = text .. ("\0"):rep(-#text % 12)
-  for at = 1, #text, 4 do
-    local a, b, c, d = text:byte(at, at + 3)
-    sum = (sum * 65599 + ((a * 256 + b) * 256 + c) * 256 + d) % 4294967291
-  end
-  return ("%010.0f"):format(sum)
+  return text .. packing.digest(text)
 end
 
+---The change may add references to the set.
 local function forged(saved, change)
-  local save, references = format.decode(saved)
-  local is_reference = {}
-  for _, node in ipairs(references) do
-    is_reference[node] = true
-  end
-  change(save, references)
+  local save, is_reference = format.decode(saved)
+  change(save, is_reference)
   return format.encode(save, function(node)
-    return is_reference[node] and node or nil
-  end)
+    return node
+  end, is_reference)
+end
+
+---Each table of a save with each of its keys, in the same order on every run.
+local function places_in(save)
+  local places, queue, seen = {}, { save }, { [save] = true }
+  for _, node in ipairs(queue) do
+    local keys = {}
+    for key in pairs(node) do
+      keys[#keys + 1] = type(key) ~= "table" and key or nil
+    end
+    table.sort(keys, function(a, b)
+      return tostring(a) < tostring(b)
+    end)
+    for _, key in ipairs(keys) do
+      places[#places + 1] = { node = node, key = key }
+      if type(node[key]) == "table" and not seen[node[key]] then
+        seen[node[key]], queue[#queue + 1] = true, node[key]
+      end
+    end
+  end
+  return places
 end
 
 ---Tries a string. If it is refused, the game must be as it was; if not, it must be one that can be stepped and saved.
@@ -84,14 +98,14 @@ describe("a saved game", function()
 
   it("is refused with the cause if it is foreign", function()
     local game = sample.played()
-    local later = game:save():sub(1, -11):gsub("^(tileweld game).", "%1\2")
+    local later = game:save():sub(1, -9):gsub("^(tileweld game).", "%1\2")
     local function save_of(definition)
       return stage.game({ definition }):save()
     end
     for expected, text in pairs({
       ["this is not a saved game"] = "",
       ["goes to terrain:restore"] = game.level.terrain:save(),
-      ["has format 2, and this version of tileweld reads format 1"] = later .. signed(later),
+      ["has format 2, and this version of tileweld reads format 1"] = signed(later),
       ['has no level "cellar"'] = save_of({ name = "cellar" }),
       ["spawns none of its markers"] = save_of({ name = "sample", map = stage.grid("x#"), spawn = { x = type } }),
       ["another `meter`"] = save_of({ name = "sample", world = { meter = 2 } }),
@@ -124,21 +138,19 @@ describe("a saved game", function()
     assert.same({ 7, 2 }, { game.data.loads, shared.count })
   end)
 
-  it("that is forged word by word is refused or gives some game", function()
-    local saved = sample.played():save()
-    local words, rest = saved:sub(1, -11):match("^(.-)(\n.*)$")
-    local list, game, taken = {}, sample.new(), 0
-    for word in words:gmatch("[^ ]+") do
-      list[#list + 1] = word
+  it("that is forged value by value or byte by byte is refused or gives some game", function()
+    local saved, game, taken = sample.played():save(), sample.new(), 0
+    local ODD = { true, false, 0 / 0, math.huge, -1, 0, 1e300, 2 ^ 31, 0.5, "", {} }
+    local function change_value(save)
+      local places = places_in(save)
+      local place, other = places[random(#places)], places[random(#places)]
+      place.node[place.key] = random(2) == 1 and other.node[other.key] or ODD[random(#ODD + 1)]
     end
-    local ODD = { "T", "F", "nan", "inf", "-1", "0", "1e300", "2147483648", "t1", "r1", "0.5", "s9999", "t99999", "" }
-    for _ = 1, ROUNDS do
-      local at = random(#list - 1) + 1
-      local old = list[at]
-      list[at] = random(2) == 1 and ODD[random(#ODD)] or list[random(#list - 1) + 1]
-      local text = table.concat(list, " ") .. rest
-      list[at] = old
-      if try(game, text .. signed(text)) then
+    for round = 1, ROUNDS do
+      local at = random(#saved - 22) + 14
+      local text = round % 3 > 0 and forged(saved, change_value)
+        or signed(saved:sub(1, at - 1) .. string.char(random(256) - 1) .. saved:sub(at + 1, -9))
+      if try(game, text) then
         taken = taken + 1
         assert(game:restore(saved))
       end
@@ -146,30 +158,38 @@ describe("a saved game", function()
     assert.is_true(taken > 0 and taken < ROUNDS)
   end)
 
+  it("cannot make one of tileweld's objects the game's data, to have it filled", function()
+    local game = sample.played()
+    local text = forged(game:save(), function(save, is_reference)
+      save.data_at_load, save.data = 0, { type = "own", name = "game" }
+      is_reference[save.data] = true
+    end)
+    game:restore(text)
+    assert.is_false(game.data == game)
+  end)
+
   it("cannot describe much more than its length, or repeat calls without end", function()
     local game = sample.played()
-    local saved = game:save()
-    for _, change in ipairs({
-      function(entities)
-        entities[2].record = entities[1].record
-      end,
-      function(entities)
-        entities[2].record.shapes[2] = entities[2].record.shapes[1]
-      end,
-      function(entities)
-        entities[2].fields = entities[1].fields
-      end,
-      function(entities)
-        entities[#entities + 1] = entities[1]
-      end,
-      function(entities)
-        entities[1].origin = ("1"):rep(5000)
-      end,
+    local saved, many = game:save(), {}
+    for index = 1, 300 do
+      many[index] = { type = "circle", radius = 1 }
+    end
+    for _, case in ipairs({
+      { "bodies", { type = "body", record = { shapes = many } } },
+      { "entities", { type = "entity", record = {}, fields = many } },
+      { "entities", { type = "entity", record = {}, fields = {}, controller = { tuning = { avoid = many } } } },
+      { "touches", { counts = many } },
     }) do
-      local text = forged(saved, function(save)
-        change(save.entities)
-      end)
-      assert.same({ nil, "the save is damaged" }, { try(game, text) })
+      for _, are_references in ipairs({ true, false }) do
+        local text = forged(saved, function(save, is_reference)
+          for _ = 1, 300 do
+            local node = fields.of(case[2])
+            table.insert(save[case[1]], node)
+            is_reference[node] = are_references or nil
+          end
+        end)
+        assert.same({ nil, "the save is damaged" }, { try(game, text) })
+      end
     end
     assert(game:restore(forged(saved, function(save)
       for _, node in ipairs(save.pending) do

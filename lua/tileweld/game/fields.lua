@@ -12,7 +12,8 @@ end
 
 local IS_SCALAR = { string = true, number = true, boolean = true, ["nil"] = true }
 local IS_PATH = { string = true, number = true }
-local UNDERSCORE = ("_"):byte()
+local byte = string.byte
+local UNDERSCORE = byte("_")
 
 ---@param value any
 ---@return boolean
@@ -24,7 +25,7 @@ end
 ---@param reserved? table<string, true> Without it, every key is the game's.
 ---@return boolean
 function fields.is_own(key, reserved)
-  return not (reserved and (reserved[key] or type(key) == "string" and key:byte() == UNDERSCORE))
+  return not (reserved and (reserved[key] or type(key) == "string" and byte(key) == UNDERSCORE))
 end
 
 ---A shallow copy.
@@ -34,7 +35,7 @@ end
 function fields.of(owner, reserved)
   local copy = {}
   for key, value in each(owner) do
-    if not reserved or (not reserved[key] and fields.is_own(key, reserved)) then
+    if not (reserved and (reserved[key] or type(key) == "string" and byte(key) == UNDERSCORE)) then
       copy[key] = value
     end
   end

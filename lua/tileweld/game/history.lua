@@ -70,7 +70,7 @@ end
 ---@param origin tileweld.ThingOrigin
 ---@return string key Its name among the things of its call.
 function History.key(origin)
-  return origin.nth .. " " .. origin.label
+  return origin.nth == 1 and origin.label or origin.nth .. " " .. origin.label
 end
 
 ---@param call table

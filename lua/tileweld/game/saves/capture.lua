@@ -18,7 +18,7 @@ local NONE = {}
 ---@class tileweld.Capture
 ---@field game tileweld.Game
 ---@field level tileweld.GameLevel Nil if none is running, and then only `refer` is used.
----@field references table<any, table> Those that are known before they are asked for.
+---@field references table<any, table|false> Those known before they are asked for; false for the rest of `made`.
 ---@field made table<any, { origin: tileweld.ThingOrigin, path: string }>
 ---@field bodies tileweld.Body[] All that move, for their touches.
 ---@field parts? table<any, table> The references of shapes and controllers, once one is asked for.
@@ -27,10 +27,15 @@ local NONE = {}
 local Capture = {}
 Capture.__index = Capture
 
+---Gives a node the number of a call and a name among its things, by which a restore finds the thing again.
+---@param node table
 ---@param origin? tileweld.ThingOrigin|false
----@return string? name By which a restore finds the thing again, if its call is repeated.
-local function name_of(origin)
-  return origin and origin.serial .. " " .. History.key(origin) or nil
+---@return table node
+local function with_origin(node, origin)
+  if origin then
+    node.made_by, node.made_as = origin.serial, History.key(origin)
+  end
+  return node
 end
 
 ---@param origin? tileweld.ThingOrigin|false
@@ -45,7 +50,7 @@ function Capture:add_values(origin)
     for path, value in each(origin.values) do
       local known = self.made[value]
       if not known or (known.origin == origin and path < known.path) then
-        self.made[value] = { origin = origin, path = path }
+        self.made[value], self.references[value] = { origin = origin, path = path }, self.references[value] or false
       end
     end
   end
@@ -57,8 +62,10 @@ end
 ---@return table into
 local function add_record(body, into, only_shape)
   into.record = body:record()
-  local shapes = only_shape and #(into.record.shapes or NONE) == 1 and not only_shape:is_destroyed() and { only_shape }
-  for index, shape in ipairs(shapes or body:shapes()) do
+  if only_shape and only_shape.data == nil and #(into.record.shapes or NONE) == 1 and not only_shape:is_destroyed() then
+    return into
+  end
+  for index, shape in ipairs(body:shapes()) do
     into.shape = index > 1 and shape == only_shape and index or into.shape
     if shape.data ~= nil then
       into.shape_data = into.shape_data or {}
@@ -71,8 +78,8 @@ end
 ---@param entity tileweld.Entity
 ---@return table
 local function entity_node(entity)
-  local node = { type = "entity", origin = name_of(entity._origin), form = entity._form }
-  node.fields = fields.of(entity, fields.OF_ENTITY)
+  local own = fields.of(entity, fields.OF_ENTITY)
+  local node = with_origin({ type = "entity", form = entity._form, fields = own }, entity._origin)
   if not entity.removed then
     add_record(entity.body, node, entity.shape)
     node.controller = entity.controller and entity.controller:_record()
@@ -86,8 +93,8 @@ end
 ---@param call tileweld.Call
 ---@return table
 local function call_node(call)
-  local node = fields.of(call)
-  node.type, node.source, node.maker = "call", name_of(call.source), call_for(call.source)
+  local node = with_origin(fields.of(call), call.source)
+  node.type, node.source, node.maker = "call", nil, call_for(call.source)
   node.counts, node.makes = nil, next(call.counts) ~= nil
   node.depth, node.made, node.spawned = nil, nil, nil
   return node
@@ -106,19 +113,6 @@ function Capture:list_parts()
     end
   end
   return parts
-end
-
----@param value table
----@return table?
-function Capture:map_object(value)
-  if not self.objects then
-    self.objects = {}
-    local map = self.level and self.level.map
-    for _, object in ipairs(type(map) == "table" and map.objects or NONE) do
-      self.objects[object] = { type = "object", id = object.id, level = object.level }
-    end
-  end
-  return self.objects[value]
 end
 
 ---@param value any Neither plain data nor tileweld's.
@@ -145,8 +139,7 @@ function Capture:refer(value)
     return self.references[value]
   elseif fields.is_plain(value) then
     local made = self.made[value]
-    return type(value.shape) == "string" and self:map_object(value)
-      or made and { type = "made", origin = name_of(made.origin), path = made.path, fields = fields.of(value) }
+    return made and with_origin({ type = "made", path = made.path, fields = fields.of(value) }, made.origin)
   elseif getmetatable(value) == History.Call then
     return call_node(value)
   elseif filters.is_entity(value) then
@@ -236,14 +229,13 @@ function Capture:touches(save)
   end
 end
 
----The timers, handlers and scripts. Each is the name of its origin, and how long it has yet to wait.
+---The timers, handlers and scripts. Each is its origin, and how long it has yet to wait.
 ---@param save table
 function Capture:pending(save)
   local level, list = self.level, {}
   local function add(thing, node)
     if thing.origin ~= false and not thing.script then
-      node.origin, node.call = name_of(thing.origin), call_for(thing.origin)
-      list[#list + 1] = node
+      node.call, list[#list + 1] = call_for(thing.origin), with_origin(node, thing.origin)
       self.made[thing.cancel] = thing.origin and { origin = thing.origin, path = "cancel" }
     end
   end
@@ -301,6 +293,9 @@ function Capture:running_level(save)
     self.references[level[name]] = { type = "own", name = name }
   end
   self.references[level] = { type = "own", name = "level" }
+  for _, object in ipairs(type(level.map) == "table" and level.map.objects or NONE) do
+    self.references[object] = { type = "object", id = object.id, level = object.level }
+  end
   save.time, save.input, save.previous_input = level.time, level.input, level._previous_input
   save.meter, save.gravity, save.ids = level.world:meter(), { level.world:gravity() }, level._roster.id_counts
   save.fields, save.entities, save.loads =
@@ -345,7 +340,8 @@ return function(game)
   if self.level then
     self:running_level(save)
   end
-  return save, function(value)
+  local function refer(value)
     return self:refer(value)
   end
+  return save, refer, self.references
 end

@@ -16,18 +16,14 @@ local check_options = check.options("restore options", { "maps", "max_cells" })
 ---@class tileweld.RestoreJob
 ---@field text string
 ---@field save table
----@field references table[]
+---@field is_reference table<table, true>
 ---@field index integer Of its level in this game; past the last if the game was finished.
 ---@field options tileweld.RestoreOptions For `terrain:restore`.
 
 ---@param game tileweld.Game
 ---@return string
 function saves.write(game)
-  local saved = format.encode(capture(game))
-  if not saved then
-    check.fail("save: the game's fields and data take more than 128 MiB")
-  end
-  return saved --[[@as string]]
+  return format.encode(capture(game))
 end
 
 ---The maps of rooms that this game has added, or else files. A path comes out of the save, so it may lead only
@@ -89,17 +85,17 @@ function saves.read(game, text, options)
     check.number(options.max_cells, "restore: max_cells", 0)
   end
   options.maps = maps
-  local save, references, is_shared = format.decode(text)
+  local save, is_reference = format.decode(text)
   if not save then
-    return nil, references --[[@as string]]
-  elseif not pcall(check_bounds, save, references, is_shared) then
-    return nil, "the save is damaged"
+    return nil, is_reference --[[@as string]]
+  elseif not pcall(check_bounds, save, is_reference) then
+    return nil, format.DAMAGED
   end
   local ok, index, message = pcall(find_level, game, save)
   if not (ok and index) then
-    return nil, ok and message or "the save is damaged"
+    return nil, ok and message or format.DAMAGED
   end
-  return { text = text, save = save, references = references, index = index, options = options }
+  return { text = text, save = save, is_reference = is_reference, index = index, options = options }
 end
 
 ---@param things any[]

@@ -19,7 +19,8 @@ local CORE = 0.35 -- Half the side of the box, as a part of a body's bounds, in 
 ---@field package _destroyed? tileweld.Body Stands for all that was destroyed.
 ---@field package _pieces table<table, tileweld.Terrain[]> By the node of their terrain, once that is restored.
 ---@field package _rooms tileweld.Room[]
----@field package _asleep table<tileweld.Body, table> The records of the bodies that were.
+---@field package _asleep { body: tileweld.Body, record: table }[] Those that were.
+---@field package _shapes table<tileweld.Body, tileweld.Shape[]> Kept, as a save may name thousands of one body's.
 local Physics = {}
 Physics.__index = Physics
 
@@ -62,7 +63,10 @@ end
 ---@param node table
 function Physics:set_body(body, node)
   body:restore(node.record)
-  self._asleep[body] = node.record.asleep and node.record or nil
+  self._shapes[body] = nil
+  if node.record.asleep then
+    table.insert(self._asleep, { body = body, record = node.record })
+  end
   if node.shape_data then
     for index, shape in ipairs(body:shapes()) do
       shape.data = self._values:get(node.shape_data[index])
@@ -76,17 +80,11 @@ end
 ---@param keys table<any, string> Of what the fresh load made.
 ---@param fresh_keys string[] The same, in order.
 function Physics:_pair_loaded(nodes, saved_keys, keys, fresh_keys)
-  local saved, fresh, thing_of, partner_of = {}, {}, {}, {}
-  for index, key in ipairs(saved_keys) do
-    saved[index] = { key = key, group = true }
-  end
-  for index, key in ipairs(fresh_keys) do
-    fresh[index] = { key = key, group = true }
-  end
+  local thing_of, partner_of = {}, {}
   for thing, key in each(keys) do
     thing_of[key], self._is_taken[thing] = thing, true
   end
-  for index, partner in each((pairing.by_key(saved, fresh))) do
+  for index, partner in each((pair(saved_keys, fresh_keys))) do
     local thing = thing_of[fresh_keys[partner]]
     partner_of[saved_keys[index]], self._is_taken[thing] = thing, nil
     self._is_loaded[thing] = true
@@ -191,7 +189,8 @@ function Physics:_part(node)
   if not owner then
     return nil
   elseif node.shape then
-    return not owner:is_destroyed() and owner:shapes()[node.shape] or nil
+    self._shapes[owner] = self._shapes[owner] or not owner:is_destroyed() and owner:shapes() or NONE
+    return self._shapes[owner][node.shape]
   elseif values:is(of, "terrain") then
     return owner:body()
   end
@@ -289,14 +288,19 @@ end
 ---Lets the bodies sleep that slept. If the ground has changed, they wake, and those that are now in rock get out.
 function Physics:finish()
   local terrain = self._level.terrain
-  for _, body in ipairs(self._level.world:bodies()) do
-    if self.is_changed and not terrain:is_destroyed() and body:type() == "dynamic" and body:enabled() then
-      body:wake()
-      if is_buried(terrain, body) and select(2, pcall(terrain.push_out, terrain, body)) ~= true then
-        self._say("a body is inside rock in the changed level, with no free place near it")
+  for _, slept in ipairs(self._asleep) do
+    if not slept.body:is_destroyed() and slept.body:is_awake() then
+      slept.body:restore(slept.record)
+    end
+  end
+  if self.is_changed and not terrain:is_destroyed() then
+    for _, body in ipairs(self._level.world:bodies()) do
+      if body:type() == "dynamic" and body:enabled() then
+        body:wake()
+        if is_buried(terrain, body) and select(2, pcall(terrain.push_out, terrain, body)) ~= true then
+          self._say("a body is inside rock in the changed level, with no free place near it")
+        end
       end
-    elseif self._asleep[body] and body:is_awake() then
-      body:restore(self._asleep[body])
     end
   end
   for _, node in ipairs(self._job.save.terrains) do
@@ -314,7 +318,7 @@ end
 function Physics.new(level, job, values, say)
   local self = setmetatable({ is_changed = false, _level = level, _job = job, _values = values, _say = say }, Physics)
   self._live, self._is_taken, self._is_loaded = {}, {}, {}
-  self._pieces, self._rooms, self._asleep = {}, {}, {}
+  self._pieces, self._rooms, self._asleep, self._shapes = {}, {}, {}, {}
   local save, loaded = job.save, level._loaded
   self:_pair_loaded(save.terrains, save.loaded.terrains, loaded.terrains, loaded.terrain_keys)
   self:_pair_loaded(save.bodies, save.loaded.bodies, loaded.bodies, loaded.body_keys)

@@ -1,7 +1,8 @@
 -- Brings back the timers, handlers and scripts of a save, by repeating the calls that made them (see history.lua).
 -- A repeated call sends no events, and all that it does to the level is overwritten afterwards.
 local check = require("tileweld.base.check")
-local pairing = require("tileweld.game.saves.pairing")
+local each = require("tileweld.base.each")
+local pair = require("tileweld.game.saves.pairing")
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
@@ -30,19 +31,29 @@ Replay.__index = Replay
 
 ---A character has no identity but its place, so one may have moved. An object has an id, so only the sole one of its
 ---kind is taken to have been drawn again.
----@param keys string[]
 ---@param kinds string[]
 ---@param are_cells boolean
----@return { key: string, group: any }[]
-local function grouped(keys, kinds, are_cells)
-  local counts, items = {}, {}
+---@return (string|false)[] groups
+local function groups_of(kinds, are_cells)
+  local counts, groups = {}, {}
   for _, kind in ipairs(kinds) do
     counts[kind] = (counts[kind] or 0) + 1
   end
-  for index, key in ipairs(keys) do
-    items[index] = { key = key, group = (are_cells or counts[kinds[index]] == 1) and kinds[index] }
+  for index, kind in ipairs(kinds) do
+    groups[index] = (are_cells or counts[kind] == 1) and kind
   end
-  return items
+  return groups
+end
+
+---@param saved { keys: string[], kinds: string[] }
+---@param loads tileweld.Call[]
+---@param are_cells boolean
+local function pair_loads(saved, loads, are_cells)
+  local keys, kinds = {}, {}
+  for index, call in ipairs(loads) do
+    keys[index], kinds[index] = call.key, call.marker and call.marker.kind
+  end
+  return pair(saved.keys, keys, groups_of(saved.kinds, are_cells), groups_of(kinds, are_cells))
 end
 
 ---@param level tileweld.GameLevel Freshly loaded.
@@ -54,17 +65,13 @@ function Replay.new(level, job, values, say)
   local self = { loads = {}, waiting = {}, _level = level, _save = job.save, _values = values, _say = say }
   self._calls, self._saved, self._budget = {}, {}, math.min(MOST_CALLS, CALLS_A_BYTE * #job.text)
   local loads, saved = level._history.loads, job.save.loads ---@type tileweld.Call[], table
-  local keys, kinds, are_cells = {}, {}, level._has_characters
-  for index, call in ipairs(loads) do
-    keys[index], kinds[index] = call.key, call.marker and call.marker.kind
-  end
-  local partners, is_same = pairing.by_key(grouped(saved.keys, saved.kinds, are_cells), grouped(keys, kinds, are_cells))
+  local partners, is_same = pair_loads(saved, loads, level._has_characters)
   self.is_changed = not is_same
   for serial = 1, #saved.keys do
     local call = loads[partners[serial]] or false
     self._calls[serial], self.loads[call] = call, serial
   end
-  for _, node in ipairs(job.references) do
+  for node in each(job.is_reference) do
     if node.type == "call" then
       self.waiting[#self.waiting + 1], self._saved[node.serial] = node, node
     end
@@ -75,15 +82,14 @@ function Replay.new(level, job, values, say)
   return setmetatable(self, Replay)
 end
 
----@param name? string Of an origin in the save.
+---@param node table With an origin in the save; for a call, that of the thing whose function it was.
 ---@return tileweld.ThingOrigin? origin The same in this level, if it has been made.
 ---@return "waiting"|"deleted"|nil why_not Its call may yet be repeated, or its marker is no longer in the map.
-function Replay:find(name)
-  local serial, key = (name or ""):match("^(%d+) (.*)$")
-  serial = tonumber(serial)
+function Replay:find(node)
+  local serial = node.made_by
   local call = self._calls[serial]
   if call then
-    return call.made[key]
+    return call.made[node.made_as]
   end
   if self._saved[serial] then
     return nil, call == nil and "waiting" or nil
@@ -114,8 +120,7 @@ end
 function Replay:_set_scene(node)
   local level, values = self._level, self._values
   level:_set_clock(check.number(node.time, "time"), values:whole(node.input), values:whole(node.previous_input))
-  for index = 1, node.poses and #node.poses or 0 do
-    local pose = node.poses[index]
+  for _, pose in ipairs(node.poses or NONE) do
     local entity = values:whole(pose.entity)
     if entity and not entity.body:is_destroyed() then
       entity.body:set_position(pose.x, pose.y)
@@ -203,7 +208,7 @@ function Replay:run()
   local level, before, waiting = self._level, #self.waiting, {}
   self._errors = level._guard:count()
   for _, node in ipairs(self.waiting) do
-    local source, why_not = self:find(node.source)
+    local source, why_not = self:find(node)
     local previous, call = not node.previous or self._calls[node.previous.serial], nil
     if previous == false or not (source or why_not == "waiting") then
       call = false
@@ -216,7 +221,7 @@ function Replay:run()
     self._calls[node.serial], waiting[#waiting + 1] = call, call == nil and node or nil
   end
   for _, node in ipairs(self._save.pending) do
-    local origin = node.what == "script" and node.last ~= false and self:find(node.origin)
+    local origin = node.what == "script" and node.last ~= false and self:find(node)
     if origin and origin.label == "script" and (not node.last or self._calls[node.last.serial]) then
       local last = origin.thing.last
       self:_run_idle(origin.thing, node)
@@ -259,7 +264,7 @@ end
 function Replay:finish()
   local level, kept = self._level, {}
   for _, node in ipairs(self._save.pending) do
-    local origin = self:find(node.origin)
+    local origin = self:find(node)
     local thing, is_astray = nil, nil
     if origin then
       thing, is_astray = self:_adopt(node, origin, kept)
@@ -269,8 +274,8 @@ function Replay:finish()
       or "a script that waited for " .. (node.waits and check.show(node.waits) or "nothing")
     if is_astray then
       self._say("%s did not take the same way again, and goes on from another wait", what)
-    elseif not thing and not (node.origin and not node.call and self.is_changed) then -- Else the update took it out.
-      local cause = node.origin and "the function that made it did not do so again"
+    elseif not thing and not (node.made_by and not node.call and self.is_changed) then -- Else the update took it out.
+      local cause = node.made_by and "the function that made it did not do so again"
         or "none of the level's functions made it"
       self._say('%s has not come back, as %s. Make it in a handler of "restore"', what, cause)
     end

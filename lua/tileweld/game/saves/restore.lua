@@ -44,11 +44,12 @@ end
 ---@param node any The save's data, now or at the load.
 function Restore:_set_data(node)
   local game = self._game
-  if type(node) == "table" and type(game.data) == "table" then
+  if type(node) ~= "table" then
+    game.data = node
+  elseif not self._job.is_reference[node] then -- Else a forged save could have any of our objects filled as data.
+    game.data = type(game.data) == "table" and game.data or {}
     self.values:refill(game.data, node)
     self.values:flush()
-  else
-    game.data = self.values:whole(node)
   end
 end
 
@@ -72,7 +73,7 @@ end
 function Restore:_entity(node)
   local entity = self._entities[node]
   if not entity then
-    local origin, why_not = self._replay:find(node.origin)
+    local origin, why_not = self._replay:find(node)
     entity = origin and origin.thing._origin == origin and not self._nodes[origin.thing] and origin.thing
     if not entity and (why_not == "waiting" and not self._is_last or why_not == "deleted" and node.record) then
       return nil
@@ -92,7 +93,7 @@ end
 ---@param node table
 ---@return any
 function Restore:_made(node)
-  local origin = self._replay and self._replay:find(node.origin)
+  local origin = self._replay and self._replay:find(node)
   if not origin then
     return self._in_data[node.in_data]
   elseif node.path == "cancel" and origin.fn then

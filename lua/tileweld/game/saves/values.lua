@@ -8,20 +8,17 @@ local fields = require("tileweld.game.fields")
 ---@field package _is_reference table<table, true>
 ---@field package _tables table<table, table> The live table for each node of one.
 ---@field package _filled table<table, true> The nodes that have been queued since `renew`.
----@field package _queue { target: table, source: table, reserved: table? }[]
+---@field package _queue table[] The arguments of each `fill`.
 ---@field package _before table<table, table> What each table that is not ours held before it was first filled.
 local Values = {}
 Values.__index = Values
 
----@param references table[]
+---@param is_reference table<table, true>
 ---@param resolve fun(reference: table): any
 ---@return tileweld.Values
-function Values.new(references, resolve)
-  local self =
-    { lost = {}, _resolve = resolve, _is_reference = {}, _tables = {}, _filled = {}, _queue = {}, _before = {} }
-  for _, reference in ipairs(references) do
-    self._is_reference[reference] = true
-  end
+function Values.new(is_reference, resolve)
+  local self = { lost = {}, _resolve = resolve, _is_reference = is_reference }
+  self._tables, self._filled, self._queue, self._before = {}, {}, {}, {}
   return setmetatable(self, Values)
 end
 
@@ -37,7 +34,7 @@ end
 ---@param source table
 ---@param reserved? table<string, true> For a level or an entity: the fields that are not the game's.
 function Values:fill(target, source, reserved)
-  self._queue[#self._queue + 1] = { target = target, source = source, reserved = reserved }
+  self._queue[#self._queue + 1] = { target, source, reserved }
 end
 
 ---As `fill`, for a table that may outlast a restore that fails.
@@ -68,32 +65,41 @@ function Values:get(node)
 end
 
 ---@param target table
+---@param key any Nil if it cannot be made.
+---@param node any
+---@param reserved? table<string, true>
+function Values:_set(target, key, node, reserved)
+  local value = self:get(node)
+  if value == nil and self:is(node, "made") and key ~= nil then
+    self.lost[target] = self.lost[target] or {}
+    self.lost[target][key] = { node = node, had = rawget(target, key) }
+  elseif key ~= nil and fields.is_own(key, reserved) then
+    rawset(target, key, value)
+  end
+end
+
+---@param target table
 ---@param source table
 ---@param reserved? table<string, true>
 function Values:_fill(target, source, reserved)
   for key in each(target) do
-    if source[key] == nil and fields.is_own(key, reserved) then
+    if source[key] == nil and not (reserved and reserved[key]) and fields.is_own(key, reserved) then
       rawset(target, key, nil)
     end
   end
   self.lost[target] = nil
-  for saved_key, node in each(source) do
-    local key, value = saved_key, node
-    if type(node) == "table" or type(key) == "table" then
-      key, value = self:get(saved_key), self:get(node)
-    end
-    if value == nil and self:is(node, "made") and key ~= nil then
-      self.lost[target] = self.lost[target] or {}
-      self.lost[target][key] = { node = node, had = rawget(target, key) }
-    elseif key ~= nil and fields.is_own(key, reserved) then
-      rawset(target, key, value)
+  for key, node in each(source) do
+    if type(node) == "table" or type(key) == "table" or reserved and rawget(target, key) ~= node then
+      self:_set(target, self:get(key), node, reserved)
+    else
+      rawset(target, key, node)
     end
   end
 end
 
 function Values:flush()
   for _, job in ipairs(self._queue) do
-    self:_fill(job.target, job.source, job.reserved)
+    self:_fill(job[1], job[2], job[3])
   end
   self._queue = {}
 end
