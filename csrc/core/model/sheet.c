@@ -175,13 +175,13 @@ static tw_span staggered_reach(const tw_sheet *sheet) {
 }
 
 static tw_span cover_with(const tw_sheet *sheet, tw_span cells, tw_span reach) {
-  tw_span units = {{0, 0}, {0, 0}};
-  if (tw_span_is_empty(cells)) return units;
-  for (int corner = 0; corner < 4; corner++) {
-    int64_t col = corner & 1 ? cells.high.x - 1 : cells.low.x,
-            row = corner & 2 ? cells.high.y - 1 : cells.low.y;
-    units = tw_span_join(units, tw_span_move(reach, unshifted_origin(sheet, col, row)));
-  }
+  if (tw_span_is_empty(cells)) return (tw_span){{0, 0}, {0, 0}};
+  int64_t cols = cells.high.x - cells.low.x - 1, rows = cells.high.y - cells.low.y - 1;
+  tw_far across = {cols * sheet->col_step.x, cols * sheet->col_step.y};
+  tw_far down = {rows * sheet->row_step.x, rows * sheet->row_step.y};
+  tw_span units = tw_span_move(reach, unshifted_origin(sheet, cells.low.x, cells.low.y));
+  units = tw_span_join(units, tw_span_move(units, across));
+  units = tw_span_join(units, tw_span_move(units, down));
   return tw_span_blocks(units, TW_UNIT);
 }
 
