@@ -172,7 +172,8 @@ end
 ---Makes every point of the body move as the flow does there, wherever its centre of mass is.
 ---@param flow tileweld.Flow
 function Mount:follow(flow)
-  local speed, x, y = limits.speed * self.link.meter, self:to_world(select(4, self.link:velocity()))
+  local _, _, _, centre_x, centre_y = self.link:velocity()
+  local speed, x, y = limits.speed * self.link.meter, self:to_world(centre_x, centre_y)
   local vx, vy = flow.vx - flow.spin * (y - flow.y), flow.vy + flow.spin * (x - flow.x)
   self.link:set_velocity(within(vx, speed), within(vy, speed), within(flow.spin, limits.spin))
 end

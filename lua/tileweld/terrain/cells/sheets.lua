@@ -134,7 +134,7 @@ local classes_by_palette = setmetatable({}, { __mode = "k" })
 ---@param placed tileweld.PlacedSheet
 ---@return table<string, integer[]> classes The tiles of each, in the sheet's own tilesets.
 local function classes_of(placed)
-  local palette = placed.sheet.part.palette
+  local palette = assert(placed.sheet.part.palette)
   if not classes_by_palette[palette] then
     local classes = {}
     for _, number in ipairs(palette.defined) do
