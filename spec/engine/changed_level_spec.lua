@@ -194,6 +194,23 @@ describe("a layer that does not collide", function()
     assert.equal(3, terrain:get(1, 0, "Decor"))
   end)
 
+  it("loses its edits, with a warning, once its layer collides, so that they hide no rock", function()
+    local function version(is_solid)
+      local marks = maps.properties("collidable", "bool", tostring(is_solid))
+      local layers = maps.layer("Collision", "1,1,1/0,0,0") .. maps.layer("Decor", "0,0,0/2,2,2", marks)
+      return maps.tiled(maps.TILESET .. layers)
+    end
+    local reloaded, restored = terrain_of(version(false)), terrain_of(version(true))
+    local untouched = restored:save()
+    reloaded:set(0, 1, 0, "Decor")
+    assert(restored:restore(reloaded:save(), CHANGED))
+    assert(reloaded:reload(version(true)))
+    for _, terrain in ipairs({ reloaded, restored }) do
+      assert.equal(untouched, terrain:save())
+      assert.matches('"Decor" has become solid', table.concat(terrain:report().warnings))
+    end
+  end)
+
   it("has its removed objects in a save", function()
     local map, again = level(), level()
     local terrain, other = terrain_of(map), terrain_of(again)

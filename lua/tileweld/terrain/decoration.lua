@@ -205,6 +205,23 @@ function decoration.remove_room(cells, placement)
   end
 end
 
+---Drops what was set on the source's layers before they came to collide, since it would hide their cells.
+---@param cells tileweld.Cells
+function decoration.drop_outdated(cells)
+  for _, base in ipairs(cells.placements[1].bases) do
+    local overlay = cells.overlays[base.sheet.part.key]
+    if overlay then
+      for key, entry in each(overlay.cells) do
+        if not entry.layer then
+          overlay.cells[key], overlay.version = nil, overlay.version + 1
+          local problem = "layer %s has become solid, so the edits in it were dropped"
+          cells:warn(problem:format(check.show(base.sheet.layer)))
+        end
+      end
+    end
+  end
+end
+
 ---@param cells tileweld.Cells
 ---@return tileweld.SavedOverlay[] saved The cells that still count.
 function decoration.capture(cells)
@@ -243,6 +260,7 @@ function decoration.restore(terrain, saved)
       end
     end
   end
+  decoration.drop_outdated(terrain._cells)
 end
 
 return decoration

@@ -3,6 +3,7 @@ local Rebuild = require("tileweld.terrain.rebuild")
 local breaking = require("tileweld.terrain.breaking")
 local check = require("tileweld.base.check")
 local core = require("tileweld.core")
+local decoration = require("tileweld.terrain.decoration")
 local history = require("tileweld.terrain.cells.history")
 local platforms = require("tileweld.terrain.platforms")
 local scene = require("tileweld.scene")
@@ -39,6 +40,7 @@ local function replace_source(rebuild, terrain, source, described)
   rebuild:add(function()
     compare_layers(cells, old)
     breaking.set_loose(terrain, loose)
+    decoration.drop_outdated(cells)
     local former = old.placements[1].source
     if former ~= source and not core.is_grid(former) then
       for _, object in ipairs(former.objects) do
