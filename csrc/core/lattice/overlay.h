@@ -70,6 +70,8 @@ tw_status tw_clip_segment(const tw_allocator *allocator, tw_far a, tw_far b, tw_
 /* Moves the polygon in segments[first...] onto the earlier polygons wherever it comes within `weld` of them.
  */
 tw_status tw_weld_polygon(const tw_allocator *allocator, tw_segments *segments, size_t first, tw_vec weld);
+/* The same for a line, onto any earlier shape. Its points on a border stay, as it may go on beyond them. */
+tw_status tw_weld_line(const tw_allocator *allocator, tw_segments *segments, size_t first, tw_vec weld);
 
 /* Appends the boundary of the union of the polygons in `in`, and the parts of its lines that are in the open.
  */

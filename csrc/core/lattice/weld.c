@@ -1,4 +1,4 @@
-/* Closes the gaps and steps between polygons in one cell. Each gives way to those before it, so what is
+/* Closes the gaps and steps between shapes in one cell. Each gives way to those before it, so what is
  * already welded stays put, and a point on a border only slides along it. */
 #include <math.h>
 #include <string.h>
@@ -18,8 +18,12 @@ static bool may_move(tw_vec from, tw_vec to) {
   return (from.x == to.x || !on_border(from.x)) && (from.y == to.y || !on_border(from.y));
 }
 
-static bool is_inner_area(const tw_segment *segment) {
-  return tw_bounds_area(segment->stroke) && tw_side_of(segment->a, segment->b) == TW_INNER;
+static bool is_inside(tw_vec point) {
+  return !on_border(point.x) && !on_border(point.y);
+}
+
+static bool is_inner(const tw_segment *segment) {
+  return tw_side_of(segment->a, segment->b) == TW_INNER;
 }
 
 /* Finds the foot of the perpendicular from the point, if it lies between the segment's ends. */
@@ -32,15 +36,17 @@ static bool project(tw_vec point, const tw_segment *segment, tw_vec *foot) {
   return true;
 }
 
-/* The nearest corner of the earlier polygons, or failing that the nearest point of their edges. */
-static tw_vec settle(tw_vec point, const tw_segment *earlier, size_t count, tw_vec weld) {
+/* The nearest corner of the earlier shapes, or failing that the nearest point of their edges. */
+static tw_vec settle(tw_vec point, const tw_segment *earlier, size_t count, tw_vec weld, bool areas_only) {
   for (int on_edges = 0; on_edges < 2; on_edges++) {
     tw_vec best = point;
     double least = INFINITY;
     for (size_t i = 0; i < count; i++) {
       tw_vec target = earlier[i].a;
-      if (!tw_bounds_area(earlier[i].stroke)) continue;
-      if (on_edges && !(is_inner_area(&earlier[i]) && project(point, &earlier[i], &target))) continue;
+      if (areas_only && !tw_bounds_area(earlier[i].stroke)) continue;
+      /* The end of a one-way top is the start of nothing. */
+      if (!areas_only && gap(point, earlier[i].b, weld) < gap(point, target, weld)) target = earlier[i].b;
+      if (on_edges && !(is_inner(&earlier[i]) && project(point, &earlier[i], &target))) continue;
       double distance = gap(point, target, weld);
       if (distance >= least || !may_move(point, target)) continue;
       least = distance;
@@ -65,8 +71,17 @@ static tw_status settle_corners(const tw_allocator *allocator, tw_segments *segm
   tw_segment *ring = segments->items + first, *copy = ring + count;
   memcpy(copy, ring, count * sizeof *ring);
   for (size_t i = 0; i < count; i++)
-    copy[i].a = copy[(i + count - 1) % count].b = settle(ring[i].a, segments->items, first, weld);
+    copy[i].a = copy[(i + count - 1) % count].b = settle(ring[i].a, segments->items, first, weld, true);
   if (twice_area(copy, count) * 4 > twice_area(ring, count)) memcpy(ring, copy, count * sizeof *ring);
+  return TW_OK;
+}
+
+static tw_status bend(const tw_allocator *allocator, tw_segments *segments, size_t index, tw_vec corner) {
+  tw_segment rest = segments->items[index];
+  rest.a = corner;
+  if (segments->count >= TW_MAX_CELL_EDGES) return TW_TOO_COMPLEX;
+  if (!TW_PUSH(allocator, *segments, rest)) return TW_NO_MEMORY;
+  segments->items[index].b = corner;
   return TW_OK;
 }
 
@@ -78,7 +93,7 @@ static tw_status bend_through(const tw_allocator *allocator, tw_segments *segmen
   for (size_t i = first; i < segments->count; i++) {
     tw_vec foot;
     if (tw_same(segments->items[i].a, corner)) return TW_OK;
-    if (!is_inner_area(&segments->items[i]) || !project(corner, &segments->items[i], &foot)) continue;
+    if (!is_inner(&segments->items[i]) || !project(corner, &segments->items[i], &foot)) continue;
     double distance = gap(corner, foot, weld);
     if (distance >= least) continue;
     least = distance;
@@ -86,12 +101,7 @@ static tw_status bend_through(const tw_allocator *allocator, tw_segments *segmen
   }
   /* An edge that runs into a border at a slant comes close to its corners without leaving any gap. */
   if (least > 1 || (on_border(corner.x) && on_border(corner.y))) return TW_OK;
-  tw_segment rest = segments->items[best];
-  rest.a = corner;
-  if (segments->count >= TW_MAX_CELL_EDGES) return TW_TOO_COMPLEX;
-  if (!TW_PUSH(allocator, *segments, rest)) return TW_NO_MEMORY;
-  segments->items[best].b = corner;
-  return TW_OK;
+  return bend(allocator, segments, best, corner);
 }
 
 tw_status tw_weld_polygon(const tw_allocator *allocator, tw_segments *segments, size_t first, tw_vec weld) {
@@ -100,5 +110,32 @@ tw_status tw_weld_polygon(const tw_allocator *allocator, tw_segments *segments, 
   for (size_t i = 0; i < first; i++)
     if (tw_bounds_area(segments->items[i].stroke))
       TW_TRY(bend_through(allocator, segments, first, segments->items[i].a, weld));
+  return TW_OK;
+}
+
+/* Bends every face that passes near the corner, so that the two faces of a line stay together. */
+static tw_status bend_line(const tw_allocator *allocator, tw_segments *segments, size_t first, tw_vec corner,
+                           tw_vec weld) {
+  if (!is_inside(corner)) return TW_OK;
+  for (size_t i = first, count = segments->count; i < count; i++) {
+    tw_vec foot;
+    if (is_inner(&segments->items[i]) && project(corner, &segments->items[i], &foot) &&
+        gap(corner, foot, weld) <= 1)
+      TW_TRY(bend(allocator, segments, i, corner));
+  }
+  return TW_OK;
+}
+
+tw_status tw_weld_line(const tw_allocator *allocator, tw_segments *segments, size_t first, tw_vec weld) {
+  for (size_t i = first; i < segments->count; i++) {
+    tw_segment *face = &segments->items[i];
+    if (is_inside(face->a)) face->a = settle(face->a, segments->items, first, weld, false);
+    if (is_inside(face->b)) face->b = settle(face->b, segments->items, first, weld, false);
+  }
+  for (size_t i = 0; i < first; i++) {
+    tw_segment other = segments->items[i];
+    TW_TRY(bend_line(allocator, segments, first, other.a, weld));
+    if (other.stroke == TW_LEDGE) TW_TRY(bend_line(allocator, segments, first, other.b, weld));
+  }
   return TW_OK;
 }

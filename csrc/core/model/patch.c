@@ -36,6 +36,7 @@ static bool faces_up(int64_t dx, int64_t dy) {
 static tw_status add_line(tw_terrain *terrain, const tw_far *points, size_t count, tw_segment like) {
   bool one_way = tw_role_of(terrain, like.material) == TW_ONE_WAY;
   like.stroke = one_way ? TW_LEDGE : TW_LINE;
+  size_t first = terrain->patches.in.count;
   for (size_t i = 1; i < count; i++) {
     for (size_t back = 0; back < 2; back++) {
       tw_far a = points[i - 1 + back], b = points[i - back];
@@ -43,7 +44,7 @@ static tw_status add_line(tw_terrain *terrain, const tw_far *points, size_t coun
         TW_TRY(tw_clip_segment(&terrain->allocator, a, b, like, &terrain->patches.in));
     }
   }
-  return TW_OK;
+  return tw_weld_line(&terrain->allocator, &terrain->patches.in, first, terrain->weld);
 }
 
 static tw_status add_path(tw_terrain *terrain, const tw_path *path, tw_far at, uint32_t rank) {
@@ -75,17 +76,18 @@ static tw_status add_ledges(tw_terrain *terrain) {
   return TW_OK;
 }
 
-static tw_status collect_outline(tw_terrain *terrain, uint32_t outline) {
+/* Adds an outline's lines, or its polygons. */
+static tw_status collect_paths(tw_terrain *terrain, uint32_t outline, bool open) {
   tw_patches *patches = &terrain->patches;
   uint32_t rank = 0;
-  patches->in.count = 0;
   for (size_t i = 0; i < patches->prints.count; i++) {
     const tw_print *print = &patches->prints.items[i];
     patches->ledge.count = 0;
     for (size_t j = 0; j < print->figure->count; j++) {
       const tw_path *path = &print->figure->paths[j];
-      if (tw_outline_of(terrain, path->material) == outline)
-        TW_TRY(add_path(terrain, path, print->at, rank++));
+      if (tw_outline_of(terrain, path->material) != outline) continue;
+      if (path->open == open) TW_TRY(add_path(terrain, path, print->at, rank));
+      rank++;
     }
     TW_TRY(add_ledges(terrain));
   }
@@ -166,7 +168,9 @@ static tw_status build_patch(tw_terrain *terrain, tw_patch **patch, size_t *size
   for (uint32_t outline = next_outline(terrain, 0); outline != TW_NONE;
        outline = next_outline(terrain, outline + 1)) {
     size_t start = patches->out.count;
-    TW_TRY(collect_outline(terrain, outline));
+    patches->in.count = 0;
+    TW_TRY(collect_paths(terrain, outline, false));
+    TW_TRY(collect_paths(terrain, outline, true)); /* last, so that lines give way to every polygon */
     TW_TRY(tw_unite(&terrain->allocator, &patches->overlay, &patches->in, &patches->out));
     if (patches->out.count == start) continue;
     if (!TW_PUSH(&terrain->allocator, patches->parts, make_part(&patches->out, start, outline)))

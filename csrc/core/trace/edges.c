@@ -114,6 +114,7 @@ static inline tw_status add_segment(finder *f, int col, int row, const tw_segmen
                   flags};
   if (flags & TW_EDGE_STEP) f->window->steps = true;
   if (segment->stroke == TW_LEDGE) f->window->ledges = true;
+  if (segment->stroke == TW_LINE) f->window->lines = true;
   return TW_PUSH(&f->terrain->allocator, f->window->edges, edge) ? TW_OK : TW_NO_MEMORY;
 }
 
@@ -203,7 +204,7 @@ tw_status tw_find_edges(tw_terrain *terrain, uint32_t outline, tw_tracing tracin
     if (planes[i].material == TW_NONE) f.partial = planes[i].rows;
   }
   window->edges.count = 0;
-  window->steps = window->ledges = false;
+  window->steps = window->ledges = window->lines = false;
   window->shaped = f.partial != NULL;
   for (size_t i = 0; i < window->planes.count; i++)
     if (planes[i].outline == outline && planes[i].material != TW_NONE) TW_TRY(add_full_cells(&f, &planes[i]));

@@ -67,6 +67,58 @@ static void link_solid(finder *f, uint32_t in) {
   if (out != TW_NONE) join(f, in, out);
 }
 
+/* The face that leaves this point, if both faces of a line end there and meet nothing. */
+static const tw_edge *tip_at(const finder *f, tw_vec point) {
+  const tw_edge *tip = NULL;
+  for (uint32_t i = *head_at(f, point); i != TW_NONE; i = f->links[i]) {
+    const tw_edge *out = &f->edges[i];
+    if (!tw_same(out->a, point) || out->stroke == TW_LEDGE) continue;
+    if (tip || out->stroke != TW_LINE) return NULL;
+    tip = out;
+  }
+  for (uint32_t i = tip ? *head_at(f, tip->b) : TW_NONE; i != TW_NONE; i = f->links[i]) {
+    const tw_edge *back = &f->edges[i];
+    if (back->stroke == TW_LINE && tw_same(back->a, tip->b) && tw_same(back->b, point)) return tip;
+  }
+  return NULL;
+}
+
+/* Where a line's vertex goes. A tip on a border slides along it to the nearest vertex within the weld, unless
+ * that would squash its edge. Of two tips, the one further along moves. */
+static tw_vec welded_tip(const finder *f, tw_vec own, tw_vec weld, bool onto_tips) {
+  bool upright = own.x % TW_UNIT == 0, level = own.y % TW_UNIT == 0;
+  const tw_edge *tip = upright != level ? tip_at(f, own) : NULL;
+  if (!tip) return own;
+  tw_vec best = own;
+  int64_t least = 2 * (int64_t)(upright ? weld.y : weld.x) + 1;
+  for (uint32_t i = 0; i < f->count; i++) {
+    tw_vec point = f->edges[i].a, move = tw_sub(point, own), rest = tw_sub(point, tip->b);
+    if ((upright ? move.x : move.y) != 0 || f->edges[i].stroke == TW_LEDGE) continue;
+    int32_t along = move.x + move.y;
+    int64_t gap = 2 * tw_abs(along) - (along < 0); /* doubled, to break ties */
+    if (along == 0 || gap >= least || tw_dot(rest, rest) <= tw_dot(move, move)) continue;
+    if (tip_at(f, point) && (!onto_tips || along > 0)) continue;
+    least = gap;
+    best = point;
+  }
+  return best;
+}
+
+/* Decides every move before it makes one, so that windows agree. `targets` has room for two an edge. */
+static void weld_tips(finder *f, tw_vec *targets, tw_vec weld, bool onto_tips) {
+  for (uint32_t i = 0; i < f->count; i++) {
+    if (f->edges[i].stroke != TW_LINE) continue;
+    targets[2 * i] = welded_tip(f, f->edges[i].a, weld, onto_tips);
+    targets[2 * i + 1] = welded_tip(f, f->edges[i].b, weld, onto_tips);
+  }
+  for (uint32_t i = 0; i < f->count; i++) {
+    if (f->edges[i].stroke != TW_LINE) continue;
+    f->edges[i].a = targets[2 * i];
+    f->edges[i].b = targets[2 * i + 1];
+  }
+  index_edges(f, false);
+}
+
 enum { MOST_WEDGES = 8 };
 
 /* The air between two edges at a corner: `in` arrives along one side of it, and `out` leaves along the other.
@@ -209,6 +261,11 @@ tw_status tw_link_edges(tw_terrain *terrain, tw_tracing tracing) {
   f.heads = window->indices.items;
   f.links = f.heads + heads;
   index_edges(&f, false);
+  if (window->lines) {
+    if (!TW_RESERVE(&terrain->allocator, window->targets, 2 * (size_t)f.count)) return TW_NO_MEMORY;
+    weld_tips(&f, window->targets.items, terrain->weld, false); /* first onto what stays put */
+    weld_tips(&f, window->targets.items, terrain->weld, true);
+  }
   for (uint32_t i = 0; i < f.count; i++)
     if (f.edges[i].stroke != TW_LEDGE) link_solid(&f, i);
   window->creases = 0;

@@ -62,6 +62,7 @@ typedef struct tw_window {
   TW_ARRAY(tw_edge) edges;
   size_t runs;                /* the first edges, which are whole runs of full cells */
   bool shaped, steps, ledges; /* whether any edge is from a cell that is not full, a step, or a one-way top */
+  bool lines;                 /* or a face of an open line */
   size_t creases;             /* edges with TW_EDGE_CREASE_END */
 
   TW_ARRAY(tw_piece) pieces;
