@@ -328,6 +328,27 @@ describe("a restored game", function()
     end)
   end
 
+  it("does not count its edits again in a handler of the terrain", function()
+    local new_game = maker(FLOOR, function(level)
+      level.dug = 0
+      level.terrain:on("change", function(changes)
+        level.dug = level.dug + #changes
+      end)
+    end)
+    local game = new_game()
+    game.level.terrain:set(9, 1, 0)
+    run(game, 0.1)
+    assert.equal(1, goes_on(game, new_game, 0.1).level.dug)
+  end)
+
+  it("is drawn between its last two steps, as the saved one is", function()
+    local new_game = maker(FLOOR)
+    local game = new_game()
+    run(game, 0.5, { right = true })
+    local copy = copy_of(game, new_game)
+    assert.near(game.level.player:draw_position(), copy.level.player:draw_position(), 0.001)
+  end)
+
   it("has the wreck of a terrain that has lost its last cell", function()
     local function new_game()
       return stage.game({ { map = stage.grid("##.#"), terrain = { type = "dynamic" } } })

@@ -244,7 +244,7 @@ function Entity:_restore_controller(record)
   else
     self.controller = nil
   end
-  self:_forget_motion()
+  self._drawn.step = -math.huge -- So its velocity tells where it was a step ago.
 end
 
 ---Takes it out of the level. Its body lasts until the running handlers have finished. Removing twice is harmless.
