@@ -6,7 +6,7 @@ local burrow = {}
 local DANGERS = { "mole", "bat", "spikes" }
 local LEGS = {
   player = { run_speed = 110, corner_slip = 5, wall_jump_speed = false },
-  mole = { run_speed = 55, avoid = { "spikes" } },
+  mole = { run_speed = 57, avoid = { "spikes" } },
   bat = { run_speed = 48, top_down = true },
 }
 
@@ -38,8 +38,9 @@ local function script(level)
       assert(game:restore(game.checkpoint))
     end)
   end
-  level:on("enter", "player", "flag", function(_, flag)
-    flag.frame = 2
+  level:start(function()
+    level:wait("enter", "player", "flag")
+    level.flag.frame = 2
     game.checkpoint = game:save()
   end)
   level:wait("enter", "player", "gem")
@@ -57,8 +58,8 @@ function burrow.new(map)
   return game
 end
 
----Finds inputs that win, given a function that makes the game.
-function burrow.solve(new_game)
+---Finds inputs that win, given a function that makes the game and the kinds that are still to be touched.
+function burrow.solve(new_game, via)
   local function tunnel(hold)
     hold({ right = true, dig = true }, 0.8)
     hold({}, 1) -- for loose rock to settle
@@ -66,7 +67,7 @@ function burrow.solve(new_game)
   local function shaft(hold)
     hold({ down = true, dig = true }, 0.8)
   end
-  local options = { via = { "flag" }, avoid = DANGERS, goal = { "enter", "player", "exit" } }
+  local options = { via = via, avoid = DANGERS, goal = { "enter", "player", "exit" } }
   options.moves, options.budget = { tunnel, shaft }, 10000
   return testing.solve(new_game, options)
 end

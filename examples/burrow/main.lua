@@ -37,6 +37,6 @@ function love.draw()
     local is_still = legs and math.abs((entity.body:velocity())) < 5
     local frame = (entity.frame or 0) + (is_still and 0 or math.floor(level.time * 6) % 2)
     quad:setViewport(entity.image.x + 16 * frame, entity.image.y, 16, 16, sheet:getDimensions())
-    graphics.draw(sheet, quad, x, y, 0, legs and legs.facing or 1, 1, 8, legs and 10 or 8)
+    graphics.draw(sheet, quad, math.floor(x), math.floor(y), 0, legs and legs.facing or 1, 1, 8, legs and 10 or 8)
   end
 end

@@ -9,7 +9,7 @@ end
 describe("the burrow", function()
   local route, game
   setup(function()
-    route = assert(burrow.solve(new_game))
+    route = assert(burrow.solve(new_game, { "gem", "flag" }))
   end)
   before_each(function()
     game = new_game()
