@@ -1,4 +1,4 @@
-# `make bench [QUICK=1] [ONLY=section] [RECORD=1]`. docs/performance.md describes it.
+# `make bench [QUICK=1] [ONLY=section]`. docs/performance.md describes it.
 OPENCV_CFLAGS ?= -I/usr/include/opencv4
 OPENCV_LIBS ?= -lopencv_imgproc -lopencv_core
 CLIPPER_CFLAGS ?= -I/usr/include/polyclipping
@@ -31,19 +31,12 @@ $(BUILD)/bench/native/engine.o: $(BUILD)/box2d-settings
 $(BUILD)/bench/engine.$(SO): $(BUILD)/bench/native/engine.o
 	$(CXX) $(SHARED) $(LDFLAGS) $^ $(BOX2D_LIBS) $(LUA_LIBS) -o $@
 
-# Release 0.1.0, which some rows compare with. It comes from the history, so a copy without that goes without them.
-RELEASED = $(abspath $(BUILD))/released
-bench-released:
-	@test -d '$(RELEASED)' || ! git cat-file -e 72690af 2>/dev/null || \
-	  { mkdir -p '$(RELEASED)' && git archive 72690af | tar -x -C '$(RELEASED)'; }
-	@test ! -d '$(RELEASED)' || $(MAKE) -s -j$(JOBS) -C '$(RELEASED)' BUILD=build all
-
-bench: bench-released
+bench:
 	@$(if $(BOX2D_VERSION),,echo 'The benchmark needs Box2D: run `make setup bench`.' >&2; exit 1)
 	@$(MAKE) -s -j$(JOBS) all $(patsubst %,$(BUILD)/bench/%.$(SO),native engine tcod)
 	@$(MAKE) -s -j$(JOBS) LUA_VERSION=5.1 BUILD=build/5.1 core
-	@$(WITH_LUA) LOVE_CPATH='$(abspath build/5.1)/?.$(SO);;' QUICK='$(QUICK)' ONLY='$(ONLY)' RECORD='$(RECORD)' \
-	  LUA='$(LUA)' RELEASED='$(RELEASED)' BOX2D_VERSION='$(BOX2D_VERSION)' \
+	@$(WITH_LUA) LOVE_CPATH='$(abspath build/5.1)/?.$(SO);;' QUICK='$(QUICK)' ONLY='$(ONLY)' \
+	  LUA='$(LUA)' BOX2D_VERSION='$(BOX2D_VERSION)' \
 	  COMPILER="$$($(CC) --version | head -n 1), $(CFLAGS)" $(LUA) bench/main.lua
 
-.PHONY: bench bench-peers bench-released
+.PHONY: bench bench-peers

@@ -23,10 +23,10 @@ local SECTIONS = {
   { name = "bodies", run = require("bench.sections.bodies"), quick = true },
   { name = "tiles", run = terrain.per_tile },
   { name = "strategies", run = geometry.strategies },
-  { name = "peers", run = geometry.other_peers, sweep = true },
-  { name = "maps", run = geometry.other_maps, sweep = true },
+  { name = "peers", run = geometry.other_peers },
+  { name = "maps", run = geometry.other_maps },
   { name = "levels", run = geometry.real_levels },
-  { name = "scaling", run = require("bench.sections.scaling"), sweep = true },
+  { name = "scaling", run = require("bench.sections.scaling") },
 }
 
 local function setting(name)
@@ -47,12 +47,8 @@ local function chosen_sections()
       chosen[#chosen + 1] = section
     end
   end
-  if #chosen == 0 and package.searchpath("bench.sections." .. only, package.path) then
-    chosen[1] = { run = require("bench.sections." .. only) }
-  elseif #chosen == 0 then
+  if #chosen == 0 then
     stop("ONLY: expected one of " .. table.concat(names, ", "))
-  elseif setting("RECORD") and #chosen < #SECTIONS then
-    stop("RECORD needs the whole run: leave out QUICK and ONLY")
   end
   return chosen
 end
@@ -73,17 +69,10 @@ local sections = chosen_sections()
 native.reuse_blocks()
 report.say(("Measured on one core of %s, with %s."):format(processor(), setting("COMPILER")))
 report.say(("%s, Box2D %s, %s."):format(_VERSION, setting("BOX2D_VERSION"), native.peer_versions()))
-local main_lines, sweep_lines = report.lines, {}
 for _, section in ipairs(sections) do
-  report.lines = section.sweep and sweep_lines or main_lines
   section.run()
   collectgarbage()
 end
-report.lines = main_lines
 report.say("")
 report.say(("%d of %d targets met."):format(report.met, report.met + report.missed))
 report.say(("The run's peak resident memory, peers included, was %s."):format(report.megabytes(native.peak_resident())))
-if setting("RECORD") then
-  report.record("docs/performance.md", main_lines)
-  report.record("docs/performance-sweeps.md", sweep_lines)
-end

@@ -1,8 +1,7 @@
--- Prints Markdown tables as their rows come, and keeps the text.
-local report = { lines = {}, met = 0, missed = 0 }
+-- Prints Markdown tables as their rows come.
+local report = { met = 0, missed = 0 }
 
 function report.say(line)
-  report.lines[#report.lines + 1] = line
   io.write(line, "\n")
   io.flush()
 end
@@ -56,17 +55,6 @@ function report.compare(row, map, ours, theirs, untargeted)
     target = report.target(("at most %gx"):format(row.at_most), ours / theirs <= row.at_most)
   end
   report.row(row.work, map, row.against, report.time(ours), report.time(theirs), ratio, target)
-end
-
----Replaces what stands between the two markers in a page.
-function report.record(path, lines)
-  local file = assert(io.open(path, "rb"))
-  local before, after = file:read("*a"):match("^(.*<!%-%- figures %-%->\n).*(<!%-%- end of figures %-%->.*)$")
-  file:close()
-  assert(before, path .. " has no place for the figures")
-  file = assert(io.open(path, "wb"))
-  assert(file:write(before, "\n", (table.concat(lines, "\n"):gsub("^\n", "")), "\n\n", after))
-  assert(file:close())
 end
 
 return report

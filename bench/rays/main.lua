@@ -1,5 +1,5 @@
 -- Times rays and casts of ten cells, from empty places of the square map in the file BENCH_MAP, among some bodies.
--- It runs in Lua or in LÖVE, on this version or on 0.1.0, and prints a line of name, seconds and hits for each.
+-- It runs in Lua or in LÖVE, and prints a line of name, seconds and hits for each.
 local measure = require("bench.measure")
 local tileweld = require("tileweld")
 
@@ -56,16 +56,14 @@ add("world", function(x1, y1, x2, y2)
   return world:raycast(x1, y1, x2, y2)
 end)
 
-if world.cast then
-  add("terrain", function(x1, y1, x2, y2)
-    return terrain:raycast(x1, y1, x2, y2)
+add("terrain", function(x1, y1, x2, y2)
+  return terrain:raycast(x1, y1, x2, y2)
+end)
+for name, area in pairs({ box = { width = 0.8, height = 0.8 }, circle = { radius = 0.4 } }) do
+  add(name, function(x1, y1, x2, y2)
+    area.x, area.y = x1, y1
+    return world:cast(area, x2 - x1, y2 - y1)
   end)
-  for name, area in pairs({ box = { width = 0.8, height = 0.8 }, circle = { radius = 0.4 } }) do
-    add(name, function(x1, y1, x2, y2)
-      area.x, area.y = x1, y1
-      return world:cast(area, x2 - x1, y2 - y1)
-    end)
-  end
 end
 
 if love then

@@ -1,13 +1,10 @@
--- Rays and casts. bench/rays/main.lua does the timing, in a process for each Lua and each version.
+-- Rays and casts. bench/rays/main.lua does the timing, in a process for each Lua.
 local maps = require("bench.maps")
 local report = require("bench.report")
 
 local RUNS = 3 -- processes take turns, as jobs do
 
 local HERE = '"$LUA" bench/rays/main.lua'
-local RELEASED = 'test ! -d "$RELEASED" || LUA_PATH="$RELEASED/lua/?.lua;$RELEASED/lua/?/init.lua;./?.lua" '
-  .. 'LUA_CPATH="$RELEASED/build/?.so" '
-  .. HERE
 local IN_LOVE = '! command -v love >/dev/null || LUA_CPATH="$LOVE_CPATH" love bench/rays'
 
 ---Lowers each { seconds, hits } in `results` to what the command prints.
@@ -23,10 +20,9 @@ return function()
   local map, path = maps.square("cave", 256), os.tmpname()
   local file = assert(io.open(path, "wb"))
   assert(file:write(map.bytes) and file:close())
-  local here, released, in_love = {}, {}, {}
+  local here, in_love = {}, {}
   for _ = 1, RUNS do
     run(HERE, path, here)
-    run(RELEASED, path, released)
     run(IN_LOVE, path, in_love)
   end
   os.remove(path)
@@ -35,16 +31,15 @@ return function()
     if ours and theirs then
       report.compare(row, map.name, ours[1], theirs[1])
     else
-      report.row(row.work, map.name, row.against, "", "", "", report.target("LÖVE or 0.1.0 is missing", false))
+      report.row(row.work, map.name, row.against, "", "", "", report.target("LÖVE is missing", false))
     end
   end
-  for _, other in pairs({ released.world, in_love.world, in_love.love }) do
+  for _, other in pairs({ in_love.world, in_love.love }) do
     assert(other[2] == here.world[2], "the two sides hit different numbers of things")
   end
   report.start_comparisons("Queries")
-  local old, theirs = "`world:raycast` of 0.1.0", "`World:rayCast`"
-  compare({ work = "`world:raycast`, Lua 5.4", against = old, faster = 3 }, here.world, released.world)
-  compare({ work = "`terrain:raycast`, Lua 5.4", against = old, faster = 3 }, here.terrain, released.world)
+  local theirs = "`World:rayCast`"
+  compare({ work = "`terrain:raycast`, Lua 5.4", against = "`world:raycast`" }, here.terrain, here.world)
   compare({ work = "`world:raycast`, LÖVE", against = theirs, at_most = 2 }, in_love.world, in_love.love)
   compare({ work = "`terrain:raycast`, LÖVE", against = theirs, at_most = 1 }, in_love.terrain, in_love.love)
   for _, side in ipairs({ { "Lua 5.4", here }, { "LÖVE", in_love } }) do

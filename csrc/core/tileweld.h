@@ -17,7 +17,7 @@
 extern "C" {
 #endif
 
-#define TW_VERSION "0.2.0"
+#define TW_VERSION "0.3.0"
 
 /* ---- Limits ---- */
 

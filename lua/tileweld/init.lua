@@ -5,7 +5,7 @@ end
 
 local core = require("tileweld.core")
 
-local VERSION = "0.2.0"
+local VERSION = "0.3.0"
 
 if core.version ~= VERSION then
   error(("tileweld %s found the native module of tileweld %s: rebuild or reinstall it"):format(VERSION, core.version))

@@ -1,5 +1,6 @@
 local Folder = require("spec.support.folder")
 local levels = require("spec.game.support.random_levels")
+local program = require("spec.game.support.program")
 local stage = require("spec.game.support.stage")
 local testing = require("tileweld.game.testing")
 
@@ -279,6 +280,8 @@ describe("testing.solve", function()
     assert.matches("See .*proof.svg", message)
     assert.matches('>&lt;b&gt;&amp;<.*class="reached".*class="missed"', stage.read(path))
   end)
+
+  program.compile(stage.read("README.md"):match("```lua file=level_spec.lua\n(.-)```"), { it = it, assert = assert })()
 
   it("refuses what it cannot work with", function()
     local new_game = maker(gap(1))
