@@ -240,6 +240,16 @@ describe("the platformer's go_to", function()
     assert_arrives(scene)
   end)
 
+  it("lets a body that would knock it into a hazard pass before it jumps", function()
+    local sky = (("."):rep(30) .. "\n"):rep(5)
+    for from = 11, 16 do
+      local scene = start(sky .. "....P.........G...\n#######^^^^#######\n" .. ("#"):rep(18), { avoid = { "spikes" } })
+      local bat = scene.level:spawn("bat", { x = from, y = 4.2, width = 1, height = 1, density = 20 })
+      bat:control({ top_down = true, run_speed = 5 }).input = { left = true }
+      assert_arrives(scene)
+    end
+  end)
+
   local function add_lift(scene, x, y, dx, dy, width)
     local function update(lift, dt)
       local out = (1 - math.cos((scene.level.time + dt) / 6 * 2 * math.pi)) / 2

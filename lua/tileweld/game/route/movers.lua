@@ -11,13 +11,14 @@ local NEAR = 12 -- Cells.
 local LOOK_AHEAD = 0.5 -- Seconds.
 local RECEDING = 0.5 -- Of a deck's top speed: how fast it might draw away during a jump.
 
----The bodies within `range` that the body avoids.
+---The bodies within `range` that the body avoids, or else those that it would only bump into.
 ---@param probe tileweld.route.Probe
 ---@param entity tileweld.Entity The body's own.
 ---@param state tileweld.route.State
 ---@param range number
+---@param hazards boolean
 ---@return tileweld.route.Mover[]
-function movers.bodies(probe, entity, state, range)
+local function bodies(probe, entity, state, range, hazards)
   local level, list, x, y = probe.level, {}, state.x, state.y * probe.down
   if not probe.avoid[1] then
     return list
@@ -25,7 +26,8 @@ function movers.bodies(probe, entity, state, range)
   local filter = { category = probe.category, mask = probe.mask, ignore = entity.body }
   for _, shape in ipairs(level.world:query(x - range, y - range, x + range, y + range, filter)) do
     local other = Decks.can_move(shape.body) and level._roster.by_body[shape.body]
-    if other and not other.removed and probe:avoids(other) then
+    local is_loose = other and shape.body:type() == "dynamic" and not shape:is_sensor()
+    if other and not other.removed and probe:avoids(other) == hazards and (hazards or is_loose) then
       local vx, vy = shape.body:velocity_at(shape.body:position())
       list[#list + 1] = goals.box_of(probe, other, { vx = vx, vy = vy * probe.down, is_hazard = true })
     end
@@ -45,7 +47,7 @@ function movers.threat(probe, entity, state, x)
   local stride = tuning.run_speed * LOOK_AHEAD / 2
   local braking = state.speed * abs(state.speed) / (2 * tuning.acceleration * state.grip)
   local ahead = max(-stride, min(stride, x - state.x)) + braking
-  local hazards = movers.bodies(probe, entity, state, abs(ahead) + NEAR / 2 * probe.cell)
+  local hazards = bodies(probe, entity, state, abs(ahead) + NEAR / 2 * probe.cell, true)
   for _, mover in ipairs(hazards) do
     local dx, dy = mover.vx * LOOK_AHEAD, mover.vy * LOOK_AHEAD
     local swept = { x1 = mover.x1 + min(dx, 0) - max(ahead, 0), x2 = mover.x2 + max(dx, 0) - min(ahead, 0) }
@@ -66,7 +68,7 @@ end
 function movers.futures(graph, entity, state)
   local probe = graph.probe
   local range, unkind = NEAR * probe.cell, {}
-  local now = movers.bodies(probe, entity, state, range)
+  local now = bodies(probe, entity, state, range, true)
   for _, deck in ipairs(graph.decks) do
     local is_near = state.x > deck.x1 - deck.half_width - range and state.x < deck.x2 + deck.half_width + range
     now[#now + 1] = is_near and Decks.mover(deck, probe.down) or nil
@@ -82,6 +84,21 @@ function movers.futures(graph, entity, state)
     end
   end
   return { now, now[1] and unkind or nil }
+end
+
+---The bodies that could knock a flight short, if that would drop it into something that it avoids.
+---@param probe tileweld.route.Probe
+---@param entity tileweld.Entity
+---@param state tileweld.route.State
+---@param landing tileweld.route.Landing
+---@return tileweld.route.Mover[]
+function movers.jostlers(probe, entity, state, landing)
+  local range, others = NEAR * probe.cell, {}
+  for _, other in ipairs(bodies(probe, entity, state, range, false)) do
+    local is_in_queue = (other.x1 + other.x2 - 2 * state.x) * (landing.x - state.x) < 0 and other.y2 > state.y
+    others[#others + 1] = not is_in_queue and other or nil
+  end
+  return others[1] and not probe:is_safe(state.x, landing.top_y, landing.x, landing.y + range / 2) and others or {}
 end
 
 return movers

@@ -408,6 +408,11 @@ function Pilot:_launch(input)
   local futures = movers.futures(graph, self._controller._entity, state)
   local move, landing = links.launch(graph, link, state, futures)
   if move and landing then
+    local is_patient = not (on_wall or move.deck) and self._waited * graph.probe.dt < STALL
+    local others = is_patient and movers.jostlers(graph.probe, self._controller._entity, state, landing)
+    if others and others[1] and not fly(graph, state, move, others) then
+      return nil
+    end
     self._waited = nil
     self:_begin(move, landing)
     return self:_fly(input)
