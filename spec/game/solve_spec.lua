@@ -210,17 +210,18 @@ describe("testing.solve", function()
     assert_proved(new_game, { moves = { { { input = { use = true }, steps = 2 } } } })
   end)
 
+  local moves = { { { input = { right = true, dig = true }, steps = 1 } } }
+  local function digging(level)
+    level:every(0, function()
+      local input, x, y = level.input, level.player.body:position()
+      local dx, dy = input.right and 1 or input.left and -1 or 0, input.down and 1 or input.up and -1 or 0
+      if input.dig then
+        level.terrain:dig(x + dx, y + dy, 0.6, { only = { "%" } })
+      end
+    end)
+  end
+
   it("makes the game's own moves, in whichever direction they help", function()
-    local function digging(level)
-      level:every(0, function()
-        local input, x, y = level.input, level.player.body:position()
-        local dx, dy = input.right and 1 or input.left and -1 or 0, input.down and 1 or input.up and -1 or 0
-        if input.dig then
-          level.terrain:dig(x + dx, y + dy, 0.6, { only = { "%" } })
-        end
-      end)
-    end
-    local moves = { { { input = { right = true, dig = true }, steps = 1 } } }
     local sideways = maker("##########\n#E.%%%.P.#\n##########", nil, digging)
     assert.matches('"%%" in the way', message_of(sideways, { goal = EXIT }))
     assert_proved(sideways, { goal = EXIT, moves = moves })
@@ -246,6 +247,24 @@ describe("testing.solve", function()
       assert.equal(1, restored.level.keys)
       return restored
     end)
+  end)
+
+  it("leaves nothing of its own in a checkpoint that the game saves on the way", function()
+    local saved
+    local new_game = maker("##############\n#P....%%%%%.E#\n##############", nil, function(level)
+      digging(level)
+      level:spawn("flag", { x = 3.5, y = 1.5, width = 1, height = 1, sensor = true })
+      level:on("enter", "player", "flag", function()
+        saved = saved or level.game:save()
+      end)
+    end)
+    assert_proved(new_game, { goal = EXIT, moves = moves })
+    assert_proved(function()
+      local game = new_game()
+      assert(game:restore(saved))
+      assert.not_matches("come back", table.concat(game.warnings))
+      return game
+    end, { goal = EXIT, moves = moves })
   end)
 
   it("gives no route that only wins once", function()

@@ -60,6 +60,7 @@ function Attempt.new(task)
       self:_touch(other, event == "enter")
     end)
     listener.serial = -1 -- It hears first, before a handler removes anything or a script stops waiting.
+    listener.origin = false -- A save leaves it out.
   end
   self.kinds, self._heeded, self._completed, self._may_watch = 0, {}, game._completed, true
   self:_watch_goal()
