@@ -90,16 +90,11 @@ local function compare(name, text, all)
   end
   row({ work = "`grid:path`", against = "libtcod's A*", faster = 20 }, 1, 2, #list)
   row({ work = "A field", against = "libtcod's Dijkstra", faster = 3 }, 6, 7, 1)
-  row(
-    {
-      work = ("A navigator's path, %.1f%% of the grid's length"):format(100 * share),
-      against = "`grid:path`",
-      at_most = 3,
-    },
-    3,
-    1,
-    #list
-  )
+  row({
+    work = ("A navigator's path, %.1f%% of the grid's length"):format(100 * share),
+    against = "`grid:path`",
+    at_most = 3,
+  }, 3, 1, #list)
   row(
     { work = "One cell dug and one filled, and then a path", against = "a navigator's path", at_most = 1.5 },
     8,

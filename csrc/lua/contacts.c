@@ -52,7 +52,7 @@ typedef struct rule {
 void twl_set_outline(lua_State *L, tw_one_way *state, const double *records, size_t count, double meter) {
   tw_allocator allocator = twl_allocator(L);
   tw_disc *outline = count ? tw_alloc(&allocator, count, sizeof *outline) : NULL;
-  if (count && !outline) twl_check_status(L, TW_NO_MEMORY, "outline");
+  if (count && !outline) twl_fail(L, "outline: %s", tw_strerror(TW_NO_MEMORY));
   for (size_t i = 0; i < count; i++, records += 3)
     outline[i] = (tw_disc){records[0] / meter, records[1] / meter, records[2] / meter};
   tw_free(&allocator, (void *)state->outline);

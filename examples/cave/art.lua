@@ -39,7 +39,7 @@ local RUBBLE = { ["#"] = #PALETTES - 1, ["*"] = #PALETTES }
 return function(terrain)
   local tiles = {}
   for index = 1, #PALETTES - 2 do
-    local tile = PALETTES[index][1]
+    local tile = PALETTES[index][1] --[[@as string]]
     tiles[tile] = function(col, row, around)
       local open = 0
       for bit, side in ipairs(SIDES) do

@@ -2,7 +2,7 @@
 -- luacheck: globals love
 ---@diagnostic disable: duplicate-set-field
 local Course = require("course")
-local art = require("art")
+local art = require("art") --[[@as table]]
 local backend = require("tileweld.love")
 
 local SCALE, STEP = 28, 1 / 60

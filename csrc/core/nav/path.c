@@ -58,15 +58,16 @@ static void drop_points(tw_navigator *navigator, tw_points *way) {
 static tw_point slide(tw_navigator *navigator, tw_point pivot, tw_point turn, tw_point along) {
   const double FINEST = 0.5; /* in cells */
   tw_point best = turn, stretch = tw_minus(along, turn);
-  double length = tw_distance(turn, along), low = 0, high = 1;
-  for (double part = FINEST / length; (high - low) * length > 2 * FINEST; part = (low + high) / 2) {
+  double length = tw_distance(turn, along), low = 0, high = 1, part = FINEST / length;
+  while ((high - low) * length > 2 * FINEST) {
     const tw_point tried[] = {pivot, best, tw_along(turn, stretch, part)};
-    if (!is_shortcut(navigator, tried, 0, 2)) {
+    if (is_shortcut(navigator, tried, 0, 2)) {
+      best = tried[2];
+      low = part;
+    } else {
       high = part;
-      continue;
     }
-    best = tried[2];
-    low = part;
+    part = (low + high) / 2;
   }
   return best;
 }

@@ -176,9 +176,8 @@ end
 ---@param is_source boolean
 ---@param moving table<string, true> The names of the parts to leave out.
 function Stack:add_placed(placed, is_source, moving)
-  local map, size =
-    placed.source, --[[@as any]]
-    self.assets.tile_size
+  local map = placed.source --[[@as any]]
+  local size = self.assets.tile_size
   local parts, tile_size, wanted, first_plane, below = is_source and { GRID } or NONE, { 1, 1 }, {}, nil, nil
   if not core.is_grid(map) then
     parts, tile_size = art.parts(map), { map.tile_width, map.tile_height }

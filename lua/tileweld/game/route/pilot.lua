@@ -188,7 +188,7 @@ function Pilot:record()
   end
   for _, name in ipairs(MOVE_PLACES) do
     local at = move[name]
-    flight[name] = at and { x1 = at.x1, y1 = at.y1, x2 = at.x2, y2 = at.y2, side = at.side }
+    flight[name] = at and { x1 = at.x1, y1 = at.y1, x2 = at.x2, y2 = at.y2, side = at.side } --[[@as any]]
   end
   return flight
 end

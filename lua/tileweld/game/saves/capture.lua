@@ -136,7 +136,7 @@ end
 function Capture:refer(value)
   local level = self.level
   if self.references[value] then
-    return self.references[value]
+    return self.references[value] --[[@as table]]
   elseif fields.is_plain(value) then
     local made = self.made[value]
     return made and with_origin({ type = "made", path = made.path, fields = fields.of(value) }, made.origin)

@@ -120,7 +120,9 @@ end
 function Replay:_set_scene(node)
   local level, values = self._level, self._values
   level:_set_clock(check.number(node.time, "time"), values:whole(node.input), values:whole(node.previous_input))
-  for _, pose in ipairs(node.poses or NONE) do
+  for _, pose in
+    ipairs(node.poses or NONE --[[@as table[] ]])
+  do
     local entity = values:whole(pose.entity)
     if entity and not entity.body:is_destroyed() then
       entity.body:set_position(pose.x, pose.y)

@@ -48,7 +48,9 @@ local function read_set(node)
   local set, is_used = { ids = {}, colors = {}, places = {} }, {}
   for _, tile in ipairs(look.list(node, "wangtiles")) do
     local id = math.floor(look.number(tile, "tileid", -1))
-    local colors = id >= 0 and id < 2 ^ 27 and read_colors(tile:get("wangid"), node:get("wangsettype") or node:get("type"))
+    local colors = id >= 0
+      and id < 2 ^ 27
+      and read_colors(tile:get("wangid"), node:get("wangsettype") or node:get("type"))
     if colors then
       set.ids[#set.ids + 1], set.colors[id] = id, colors
       for place, color in ipairs(colors) do
