@@ -138,4 +138,21 @@ function fields.sum(object, sums, is_inner)
   return sum
 end
 
+---Whether two tunings, or two tables that hold one, are alike.
+---@param a table
+---@param b table Has at least the keys of `a`.
+---@return boolean
+function fields.agree(a, b)
+  for key, value in each(a) do
+    if key == "tuning" or key == "avoid" then
+      if value ~= b[key] and (#value ~= #b[key] or not fields.agree(value, b[key])) then
+        return false
+      end
+    elseif b[key] ~= value then
+      return false
+    end
+  end
+  return true
+end
+
 return fields

@@ -36,6 +36,19 @@ function filters.matches(level, filter, value)
     or (level._has_characters and value.tile ~= nil and markers.tile_of(filter) == value.tile)
 end
 
+---@param level tileweld.GameLevel
+---@param list any[]
+---@param value any
+---@return boolean
+function filters.matches_any(level, list, value)
+  for _, filter in ipairs(list) do
+    if filters.matches(level, filter, value) then
+      return true
+    end
+  end
+  return false
+end
+
 ---Whether the first filter matches the first value, and so on.
 ---@param level tileweld.GameLevel
 ---@param list any[]

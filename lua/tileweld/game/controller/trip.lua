@@ -1,7 +1,7 @@
 -- What `go_to` does for both kinds of controller: it keeps the goal, lets a way press the inputs, and sends "arrive"
 -- and "stuck". A way finds the route and can be made again at any time; a save needs only its jump under way.
 local check = require("tileweld.base.check")
-local each = require("tileweld.base.each")
+local fields = require("tileweld.game.fields")
 local filters = require("tileweld.game.filters")
 local limits = require("tileweld.base.limits")
 
@@ -107,25 +107,13 @@ function trip.stop(self)
   self._trip, self._way = false, false
 end
 
----@param a table
----@param b table
----@return boolean
-local function is_same(a, b)
-  for name, value in each(a) do
-    if b[name] ~= value and not (type(value) == "table" and #value == #b[name] and is_same(value, b[name])) then
-      return false
-    end
-  end
-  return true
-end
-
 ---@param self tileweld.Controller
 ---@param current tileweld.Trip
 ---@param dt number
 ---@return "arrive"|"stuck"|nil
 local function press(self, current, dt)
   local old, is_retuned = current.aimed, current.tuning ~= self._tuning
-  if old and is_retuned and not self._way and is_same(current.tuning, self._tuning) then
+  if old and is_retuned and not self._way and fields.agree(current.tuning, self._tuning) then
     self._way, current.tuning = old, self._tuning
   end
   local way = way_of(self)

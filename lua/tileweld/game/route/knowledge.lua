@@ -1,7 +1,7 @@
 -- What all the bodies of a level share: a graph for each build, the decks, and an allowance of work for each step.
 local Decks = require("tileweld.game.route.decks")
 local Graph = require("tileweld.game.route.graph")
-local each = require("tileweld.base.each")
+local fields = require("tileweld.game.fields")
 
 ---How long a search may take, if not its share of the step: all that has been saved up, or as long as it needs.
 ---@alias tileweld.route.Haste "saved"|"none"
@@ -38,22 +38,6 @@ function Knowledge.of(level)
   return level._routes
 end
 
----@param a table
----@param b table Has at least the keys of `a`.
----@return boolean
-local function agrees(a, b)
-  for key, value in each(a) do
-    if key == "tuning" or key == "avoid" then
-      if value ~= b[key] and (#value ~= #b[key] or not agrees(value, b[key])) then
-        return false
-      end
-    elseif b[key] ~= value then
-      return false
-    end
-  end
-  return true
-end
-
 ---@param controller tileweld.Controller
 ---@param avoid any[]
 ---@return tileweld.route.Build
@@ -82,7 +66,7 @@ function Knowledge:graph(controller, avoid, is_asked)
   for index, entry in ipairs(graphs) do
     if entry.is_asked == is_asked then
       count, oldest = count + 1, oldest or index
-      if agrees(build, entry.graph.probe) then
+      if fields.agree(build, entry.graph.probe) then
         table.remove(graphs, index)
         graphs[#graphs + 1] = entry
         return entry.graph

@@ -248,12 +248,7 @@ end
 ---@param thing any An entity or a hit.
 ---@return boolean
 function Probe:avoids(thing)
-  for _, filter in ipairs(self.avoid) do
-    if filters.matches(self.level, filter, thing) then
-      return true
-    end
-  end
-  return false
+  return filters.matches_any(self.level, self.avoid, thing)
 end
 
 ---Whether the body keeps clear of what it avoids, everywhere in the box between two places.

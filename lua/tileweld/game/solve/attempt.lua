@@ -81,7 +81,7 @@ function Attempt:_touch(other, is_sensor)
   if is_heeded then
     self._heeded[#self._heeded + 1] = { value = other, name = name, step = #self.steps }
   end
-  if things.matches_any(self.level, self.task.avoid, other) then
+  if filters.matches_any(self.level, self.task.avoid, other) then
     self.result, self.lost_at = "lost", self.lost_at or #self.steps
   end
 end

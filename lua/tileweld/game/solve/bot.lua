@@ -1,5 +1,6 @@
 -- Plays the player of an attempt: goes somewhere by the controller's own way, waits, or makes one of the game's moves.
 local each = require("tileweld.base.each")
+local filters = require("tileweld.game.filters")
 local play = require("tileweld.game.play")
 local things = require("tileweld.game.solve.things")
 
@@ -52,8 +53,8 @@ end
 function Bot:shuns(thing)
   local attempt = self.attempt
   local is_due = self._is_exit[thing.name] and not attempt:via_left()[1]
-  return things.matches_any(attempt.level, attempt.task.avoid, thing.value)
-    or (not is_due and things.matches_any(attempt.level, self._deadly, thing.value))
+  return filters.matches_any(attempt.level, attempt.task.avoid, thing.value)
+    or (not is_due and filters.matches_any(attempt.level, self._deadly, thing.value))
 end
 
 ---@param target? tileweld.solve.Thing It is not kept away from for having ended the level, as an exit does.

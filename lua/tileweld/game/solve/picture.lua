@@ -1,4 +1,5 @@
 -- The SVG of a proof: the level as it starts, with the route, or with what was reached and what was not.
+local filters = require("tileweld.game.filters")
 local things = require("tileweld.game.solve.things")
 
 local WIDTH = 1400 -- Pixels, at most.
@@ -71,7 +72,7 @@ return function(attempt, trail, finding, caption)
   end
   add('<path class="solid" d="%s"/>', table.concat(outline))
   things.each_place(level, function(hit)
-    local class = things.matches_any(level, attempt.task.avoid, hit) and "avoided"
+    local class = filters.matches_any(level, attempt.task.avoid, hit) and "avoided"
       or hit.sensor and "sensor"
       or hit.one_way and "one-way"
     class = class or hit.terrain ~= level.terrain and "entity"
@@ -83,7 +84,7 @@ return function(attempt, trail, finding, caption)
     local x, y = entity.body:position()
     if x > left and x < right and y - entity.height / 2 > top and y + entity.height / 2 < bottom then
       box(
-        things.matches_any(level, attempt.task.avoid, entity) and "avoided" or "entity",
+        filters.matches_any(level, attempt.task.avoid, entity) and "avoided" or "entity",
         x,
         y,
         entity.width,

@@ -49,19 +49,6 @@ function things.name(level, value)
   return name or (is_character and string.char(value.tile)) or value.tile or "object"
 end
 
----@param level tileweld.GameLevel
----@param list any[]
----@param value any
----@return boolean
-function things.matches_any(level, list, value)
-  for _, filter in ipairs(list) do
-    if filters.matches(level, filter, value) then
-      return true
-    end
-  end
-  return false
-end
-
 ---The filters of what the level waits for the player to touch.
 ---@param level tileweld.GameLevel
 ---@param player string
@@ -86,7 +73,7 @@ end
 ---@param is_sensor? boolean
 ---@return boolean
 local function is_among(level, heeded, value, is_sensor)
-  return heeded.is_all and (is_sensor or filters.is_entity(value)) or things.matches_any(level, heeded, value)
+  return heeded.is_all and (is_sensor or filters.is_entity(value)) or filters.matches_any(level, heeded, value)
 end
 
 ---@param level tileweld.GameLevel

@@ -77,12 +77,7 @@ end
 ---@return boolean
 function Chart:avoids(hit)
   local value = hit.terrain and hit or self._level._roster.by_body[hit.body] or hit.body
-  for _, filter in ipairs(self._avoid) do
-    if filters.matches(self._level, filter, value) then
-      return true
-    end
-  end
-  return false
+  return filters.matches_any(self._level, self._avoid, value)
 end
 
 ---The navigator, which is made again when there is a new entity to avoid.
