@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs a copy of the project in one way, deletes the copy, and then runs the README's first program and the command.
+# Installs a copy of the project in one way, deletes the copy, and then runs a program of the manual and the command.
 # Usage: check.sh make|rock|git|bare LUA_VERSION
 set -euxo pipefail
 way=$1 version=$2 host=$PWD/spec/install/host.c
@@ -10,10 +10,12 @@ trap 'rm -rf "$temp"' EXIT
 mkdir "$temp/tileweld" "$temp/game"
 tar -c --exclude=./build --exclude=./.git . | tar -x -C "$temp/tileweld"
 
-# The first Lua block of the README, and the output that it promises.
-block() { awk -v fence="$1" 'inside && /^```/ { exit } inside; $0 == fence { inside = 1 }' README.md; }
+# A program of the manual that needs Box2D and the game layer, and the output that it promises.
+block() { awk -v fence="$1" 'inside && /^```/ { exit } inside; $0 == fence { inside = 1 }' docs/proving.md; }
 block '```lua' >"$temp/game/first.lua"
 block '```text output' >"$temp/game/expected.txt"
+test -s "$temp/game/first.lua"
+test -s "$temp/game/expected.txt"
 
 # Optimising would take most of the time and show nothing more.
 rocks() { luarocks --lua-version "$version" --tree "$tree" "$@"; }
