@@ -369,6 +369,15 @@ describe("the platformer's go_to", function()
     assert.near(route.seconds, scene.level.time - began, route.seconds / 3)
   end)
 
+  it("does not take the end of its last route for an arrival, while it searches for the next", function()
+    local scene = start(".P" .. ("."):rep(997) .. "G\n" .. ("###.."):rep(199) .. "#####")
+    assert(scene.legs:go_to(scene.walker:position()))
+    assert.equal("arrive", finish(scene))
+    assert(scene.legs:go_to(scene.x, scene.y))
+    stage.run(scene.game, 0.1)
+    assert.equal(1, scene.events.arrive)
+  end)
+
   it("spreads a long search over many steps, and shares it between bodies that are alike", function()
     local scene, casts, most = levels.new(1, 120, 14), 0, 0
     local world = scene.level.world

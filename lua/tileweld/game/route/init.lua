@@ -163,7 +163,7 @@ end
 ---@param input tileweld.Input
 ---@return "arrive"|"stuck"|nil
 function Way:_wait_there(input)
-  if self._is_detour then
+  if self._is_detour or self._link_plans ~= self._graph.plans then -- It may be the end of an earlier goal's route.
     self._link_plans = nil
     return nil
   elseif not (self._aim.entity or self._goal.box) then
