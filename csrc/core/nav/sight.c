@@ -4,8 +4,6 @@
  * from -1 to 1, with a nearness of 1 / x. A straight face then has a nearness that is linear across the
  * picture, so what is seen is the upper envelope of some line segments. Merging envelopes in pairs finds that
  * in n log n, with no angles, and faces may cross each other. */
-#include <string.h>
-
 #include "navigator.h"
 
 /* Straight sides in a quarter of the rim, and of a round shape. */

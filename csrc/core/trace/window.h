@@ -87,7 +87,7 @@ void tw_window_free(const tw_allocator *allocator, tw_window *window);
 /* Only reads a square of lattice cells into the window's planes. */
 tw_status tw_gather_square(tw_terrain *terrain, tw_far corner, int span);
 
-/* The steps of that, in order. All but the first work on one outline. */
+/* The steps of tw_trace_block, in order. All but the first work on one outline. */
 tw_status tw_gather_planes(tw_terrain *terrain);
 tw_status tw_find_edges(tw_terrain *terrain, uint32_t outline, tw_tracing tracing);
 tw_status tw_link_edges(tw_terrain *terrain, tw_tracing tracing);
