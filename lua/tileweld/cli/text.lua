@@ -15,7 +15,7 @@ local function is_control(code)
     or code == 0xFFFF
 end
 
----Replaces the characters in `special` from that table, and controls and stray bytes through `spell`.
+---Replaces the characters in `special` from that table, and controls and stray bytes through the formats.
 ---@param value string
 ---@param special table<string, string>
 ---@param byte_format string

@@ -354,7 +354,6 @@ local check_terrain = with_surface("terrain options", {
 ---@field tiles tileweld.Override[]
 ---@field pick? function
 ---@field markers string[]
----@field platform? string The key of a platform, which its pieces inherit. Not an option.
 ---@field categories tileweld.Categories
 ---@field layers? string[]
 ---@field layer_changes { name: string, value: boolean|string|table }[] In the order of their names.

@@ -15,8 +15,6 @@ local check = require("tileweld.base.check")
 ---@field update? fun(self) Ends every update.
 ---@field attach? function Only a tileweld.BodyLink has it.
 ---@field sleepers? function Only a tileweld.SleepLink has it.
----@field space? fun(self): tileweld.Space Its world's shapes, which only our worlds can give.
----@field body_id? fun(self, body: any): integer|false|nil Among those.
 local Link = {}
 Link.__index = Link
 
