@@ -122,7 +122,7 @@ function Graph:runs(kind, block_col, block_row)
   return runs
 end
 
----Calls `visit(run, argument)` for the runs of one kind in the blocks that meet a box.
+---Calls `visit(run)` for the runs of one kind in the blocks that meet a box.
 ---@param kind "floor"|"ladder"|"wall"
 ---@param x1 number
 ---@param y1 number

@@ -13,7 +13,6 @@ local moves = require("tileweld.game.route.moves")
 local reports = require("tileweld.game.route.reports")
 
 ---@class tileweld.route.Way: tileweld.Way
----@field is_unhurried? boolean Set by solve, whose searches end at once, however long they take.
 ---@field is_guessing boolean Whether `aim` accepted its goal before a way was known.
 ---@field package _controller tileweld.Controller
 ---@field package _avoid any[]
