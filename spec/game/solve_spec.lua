@@ -267,6 +267,18 @@ describe("testing.solve", function()
     end, { goal = EXIT, moves = moves })
   end)
 
+  it("proves, and sweeps, a level whose entities have had their shapes replaced", function()
+    local new_game = maker("#########\n#.P...E.#\n#########", nil, function(level)
+      local rock = level:spawn("rock", { x = 1.2, y = 1.5, width = 0.2, height = 0.2, type = "static" })
+      for _, entity in ipairs({ rock, level.player }) do
+        entity.body:box({ width = entity.width, height = entity.height })
+        entity.shape:destroy()
+      end
+    end)
+    assert_proved(new_game)
+    assert(testing.sweep(new_game()))
+  end)
+
   it("gives no route that only wins once", function()
     local games = 0
     local new_game = maker(gap(1), nil, function(level)

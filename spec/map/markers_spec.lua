@@ -14,6 +14,12 @@ describe("the option markers", function()
     assert.equal(0, tileweld.terrain(false, maps.load("a.txt", "o"), options):get(0, 0))
   end)
 
+  it("lets a text map with no solid layer say so", function()
+    assert.error_matches(function()
+      tileweld.terrain(false, maps.load("a.txt", "#o#"), { markers = { "o" }, layers = { tiles = false } })
+    end, "nothing is solid")
+  end)
+
   it("leaves objects out by class or name, unless they are marked collidable", function()
     local box = '<object x="%d" width="1" height="%d" %s>%s</object>'
     local objects = box:format(0, 1, "", "")

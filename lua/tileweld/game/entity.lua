@@ -256,4 +256,10 @@ function Entity:remove()
   end
 end
 
+---An entity whose shape the game has replaced is taken to be solid.
+---@return boolean
+function Entity:_is_solid()
+  return self.shape:is_destroyed() or not self.shape:is_sensor()
+end
+
 return Entity

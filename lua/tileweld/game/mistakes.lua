@@ -332,7 +332,7 @@ function Mistakes:stepped(level)
   end
   for _, entity in ipairs(level._roster:list()) do
     local body = bodies[entity.kind] or {}
-    body.solid = body.solid or entity.shape:is_destroyed() or not entity.shape:is_sensor()
+    body.solid = body.solid or entity:_is_solid()
     bodies[entity.kind], body.dynamic = body, body.dynamic or entity.body:type() == "dynamic"
   end
   for _, listener in ipairs(level._events:listeners()) do

@@ -65,7 +65,7 @@ local function clear_level(level)
   level.terrain:stream(nil)
   for _, body in ipairs(level.world:bodies()) do
     local entity = level._roster.by_body[body]
-    if body:type() == "dynamic" or entity and (body:type() == "kinematic" or entity.shape:is_sensor()) then
+    if body:type() == "dynamic" or entity and (body:type() == "kinematic" or not entity:_is_solid()) then
       body:destroy()
     else
       body:set_velocity(0, 0)

@@ -35,8 +35,8 @@ end
 ---@param described tileweld.Scene
 ---@param settings tileweld.Settings
 function markers.remove(described, settings)
-  if described.characters then
-    local sheet = described.sheets[1]
+  local sheet = described.characters and described.sheets[1]
+  if sheet then
     sheet.with_markers, sheet.grids = sheet.grids, { markers.clear(sheet.grids[1], settings) }
   end
   local kept = {}

@@ -44,12 +44,13 @@ end
 local function build_of(controller, avoid)
   local entity, tuning = controller._entity, controller._tuning
   local _, gravity = controller._level.world:gravity()
+  local category, mask = controller._probe:filter()
   return {
     width = entity.width,
     height = entity.height,
     radius = controller._probe.radius,
-    category = entity.shape:category(),
-    mask = entity.shape:mask(),
+    category = category,
+    mask = mask,
     pull = math.max(math.abs(gravity) * tuning.gravity_scale, 1e-6),
     down = gravity < 0 and -1 or 1,
     tuning = tuning,

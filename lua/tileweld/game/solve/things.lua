@@ -152,7 +152,7 @@ function things.list(attempt)
       local thing =
         { key = things.key(entity), name = entity.kind, value = entity, width = entity.width, height = entity.height }
       thing.x, thing.y = entity.body:position()
-      thing.is_solid, thing.is_heeded = not entity.shape:is_sensor(), is_among(level, heeded, entity)
+      thing.is_solid, thing.is_heeded = entity:_is_solid(), is_among(level, heeded, entity)
       thing.is_door = thing.is_solid and thing.is_heeded and entity.body:type() == "static"
       list[#list + 1] = thing
     end
