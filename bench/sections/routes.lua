@@ -104,11 +104,10 @@ local function crowd(is_hunting)
     assert(prey.controller:go_to(goal, 5.5))
     for index = 1, CROWD do
       local walker = add_walker(level, 1.5 + index * 1.55)
+      walker.controller:tune({ run_speed = 6 })
       if is_hunting then
-        walker.controller:tune({ run_speed = 6 })
         assert(walker.controller:go_to(prey))
       else
-        walker.controller:tune({ run_speed = 6 })
         walker.controller.input, walker.update = { right = true }, turn
       end
     end
